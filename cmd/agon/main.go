@@ -1,0 +1,72 @@
+// Agon runs dialogues and program contests in Slack, Discord and the terminal.
+//
+// This package holds flags, settings and wiring, one file to a command.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	_ "time/tzdata" // courses name time zones, and not every machine has them
+
+	"github.com/alecthomas/kong"
+)
+
+// Exit codes.
+const (
+	exitOK        = 0
+	exitNotPassed = 1
+	exitInvalid   = 2
+)
+
+// errNotPassed ends a valid run that did not pass. The command has already
+// said so, and nothing more is printed.
+var errNotPassed = errors.New("did not pass")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	os.Exit(run(ctx, os.Args[1:], &terminal{in: os.Stdin, out: os.Stdout, err: os.Stderr}))
+}
+
+func run(ctx context.Context, args []string, t *terminal) int {
+	err := dispatch(ctx, args, t)
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errNotPassed):
+		return exitNotPassed
+	}
+	fmt.Fprintln(t.err, "agon:", err)
+	return exitInvalid
+}
+
+func dispatch(ctx context.Context, args []string, t *terminal) error {
+	if err := loadDotEnv(); err != nil {
+		return err
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parser, err := kong.New(&cli{},
+		kong.Name("agon"),
+		kong.Description("Dialogues and program contests in Slack, Discord and the terminal."),
+		kong.Writers(t.out, t.err),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{"version": version()},
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(t),
+	)
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w (see agon --help)", err)
+	}
+	return command.Run()
+}
