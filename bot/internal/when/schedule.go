@@ -1,0 +1,113 @@
+package when
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/robfig/cron/v3"
+)
+
+// shortestPeriod keeps a schedule from flooding a channel.
+const shortestPeriod = 10 * time.Minute
+
+// A Schedule is a set of recurring wall times. The zero Schedule never fires.
+type Schedule struct {
+	text string
+	cron cron.Schedule
+}
+
+// ParseSchedule reads "friday 17:00", "mon and thu 9am", "weekday 8:30" or
+// "day 9:00", each with an optional "every", or a cron line.
+func ParseSchedule(typed string) (Schedule, error) {
+	unreadable := fmt.Errorf("I can't read %s as a schedule. Write it like friday 17:00, day 9:00 or the cron line 0 17 * * 5. Times are in the course's time zone.", quote(typed))
+	text := strings.TrimPrefix(tidy(typed), "every ")
+	if len(text) > longest {
+		return Schedule{}, unreadable
+	}
+	var p phrase
+	days, err := p.takeClock(tidy(punctuation.Replace(text)))
+	if err != nil {
+		return Schedule{}, err
+	}
+	line := text
+	if p.timed {
+		names, field, ok := scheduleDays(days)
+		if !ok || p.offset != nil || p.zoneName != "" {
+			return Schedule{}, unreadable
+		}
+		at := time.Time{}.Add(p.clock)
+		text, line = names+at.Format(" 15:04"), fmt.Sprintf("%d %d * * %s", at.Minute(), at.Hour(), field)
+	}
+	parsed, err := cron.ParseStandard(line)
+	// The library also reads "@every 1h", whose times depend on when it is asked.
+	if _, onTheClock := parsed.(*cron.SpecSchedule); err != nil || !onTheClock {
+		return Schedule{}, unreadable
+	}
+	s := Schedule{text: text, cron: parsed}
+	if err := s.checkPace(); err != nil {
+		return Schedule{}, err
+	}
+	return s, nil
+}
+
+// scheduleDays returns the days that text names, in words and as a cron field.
+func scheduleDays(text string) (names, field string, ok bool) {
+	words := slices.DeleteFunc(strings.Fields(text), func(word string) bool {
+		return word == "and" || word == "&" || word == "every" || slices.Contains(fillers, word)
+	})
+	switch strings.Join(words, " ") {
+	case "", "day", "daily", "everyday":
+		return "day", "*", true
+	case "weekday", "weekdays":
+		return "weekday", "1-5", true
+	}
+	values := make([]string, len(words))
+	for i, word := range words {
+		d, ok := weekdayNamed(word)
+		if !ok {
+			return "", "", false
+		}
+		words[i], values[i] = strings.ToLower(d.String()), strconv.Itoa(int(d))
+	}
+	return strings.Join(words, ", "), strings.Join(values, ","), true
+}
+
+func (s Schedule) checkPace() error {
+	at := s.cron.Next(time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC))
+	if at.IsZero() {
+		return fmt.Errorf("The schedule %s never comes round. Check its day and month.", quote(s.text))
+	}
+	// Every day on which it fires has the same times, so two days' worth show each gap.
+	for range 2 * day / shortestPeriod {
+		next := s.cron.Next(at)
+		if next.IsZero() {
+			break
+		}
+		if next.Sub(at) < shortestPeriod {
+			return fmt.Errorf("The schedule %s comes round too often. Leave at least %s between posts.", quote(s.text), FormatDuration(shortestPeriod))
+		}
+		at = next
+	}
+	return nil
+}
+
+// Next returns the first firing later than after, or the zero time if there is
+// none. A time that a clock change skips fires just after the gap; one that it
+// repeats fires the first time only.
+func (s Schedule) Next(after time.Time, zone *time.Location) time.Time {
+	if s.cron == nil {
+		return time.Time{}
+	}
+	for wall := s.cron.Next(wallOf(after, zone)); !wall.IsZero(); wall = s.cron.Next(wall) {
+		if t := earliest(wall, zone); t.After(after) {
+			return t
+		}
+	}
+	return time.Time{}
+}
+
+// String returns the schedule, without "every", as ParseSchedule reads it.
+func (s Schedule) String() string { return s.text }
