@@ -1,0 +1,73 @@
+package session
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+	"strings"
+)
+
+// landmark finds the tag of a model's thinking, or the start of an object.
+var landmark = regexp.MustCompile(`(?i)<(/?)think(?:ing)?>|\{\s*"`)
+
+var thoughtEnd = regexp.MustCompile(`(?i)</think(?:ing)?>`)
+
+// badAnswer never quotes the answer, which may quote a student.
+func badAnswer(why string) error {
+	return &ModelError{Failure: FailBadAnswer, Reason: "the model's answer " + why}
+}
+
+// decode reads the one JSON object in a model's answer, whatever thinking,
+// prose or fences surround it.
+func decode[Answer any](text string) (Answer, error) {
+	var answer Answer
+	object, err := soleObject(strings.ReplaceAll(text, "\x00", ""))
+	if err == nil && json.Unmarshal(object, &answer) != nil {
+		err = badAnswer("has a field of the wrong type")
+	}
+	return answer, err
+}
+
+// soleObject refuses to choose between two objects, or to look inside a
+// broken one: either might be a draft, or a student's words repeated.
+func soleObject(text string) (json.RawMessage, error) {
+	var found json.RawMessage
+	var doubt error
+	for at := landmark.FindStringIndex(text); at != nil; at = landmark.FindStringIndex(text) {
+		text = text[at[0]:]
+		var object json.RawMessage
+		if text[0] == '{' && json.NewDecoder(strings.NewReader(text)).Decode(&object) == nil {
+			if found != nil && !bytes.Equal(found, object) {
+				doubt = badAnswer("holds more than one JSON object")
+			}
+			found, text = object, text[len(object):]
+			continue
+		}
+		// Some servers leave out the opening tag, so all that comes before a
+		// closing one is thinking.
+		end := thoughtEnd.FindStringIndex(text)
+		if end == nil {
+			return nil, badAnswer("is cut off or is not valid JSON")
+		}
+		found, doubt, text = nil, nil, text[end[1]:]
+	}
+	if found == nil {
+		return nil, badAnswer("holds no JSON object")
+	}
+	return found, doubt
+}
+
+// tidy makes text fit to store and show.
+func tidy(text string) string {
+	return strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\ufffd"))
+}
+
+// parseScore takes 85, 85.0 and "85". A fraction such as 0.85 or 8.5 may be
+// on another scale, so it is refused and never rounded.
+func parseScore(n json.Number) (int, error) {
+	score, err := n.Float64()
+	if err != nil || score < 0 || score > 100 || score != float64(int(score)) {
+		return 0, badAnswer("lacks a whole score from 0 to 100")
+	}
+	return int(score), nil
+}

@@ -1,0 +1,117 @@
+package session
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/agon-chat/agon/internal/spell"
+)
+
+// A Brief is what a teacher wrote for the models to read. It has no title or
+// description, which are for people only.
+type Brief struct {
+	Type        Type   `json:"type"`
+	Scenario    string `json:"scenario"`
+	Constraints string `json:"constraints,omitempty"`
+	Goal        string `json:"goal,omitempty"`     // empty means the type's
+	Criteria    string `json:"criteria,omitempty"` // read in grading only
+	Rounds      int    `json:"rounds,omitempty"`   // 0 means the type's default
+	Depth       int    `json:"depth,omitempty"`    // likewise
+}
+
+// Validate says what is wrong with b, in a sentence for a teacher.
+func (b Brief) Validate() error {
+	guide := b.Type.Guide()
+	if guide.Title == "" {
+		return fmt.Errorf("There is no dialogue type %q. %s", b.Type, spell.Hint(string(b.Type), Types()))
+	}
+	if strings.TrimSpace(b.Scenario) == "" {
+		return errors.New("The scenario is empty. " + guide.Advice)
+	}
+	return cmp.Or(b.validateSize("rounds", b.Rounds), b.validateSize("depth", b.Depth))
+}
+
+func (b Brief) validateSize(key string, size int) error {
+	switch guide := b.Type.Guide(); {
+	case size == 0:
+		return nil
+	case key != guide.SizeKey:
+		return fmt.Errorf("The %s type has no %s. Leave it out.", b.Type, key)
+	case size < 1 || size > guide.MaxSize:
+		return fmt.Errorf("Set %s to a number from 1 to %d, not %d.", key, guide.MaxSize, size)
+	}
+	return nil
+}
+
+func (b Brief) size() int { return cmp.Or(b.Rounds, b.Depth, b.Type.Guide().DefaultSize) }
+
+// A Checkpoint is something that a student has to do, or may do.
+type Checkpoint struct {
+	ID       string
+	Label    string // for people, in the past tense: "Took a position"
+	Optional bool
+}
+
+// Checkpoints lists b's checkpoints in order.
+func (b Brief) Checkpoints() []Checkpoint {
+	var list []Checkpoint
+	for _, r := range b.rules() {
+		list = append(list, Checkpoint{ID: r.id, Label: r.label, Optional: r.optional})
+	}
+	return list
+}
+
+// A rule says when a checkpoint is open and what it takes.
+type rule struct {
+	id       string
+	label    string
+	question string // what a worksheet asks
+	optional bool
+	labelled bool   // the turn must say what changed and why
+	series   bool   // stands for ID-1 … ID-size, each after the last, with # as the number
+	after    string // opens on the turn after this one is met; a series means its last
+	with     string // opens when this one does, and exists only if it does
+	meets    string // also meets what remains of this series
+
+	topic  string // the id in the table, which names its texts in the prompt file
+	number int    // its place in a series
+}
+
+// rules spells out the type's table at b's size.
+func (b Brief) rules() []rule {
+	var rules []rule
+	last := map[string]string{}  // a table's id → the last checkpoint it stands for
+	after := map[string]string{} // a checkpoint → the one it comes after
+	for _, r := range b.Type.design().rules {
+		r.topic, r.after = r.id, cmp.Or(last[r.after], r.after)
+		if r.with != "" {
+			var exists bool
+			if r.after, exists = after[r.with]; !exists {
+				continue
+			}
+		}
+		for _, r := range r.spellOut(b.size()) {
+			rules = append(rules, r)
+			last[r.topic], after[r.id] = r.id, r.after
+		}
+	}
+	return rules
+}
+
+func (r rule) spellOut(size int) []rule {
+	if !r.series {
+		return []rule{r}
+	}
+	series := make([]rule, size)
+	for i := range series {
+		member, n := r, strconv.Itoa(i+1)
+		member.id, member.number = r.id+"-"+n, i+1
+		member.label = strings.ReplaceAll(r.label, "#", n)
+		member.question = strings.ReplaceAll(r.question, "#", n)
+		series[i], r.after = member, member.id
+	}
+	return series
+}

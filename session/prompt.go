@@ -1,0 +1,102 @@
+package session
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
+	"text/template"
+)
+
+//go:embed prompts/*.tmpl prompts/types/*.tmpl
+var promptFiles embed.FS
+
+// prompts holds, for each type, the shared templates joined with its own.
+var prompts = sync.OnceValue(func() map[Type]*template.Template {
+	sets := map[Type]*template.Template{}
+	for _, t := range Types() {
+		sets[t] = template.Must(template.ParseFS(promptFiles, "prompts/*.tmpl", "prompts/types/"+string(t)+".tmpl"))
+	}
+	return sets
+})
+
+// promptsVersion is a hash of the wording, so that nobody can forget to raise
+// it. Each type has its own, which a change to another type leaves alone.
+func promptsVersion(t Type) string {
+	hash := sha256.New()
+	shared, _ := fs.Glob(promptFiles, "prompts/*.tmpl") // the pattern is valid
+	for _, name := range append(shared, "prompts/types/"+string(t)+".tmpl") {
+		text, _ := promptFiles.ReadFile(name) // parsing has read it already
+		hash.Write(text)
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:6])
+}
+
+// render panics on failure: the templates are built in, people's text is only
+// ever their data, and the tests render every one.
+func render[Data any](t Type, name string, data Data) string {
+	var b strings.Builder
+	if err := prompts()[t].ExecuteTemplate(&b, name, data); err != nil {
+		panic(err)
+	}
+	return strings.TrimSpace(b.String())
+}
+
+// request puts what is fixed for a session in the system prompt. The message
+// begins with the conversation, which only grows, and ends with what is asked.
+func request[Data any](t Type, call Call, data Data, schema string) Request {
+	return Request{
+		Call:     call,
+		System:   render(t, string(call), data),
+		Messages: []Message{{Role: RoleUser, Text: render(t, string(call)+": message", data)}},
+		Schema:   json.RawMessage(schema),
+	}
+}
+
+// A task is the part of a brief that every model reads.
+type task struct {
+	Scenario, Constraints, Goal string
+	Size                        int
+}
+
+func (b Brief) task() task {
+	return task{
+		Scenario:    strings.TrimSpace(b.Scenario),
+		Constraints: strings.TrimSpace(b.Constraints),
+		Goal:        cmp.Or(strings.TrimSpace(b.Goal), b.Type.Guide().Goal),
+		Size:        b.size(),
+	}
+}
+
+// A judgeInput is all that a judge is told of a session. It has no place for
+// the theme, and its conversation is made by asJudged.
+type judgeInput struct {
+	Task         task
+	Conversation []quotation
+	Abridged     bool
+}
+
+const (
+	stringSchema  = `{"type":"string"}`
+	booleanSchema = `{"type":"boolean"}`
+	integerSchema = `{"type":"integer"}`
+)
+
+type field struct{ name, schema string }
+
+// objectSchema keeps the fields in order, so that a model writes its evidence
+// before its conclusion, and uses only what every provider accepts.
+func objectSchema(fields ...field) string {
+	var properties, names []string
+	for _, f := range fields {
+		properties = append(properties, fmt.Sprintf("%q:%s", f.name, f.schema))
+		names = append(names, fmt.Sprintf("%q", f.name))
+	}
+	return fmt.Sprintf(`{"type":"object","properties":{%s},"required":[%s],"additionalProperties":false}`,
+		strings.Join(properties, ","), strings.Join(names, ","))
+}
