@@ -8,14 +8,12 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
-
+	"github.com/agon-chat/agon/adapters/internal/pace"
 	"github.com/agon-chat/agon/session"
 )
 
 const (
-	tries     = 3
-	firstWait = 400 * time.Millisecond
+	tries = 3
 	// longestWait is the most that is waited here; longer is the caller's job.
 	longestWait = 5 * time.Second
 	// longestRetryAfter keeps one wild header from stopping a class for the day.
@@ -33,14 +31,13 @@ type failure struct {
 func (f *failure) Unwrap() error { return f.ModelError }
 
 func retry(ctx context.Context, try func() *failure) error {
-	waits := backoff.NewExponentialBackOff()
-	waits.InitialInterval, waits.Multiplier = firstWait, 2
+	waits := pace.NewBackoff()
 	for n := 1; ; n++ {
 		f := try()
 		if f == nil {
 			return nil
 		}
-		if n < tries && f.again && f.RetryAfter <= longestWait && pause(ctx, f.wait(waits)) {
+		if n < tries && f.again && f.RetryAfter <= longestWait && f.wait(ctx, waits) == nil {
 			continue
 		}
 		// A caller that is shutting down has met no fault of the provider's.
@@ -53,20 +50,11 @@ func retry(ctx context.Context, try func() *failure) error {
 
 // wait adds jitter even to the provider's own figure, or all the calls that
 // it turned away together would come back together.
-func (f *failure) wait(waits backoff.BackOff) time.Duration {
+func (f *failure) wait(ctx context.Context, waits *pace.Backoff) error {
 	if f.RetryAfter > 0 {
-		return f.RetryAfter + rand.N(f.RetryAfter/4+1)
+		return pace.Sleep(ctx, f.RetryAfter+rand.N(f.RetryAfter/4+1))
 	}
-	return waits.NextBackOff()
-}
-
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
+	return waits.Wait(ctx, 0)
 }
 
 // retryAfter reads how long a provider asks to be left alone, or returns 0.

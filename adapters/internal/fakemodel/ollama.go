@@ -1,0 +1,80 @@
+package fakemodel
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+
+	"github.com/agon-chat/agon/internal/scripted"
+)
+
+type ollama struct{}
+
+type ollamaRequest struct {
+	Model    string          `json:"model"`
+	Messages []message       `json:"messages"`
+	Format   json.RawMessage `json:"format"`
+	Stream   bool            `json:"stream"`
+	Truncate bool            `json:"truncate"`
+	Shift    bool            `json:"shift"`
+	Options  struct {
+		Context   int64 `json:"num_ctx"`
+		MaxOutput int64 `json:"num_predict"`
+	} `json:"options"`
+}
+
+func (s *Server) ollamaVersion() string { return cmp.Or(s.Quirks.OllamaVersion, "0.24.0") }
+
+func (o ollama) read(s *Server, _ http.Header, body []byte) (call, *refusal) {
+	r := ollamaRequest{Stream: true, Truncate: true, Shift: true}
+	switch err := decode(body, &r); {
+	case err != nil:
+		return call{}, invalidRequest(err.Error())
+	case !known(r.Model):
+		return call{}, &refusal{status: http.StatusNotFound, message: "model '" + r.Model + "' not found"}
+	case r.Stream || r.Truncate || r.Shift:
+		// The real server would go ahead, and the harm would not show.
+		return call{}, invalidRequest("stream, truncate and shift must be false")
+	case r.Format != nil && s.Quirks.NoSchema:
+		return call{}, invalidRequest("invalid format")
+	}
+	req, err := rebuild(r.Messages, r.Format)
+	if err != nil {
+		return call{}, invalidRequest(err.Error())
+	}
+	if scripted.Tokens(scripted.Prompt(req)) > cmp.Or(r.Options.Context, 4096) {
+		return call{}, o.fail(scripted.Overflow)
+	}
+	c := call{Request: req, model: r.Model, maxOutput: r.Options.MaxOutput}
+	if s.cache(r.Model, req.System) {
+		c.cached = scripted.Tokens(req.System)
+	}
+	return c, nil
+}
+
+func (ollama) answer(c call, move scripted.Move) object {
+	reason := "stop"
+	switch move.Fault {
+	case scripted.Refusal: // Ollama has no word for it: the model says nothing
+		move.Text = ""
+	case scripted.OutOfTokens:
+		reason = "length"
+	}
+	return object{
+		"model": c.model, "done": true, "done_reason": reason,
+		"message":           object{"role": "assistant", "content": move.Text, "thinking": `A draft: {"score":0}`},
+		"prompt_eval_count": move.Usage.Input, "prompt_eval_cached_count": c.cached, "eval_count": move.Usage.Output,
+	}
+}
+
+var ollamaFailures = map[scripted.Fault]*refusal{
+	scripted.Overflow:    invalidRequest("the input length exceeds the context length"),
+	scripted.RateLimit:   {status: http.StatusTooManyRequests, message: "too many requests"},
+	scripted.Quota:       {status: http.StatusPaymentRequired, message: "payment required"}, // only a gateway says so
+	scripted.ServerError: {status: http.StatusInternalServerError, message: "context canceled"},
+	scripted.Outage:      {status: http.StatusServiceUnavailable, message: "server busy, please try again"},
+}
+
+func (ollama) fail(fault scripted.Fault) *refusal { return ollamaFailures[fault] }
+
+func (ollama) errorBody(r *refusal) object { return object{"error": r.message} }

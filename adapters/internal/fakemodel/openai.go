@@ -1,0 +1,110 @@
+package fakemodel
+
+import (
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/agon-chat/agon/internal/scripted"
+)
+
+type openAI struct{}
+
+type openAIRequest struct {
+	Model               string    `json:"model"`
+	Messages            []message `json:"messages"`
+	MaxTokens           int64     `json:"max_tokens"`
+	MaxCompletionTokens int64     `json:"max_completion_tokens"`
+	ResponseFormat      struct {
+		Type       string `json:"type"`
+		JSONSchema struct {
+			Name   string          `json:"name"`
+			Strict bool            `json:"strict"`
+			Schema json.RawMessage `json:"schema"`
+		} `json:"json_schema"`
+	} `json:"response_format"`
+}
+
+var schemaName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+
+func (openAI) read(s *Server, h http.Header, body []byte) (call, *refusal) {
+	if auth := h.Get("Authorization"); auth != "Bearer "+Key {
+		// The real server, too, repeats part of a wrong key.
+		return call{}, &refusal{http.StatusUnauthorized, "invalid_api_key", "Incorrect API key provided: " + auth}
+	}
+	var r openAIRequest
+	if err := decode(body, &r); err != nil {
+		return call{}, &refusal{http.StatusBadRequest, "unknown_parameter", err.Error()}
+	}
+	if !known(r.Model) {
+		return call{}, &refusal{http.StatusNotFound, "model_not_found", "The model `" + r.Model + "` does not exist."}
+	}
+	if problem := r.problem(s.Quirks, body); problem != "" {
+		return call{}, &refusal{http.StatusBadRequest, "unsupported_parameter", problem}
+	}
+	req, err := rebuild(r.Messages, r.ResponseFormat.JSONSchema.Schema)
+	if err != nil {
+		return call{}, &refusal{http.StatusBadRequest, "invalid_value", err.Error()}
+	}
+	c := call{Request: req, model: r.Model, maxOutput: max(r.MaxTokens, r.MaxCompletionTokens)}
+	if s.cache(r.Model, req.System) {
+		c.cached = scripted.Tokens(req.System)
+	}
+	return c, nil
+}
+
+func (r openAIRequest) problem(q Quirks, body []byte) string {
+	format := r.ResponseFormat
+	switch {
+	case q.OnlyMaxTokens && r.MaxCompletionTokens != 0:
+		return "Unrecognized request argument supplied: max_completion_tokens"
+	case !q.OnlyMaxTokens && r.MaxTokens != 0:
+		return "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
+	case format.Type == "json_schema" && q.NoSchema, format.Type == "json_object" && q.NoJSONMode:
+		return "'response_format' of type '" + format.Type + "' is not supported with this model."
+	case format.Type == "json_schema" && (!schemaName.MatchString(format.JSONSchema.Name) || format.JSONSchema.Schema == nil):
+		return "'response_format.json_schema' needs a name and a schema."
+	case format.Type == "json_object" && strings.Count(strings.ToLower(string(body)), "json") < 2:
+		return "'messages' must contain the word 'json' to use 'response_format' of type 'json_object'."
+	case format.Type != "" && format.Type != "json_schema" && format.Type != "json_object":
+		return "Invalid value for 'response_format.type'."
+	}
+	return ""
+}
+
+func (openAI) answer(c call, move scripted.Move) object {
+	said, finish := object{"role": "assistant", "content": move.Text, "refusal": nil}, "stop"
+	switch move.Fault {
+	case scripted.Refusal:
+		said["content"], said["refusal"] = nil, "I cannot help with that."
+	case scripted.OutOfTokens:
+		finish = "length"
+	}
+	return object{
+		"id": "chatcmpl-fake", "object": "chat.completion", "model": c.model,
+		"choices": []object{{"index": 0, "message": said, "finish_reason": finish}},
+		"usage": object{
+			"prompt_tokens": move.Usage.Input, "completion_tokens": move.Usage.Output,
+			"total_tokens": move.Usage.Input + move.Usage.Output, "prompt_tokens_details": object{"cached_tokens": c.cached},
+		},
+	}
+}
+
+var openAIFailures = map[scripted.Fault]*refusal{
+	scripted.RateLimit:   {http.StatusTooManyRequests, "rate_limit_exceeded", "Rate limit reached."},
+	scripted.Quota:       {http.StatusTooManyRequests, "insufficient_quota", "You exceeded your current quota."},
+	scripted.Overflow:    {http.StatusBadRequest, "context_length_exceeded", "Your input is too long for this model."},
+	scripted.ServerError: {http.StatusInternalServerError, "server_error", "The server had an error."},
+	scripted.Outage:      {http.StatusServiceUnavailable, "server_error", "The engine is overloaded."},
+}
+
+func (openAI) fail(fault scripted.Fault) *refusal { return openAIFailures[fault] }
+
+func (openAI) errorBody(r *refusal) object {
+	kind := r.code
+	if r.status < http.StatusTooManyRequests {
+		kind = "invalid_request_error"
+	}
+	return object{"error": object{"message": r.message, "type": kind, "code": r.code, "param": nil}}
+}

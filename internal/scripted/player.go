@@ -1,0 +1,108 @@
+package scripted
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/agon-chat/agon/session"
+)
+
+// Stuck, anywhere in a student's message and in any letter case, makes it
+// meet no checkpoint.
+const Stuck = "dunno"
+
+// The scores of a student who is never stuck, and of one who always is.
+const (
+	FullScore  = 80
+	StuckScore = 20
+)
+
+const passMark = 60
+
+// Prompt returns all the text of a request, for a test to search.
+func Prompt(req session.Request) string {
+	parts := []string{req.System}
+	for _, message := range req.Messages {
+		parts = append(parts, message.Text)
+	}
+	return strings.Join(parts, "\n")
+}
+
+// Tokens counts text as this model does: a token is four bytes.
+func Tokens(text string) int64 { return int64(len(text)+3) / 4 }
+
+// A prompt is what the player makes of a request.
+type prompt struct {
+	turn   int
+	latest string // the student's last message
+	score  int
+}
+
+// readPrompt finds the conversation, which session writes as lines of JSON.
+func readPrompt(req session.Request) prompt {
+	var p prompt
+	var said, stuck int
+	for _, message := range req.Messages {
+		for text := range strings.Lines(message.Text) {
+			var line session.Line
+			if !strings.HasPrefix(text, "{") || json.Unmarshal([]byte(text), &line) != nil || line.Speaker != session.Student {
+				continue
+			}
+			p.turn, p.latest = line.Turn, line.Text
+			said++
+			if isStuck(line.Text) {
+				stuck++
+			}
+		}
+	}
+	p.score = FullScore - (FullScore-StuckScore)*stuck/max(said, 1)
+	return p
+}
+
+func isStuck(text string) bool { return strings.Contains(strings.ToLower(text), Stuck) }
+
+func (p prompt) answer(req session.Request) string {
+	var fields []string
+	switch req.Call {
+	case session.CallCheckpoints:
+		return `{"checkpoints":[` + strings.Join(p.findings(req.Schema), ",") + `]}`
+	case session.CallVerdict:
+		return fmt.Sprintf(`{"feedback":"You gave your reasons. Next time, test them against a harder case.","passed":%t,"score":%d}`,
+			p.score >= passMark, p.score)
+	case session.CallDimensions:
+		for _, d := range session.Dimensions() {
+			fields = append(fields, fmt.Sprintf(`%q:{"rationale":"%s is in line with the rest of the work.","score":%d}`, d, d.Label(), p.score))
+		}
+		return "{" + strings.Join(fields, ",") + "}"
+	}
+	if p.turn == 0 {
+		return `{"reply":"Welcome. Where would you begin?","plain":"Asks where the student would begin."}`
+	}
+	return fmt.Sprintf(`{"reply":"I have weighed your answer %[1]d. What follows from it?","plain":"Asks what follows from answer %[1]d."}`, p.turn)
+}
+
+// findings answers for each open checkpoint, which the schema lists.
+func (p prompt) findings(schema json.RawMessage) []string {
+	var s struct {
+		Properties struct {
+			Checkpoints struct {
+				Items struct {
+					Properties struct{ ID struct{ Enum []string } }
+				}
+			}
+		}
+	}
+	_ = json.Unmarshal(schema, &s) // any other schema has no checkpoints
+	met := p.latest != "" && !isStuck(p.latest)
+	quote, reason := []byte(`""`), "The student has not done this yet."
+	if met {
+		quote, _ = json.Marshal(p.latest) // a string always encodes
+		reason = "The student does this in the latest turn."
+	}
+	var findings []string
+	for _, id := range s.Properties.Checkpoints.Items.Properties.ID.Enum {
+		findings = append(findings, fmt.Sprintf(`{"id":%q,"reason":%q,"quote":%s,"met":%t}`, id, reason, quote, met))
+	}
+	return findings
+}
