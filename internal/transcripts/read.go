@@ -1,0 +1,89 @@
+package transcripts
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/agon-chat/agon/internal/plaintext"
+	"github.com/agon-chat/agon/session"
+)
+
+// MaxSize is the largest file, in bytes, that is read.
+const MaxSize = 64 << 20
+
+const whereFrom = "Make one with `/challenge-admin export ASSIGNMENT json`."
+
+// Read reads a file, as exported or as a teacher has since edited it.
+func Read(data []byte) (File, error) {
+	text := plaintext.Unfence(plaintext.Decode(data))
+	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
+		return File{}, errors.New("This is not a file of transcripts, which is a JSON object. " + whereFrom)
+	}
+	// Read first what tells a missing score from a score of 0.
+	var outline struct {
+		Schema   string
+		Sessions []struct{ Overrides []struct{ Score *int } }
+	}
+	err := json.Unmarshal([]byte(text), &outline)
+	if _, broken := errors.AsType[*json.SyntaxError](err); !broken && outline.Schema != Schema {
+		return File{}, fmt.Errorf("Its \"schema\" is %.40q, but this release reads %q. %s", outline.Schema, Schema, whereFrom)
+	}
+	var f File
+	if err := json.Unmarshal([]byte(text), &f); err != nil {
+		return File{}, explain(text, err)
+	}
+	for i, s := range f.Sessions {
+		err := s.validate()
+		for _, o := range outline.Sessions[i].Overrides {
+			if o.Score == nil || *o.Score < 0 || *o.Score > 100 {
+				err = errors.New(`Each override needs a "score" from 0 to 100.`)
+			}
+		}
+		if err != nil {
+			return File{}, fmt.Errorf("session %d (%.40q): %w", i+1, s.Name, err)
+		}
+	}
+	return f, nil
+}
+
+func (s Session) validate() error {
+	for i, line := range s.Transcript {
+		if line.Speaker != session.Student && line.Speaker != session.Agent {
+			return fmt.Errorf("The speaker of message %d is %.40q. Use %q or %q.", i+1, line.Speaker, session.Student, session.Agent)
+		}
+	}
+	return s.Brief.Validate()
+}
+
+var kinds = map[reflect.Kind]string{
+	reflect.Int:     "a whole number, with no quotation marks",
+	reflect.Float64: "a number",
+	reflect.Bool:    "true or false",
+	reflect.String:  "text in quotation marks",
+	reflect.Slice:   "a list in [ ]",
+	reflect.Struct:  "an object in { }",
+}
+
+func explain(text string, err error) error {
+	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("%s: This is not valid JSON (%w). Look for a missing or extra comma or bracket, or a curly quotation mark.", place(text, e.Offset), e)
+	}
+	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s: %s must be %s.", place(text, e.Offset), e.Field, kinds[e.Type.Kind()])
+	}
+	if e, ok := errors.AsType[*time.ParseError](err); ok {
+		return fmt.Errorf("The time %.40q must be written like 2027-01-18T23:59:00Z, or left out.", e.Value)
+	}
+	return fmt.Errorf("A value cannot be read: %w", err)
+}
+
+// place names the last of the first n bytes of text.
+func place(text string, n int64) string {
+	before := text[:max(0, min(int(n), len(text))-1)]
+	line := before[strings.LastIndex(before, "\n")+1:]
+	return fmt.Sprintf("line %d, column %d", strings.Count(before, "\n")+1, len([]rune(line))+1)
+}
