@@ -14,14 +14,15 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/agon-chat/agon/store/internal/bolt"
 	"github.com/agon-chat/agon/store/internal/kv"
+	"github.com/agon-chat/agon/store/internal/postgres"
 )
 
 // DB is an open store. It is safe for concurrent use.
 type DB struct {
 	backend kv.Backend
 	shared  bool
+	format  int
 	updates chan *update
 	changed chan struct{}
 	closing chan struct{}
@@ -31,12 +32,27 @@ type DB struct {
 
 var errClosed = errors.New("the store is closed")
 
-// Open opens the store at location.
+// Open opens the store at location: a file's path, or a postgres:// or
+// postgresql:// URL. It sets up a store that is new, migrates one of an older
+// format after a backup, and refuses one of a newer format.
 func Open(ctx context.Context, location string) (*DB, error) {
-	db := &DB{updates: make(chan *update), changed: make(chan struct{}, 1), closing: make(chan struct{})}
+	return open(ctx, location, migrations)
+}
+
+func open(ctx context.Context, location string, steps []migration) (*DB, error) {
+	db := &DB{
+		shared:  postgres.IsURL(location),
+		format:  formatAfter(steps),
+		updates: make(chan *update),
+		changed: make(chan struct{}, 1),
+		closing: make(chan struct{}),
+	}
 	var err error
-	if db.backend, err = bolt.Open(location); err != nil {
+	if db.backend, err = openBackend(ctx, location, db.signal); err != nil {
 		return nil, err
+	}
+	if err := db.migrate(ctx, location, steps); err != nil {
+		return nil, errors.Join(err, db.backend.Close())
 	}
 	db.writer.Go(db.write)
 	db.close = sync.OnceValue(func() error {
@@ -75,7 +91,11 @@ func (db *DB) View(ctx context.Context, fn func(*Tx) error) error {
 		return ctx.Err()
 	default:
 	}
-	r, err := db.backend.Read(ctx)
+	return view(ctx, db.backend, fn)
+}
+
+func view(ctx context.Context, backend kv.Backend, fn func(*Tx) error) error {
+	r, err := backend.Read(ctx)
 	if err != nil {
 		return err
 	}

@@ -94,6 +94,10 @@ func (db *DB) waiting(first *update) []*update {
 // and leaves each function's own in its update.
 func (db *DB) commit(w kv.Writer, group []*update) error {
 	defer w.End()
+	// A newer replica may have migrated the data since this one opened it.
+	if _, err := checkFormat(w, db.format); err != nil {
+		return err
+	}
 	var writes *overlay
 	for _, u := range group {
 		tx := &Tx{base: w, writes: writes, writable: true}

@@ -10,6 +10,10 @@ import (
 // context.Context and a *terminal.
 type cli struct {
 	Version kong.VersionFlag `help:"Print the version."`
+
+	Backup  backupCmd  `cmd:"" help:"Save the data in a file, even while the server runs."`
+	Restore restoreCmd `cmd:"" help:"Bring back a backup."`
+	Copy    copyCmd    `cmd:"" help:"Copy the data between a file and PostgreSQL."`
 }
 
 func version() string {

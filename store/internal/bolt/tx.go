@@ -1,64 +1,82 @@
 package bolt
 
 import (
+	"fmt"
+	"iter"
+
 	"go.etcd.io/bbolt"
 
 	"github.com/agon-chat/agon/store/internal/kv"
 )
 
 type tx struct {
+	*bbolt.Tx
 	path    string
 	records *bbolt.Bucket
 }
 
-func (t *tx) End() { _ = t.records.Tx().Rollback() } // fails only after Commit
+func (t *tx) End() { _ = t.Rollback() } // fails only after Commit
 
 func (t *tx) Get(key string) (value []byte, err error) {
 	err = guard(t.path, func() error {
-		value = t.records.Get([]byte(key))
-		return nil
+		if sealed := t.records.Get([]byte(key)); sealed != nil {
+			value, err = unseal([]byte(key), sealed)
+		}
+		return err
 	})
 	return value, err
 }
 
 func (t *tx) Scan(q kv.Query) (pairs []kv.Pair, err error) {
-	err = t.walk(q.Range, q.Reverse, func(key, value []byte) bool {
-		if q.Offset--; q.Offset < 0 {
-			pairs = append(pairs, kv.Pair{Key: string(key), Value: value})
+	err = guard(t.path, func() error {
+		for key, sealed := range t.walk(q.Range, q.Reverse) {
+			if q.Offset--; q.Offset >= 0 {
+				continue
+			}
+			value, err := unseal(key, sealed)
+			if err != nil {
+				return err
+			}
+			if pairs = append(pairs, kv.Pair{Key: string(key), Value: value}); len(pairs) == q.Limit {
+				break
+			}
 		}
-		return len(pairs) < q.Limit
+		return nil
 	})
 	return pairs, err
 }
 
 func (t *tx) Count(r kv.Range) (n int, err error) {
-	err = t.walk(r, false, func(_, _ []byte) bool {
-		n++
-		return true
+	err = guard(t.path, func() error {
+		for range t.walk(r, false) {
+			n++
+		}
+		return nil
 	})
 	return n, err
 }
 
-func (t *tx) walk(r kv.Range, reverse bool, visit func(key, value []byte) bool) error {
-	return guard(t.path, func() error {
+func (t *tx) walk(r kv.Range, reverse bool) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, sealed []byte) bool) {
 		c := t.records.Cursor()
 		step := c.Next
-		var key, value []byte
-		if !reverse {
-			key, value = c.Seek([]byte(r.From))
-		} else if step = c.Prev; first(c.Seek([]byte(r.To))) == nil {
-			key, value = c.Last()
-		} else {
-			key, value = c.Prev()
+		key, sealed := c.Seek([]byte(r.From))
+		if reverse {
+			step = c.Prev
+			key, sealed = lastBefore(c, r.To)
 		}
-		for key != nil && r.From <= string(key) && string(key) < r.To && visit(key, value) {
-			key, value = step()
+		for key != nil && r.From <= string(key) && string(key) < r.To && yield(key, sealed) {
+			key, sealed = step()
 		}
-		return nil
-	})
+	}
 }
 
-func first(key, _ []byte) []byte { return key }
+func lastBefore(c *bbolt.Cursor, end string) (key, value []byte) {
+	if key, _ := c.Seek([]byte(end)); key == nil {
+		return c.Last()
+	}
+	return c.Prev()
+}
 
 func (t *tx) Commit(changes []kv.Pair) error {
 	return guard(t.path, func() error {
@@ -67,13 +85,30 @@ func (t *tx) Commit(changes []kv.Pair) error {
 				return err
 			}
 		}
-		return t.records.Tx().Commit()
+		db, id := t.DB(), t.ID()
+		err := t.Tx.Commit()
+		if err != nil && reached(db, id) {
+			return fmt.Errorf("%w: %w", kv.ErrUncertain, err)
+		}
+		return err
 	})
 }
 
-func (t *tx) apply(change kv.Pair) error {
-	if change.Value == nil {
-		return t.records.Delete([]byte(change.Key))
+// reached reports whether the file may hold the commit with this id, as it
+// does when only the last sync failed.
+func reached(db *bbolt.DB, id int) bool {
+	t, err := db.Begin(false)
+	if err != nil {
+		return true
 	}
-	return t.records.Put([]byte(change.Key), change.Value)
+	defer t.Rollback() //nolint:errcheck // it is open, and only read
+	return t.ID() >= id
+}
+
+func (t *tx) apply(change kv.Pair) error {
+	key := []byte(change.Key)
+	if change.Value == nil {
+		return t.records.Delete(key)
+	}
+	return t.records.Put(key, seal(key, change.Value))
 }

@@ -1,0 +1,97 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/agon-chat/agon/store/internal/kv"
+)
+
+type reader struct {
+	db   *database
+	ctx  context.Context
+	conn *pgxpool.Conn
+}
+
+func (d *database) Read(ctx context.Context) (kv.Reader, error) {
+	return d.begin(ctx, d.readers, func(ctx context.Context, conn *pgxpool.Conn) error {
+		// The snapshot is taken at the first query.
+		_, err := conn.Exec(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT")
+		return err
+	})
+}
+
+// begin calls start on a connection, and on a new one if that had been lost.
+func (d *database) begin(ctx context.Context, pool *pgxpool.Pool, start func(context.Context, *pgxpool.Conn) error) (*reader, error) {
+	limited, cancel := context.WithTimeout(ctx, queryTimeout)
+	defer cancel()
+	for retried := false; ; retried = true {
+		conn, err := pool.Acquire(limited)
+		if err != nil {
+			return nil, d.explain(err)
+		}
+		if err = start(limited, conn); err == nil {
+			return &reader{d, ctx, conn}, nil
+		}
+		lost := conn.Conn().IsClosed()
+		conn.Release()
+		if !lost || retried || ctx.Err() != nil {
+			return nil, d.explain(err)
+		}
+		pool.Reset() // the others have most likely gone with it
+	}
+}
+
+func (r *reader) End() {
+	// The pool discards a connection that is still in a transaction.
+	defer r.conn.Release()
+	if r.conn.Conn().PgConn().TxStatus() != 'I' {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), connectTimeout)
+		defer cancel()
+		_, _ = r.conn.Exec(ctx, "ROLLBACK")
+	}
+}
+
+func (r *reader) Get(key string) (value []byte, err error) {
+	ctx, cancel := context.WithTimeout(r.ctx, queryTimeout)
+	defer cancel()
+	err = r.conn.QueryRow(ctx, "SELECT value FROM agon_records WHERE key = $1", []byte(key)).Scan(&value)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, nil
+	}
+	return value, r.db.explain(err)
+}
+
+const inRange = " FROM agon_records WHERE key >= $1 AND key < $2 "
+
+func (r *reader) Scan(q kv.Query) ([]kv.Pair, error) {
+	ctx, cancel := context.WithTimeout(r.ctx, queryTimeout)
+	defer cancel()
+	sql, args := "SELECT key, value"+inRange+"ORDER BY key LIMIT $3", []any{[]byte(q.From), []byte(q.To), q.Limit}
+	switch {
+	case q.Reverse:
+		sql = "SELECT key, value" + inRange + "ORDER BY key DESC LIMIT $3"
+	case q.Offset > 0:
+		// Skipping in a subquery reads the index alone.
+		sql = "SELECT key, value FROM agon_records WHERE key >= (SELECT key" + inRange + "ORDER BY key OFFSET $4 LIMIT 1)" +
+			" AND key < $2 ORDER BY key LIMIT $3"
+		args = append(args, q.Offset)
+	}
+	rows, _ := r.conn.Query(ctx, sql, args...) // rows reports the error too
+	pairs, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (kv.Pair, error) {
+		var key, value []byte
+		err := row.Scan(&key, &value)
+		return kv.Pair{Key: string(key), Value: value}, err
+	})
+	return pairs, r.db.explain(err)
+}
+
+func (r *reader) Count(keys kv.Range) (n int, err error) {
+	ctx, cancel := context.WithTimeout(r.ctx, queryTimeout)
+	defer cancel()
+	err = r.conn.QueryRow(ctx, "SELECT count(*)"+inRange, []byte(keys.From), []byte(keys.To)).Scan(&n)
+	return n, r.db.explain(err)
+}
