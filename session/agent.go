@@ -1,0 +1,109 @@
+package session
+
+import (
+	"cmp"
+	"strings"
+)
+
+const (
+	turnsPerHint = 3
+	maxLeaks     = 2 // then the plain move is withheld, so that the student is not kept waiting
+)
+
+// withheld stands in for a plain move that would give the theme away.
+const withheld = "(The agent replied. Its words are not available.)"
+
+// A plan is what code has decided that the next reply must do.
+type plan struct {
+	Kind   ReplyKind
+	Met    []string // labels
+	Ending Ending
+	Hint   int
+	Warn   bool
+}
+
+func (s *Session) plan() plan {
+	switch s.flow.Stage {
+	case opening:
+		return plan{Kind: ReplyOpening}
+	case warning:
+		return plan{Kind: ReplyWarning, Warn: true}
+	case closing:
+		return plan{Kind: ReplyClosing, Ending: s.ending()}
+	}
+	if why := s.ending(); why != "" {
+		return plan{Kind: ReplyClosing, Ending: why, Met: s.justMet()}
+	}
+	mark := s.warningMark()
+	p := plan{Kind: ReplyTurn, Met: s.justMet(), Warn: mark > 0 && s.clock.Used >= mark}
+	if stalled := s.stalled(); stalled%turnsPerHint == 0 && !s.Terms.Worksheet {
+		p.Hint = stalled / turnsPerHint
+	}
+	return p
+}
+
+// An agentInput is all that the agent is told. It has no criteria.
+type agentInput struct {
+	Task         task
+	Theme        string
+	Conversation []quotation
+	Abridged     bool
+	Plan         plan
+	Move         string // from the type's prompt file
+	Aim          string // what would meet the checkpoint, for a hint
+	Unlabelled   bool
+	Leaked       bool
+}
+
+func (s *Session) agentRequest() Request {
+	input := agentInput{Task: s.Brief.task(), Theme: strings.TrimSpace(s.Terms.Theme), Plan: s.plan(), Leaked: s.flow.Leaks > 0}
+	input.Conversation, input.Abridged = s.recent(asSpoken(s.Transcript))
+	if input.Plan.Kind == ReplyTurn {
+		focus, _ := s.focus(s.Turns)
+		part := "move"
+		if before, _ := s.focus(s.Turns - 1); before.id == focus.id {
+			part = "again"
+			input.Unlabelled = focus.labelled && !hasLabels(s.said(s.Turns))
+		}
+		input.Move, input.Aim = s.passage(focus, part), s.passage(focus, "met when")
+	}
+	return request(s.Brief.Type, CallAgent, input, objectSchema(field{"reply", stringSchema}, field{"plain", stringSchema}))
+}
+
+func (s *Session) takeReply(text string) error {
+	answer, err := decode[struct{ Reply, Plain string }](text)
+	if err != nil {
+		return err
+	}
+	reply, plain := tidy(answer.Reply), tidy(answer.Plain)
+	if strings.TrimFunc(reply, blank) == "" {
+		return badAnswer("has no reply")
+	}
+	if strings.TrimSpace(s.Terms.Theme) == "" {
+		plain = cmp.Or(plain, reply)
+	}
+	task := s.Brief.task()
+	if plain == "" || repeatsTheme(plain, s.Terms.Theme, task.Scenario+"\n"+task.Constraints+"\n"+task.Goal) {
+		if s.flow.Leaks < maxLeaks {
+			s.flow.Leaks++
+			s.flow.Revision++
+			return nil
+		}
+		plain = withheld
+	}
+	s.say(reply, plain)
+	return nil
+}
+
+// say writes the planned reply. From here on the plan is fact.
+func (s *Session) say(text, plain string) {
+	p := s.plan()
+	s.HintLevel = max(s.HintLevel, p.Hint)
+	s.clock.Warned = s.clock.Warned || p.Warn
+	s.Transcript = append(s.Transcript, Line{Speaker: Agent, Turn: s.Turns, Text: text, Plain: plain})
+	s.flow.Reply = &Reply{Kind: p.Kind, Text: text, Turn: s.Turns, Milestones: p.Met}
+	if p.Ending != "" {
+		s.end(p.Ending)
+	}
+	s.enter(delivering)
+}

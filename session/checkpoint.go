@@ -1,0 +1,158 @@
+package session
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Milestone is a checkpoint that has been met.
+type Milestone struct {
+	ID     string `json:"id"`
+	Turn   int    `json:"turn"`
+	Quote  string `json:"quote"`         // the student's words, as the judge copied them
+	Reason string `json:"reason"`        // the judge's
+	Via    string `json:"via,omitempty"` // the checkpoint that met this one too, if another did
+}
+
+// Milestone returns the milestone for a checkpoint, if it has been met.
+func (r *Record) Milestone(id string) (Milestone, bool) {
+	for _, m := range r.Milestones {
+		if m.ID == id {
+			return m, true
+		}
+	}
+	return Milestone{}, false
+}
+
+func (s *Session) metBy(id string, turn int) bool {
+	m, met := s.Milestone(id)
+	return met && m.Turn <= turn
+}
+
+// focus returns the checkpoint that the agent pursues after a turn: the first
+// required one that is left.
+func (s *Session) focus(turn int) (rule, bool) {
+	for _, r := range s.Brief.rules() {
+		if !r.optional && !s.metBy(r.id, turn) && !slices.Contains(s.flow.Answered, r.id) {
+			return r, true
+		}
+	}
+	return rule{}, false
+}
+
+// opens returns the first turn in which r could be met, if that is known yet.
+func (s *Session) opens(r rule) (int, bool) {
+	before, met := s.Milestone(r.after)
+	return before.Turn + 1, met || r.after == ""
+}
+
+// open lists the checkpoints that the current turn could meet.
+func (s *Session) open() []rule {
+	return slices.DeleteFunc(s.Brief.rules(), func(r rule) bool {
+		from, known := s.opens(r)
+		return !known || from > s.Turns || s.metBy(r.id, s.Turns) || r.meets != "" && len(s.unmet(r.meets)) == 0
+	})
+}
+
+func (s *Session) unmet(series string) []rule {
+	return slices.DeleteFunc(s.Brief.rules(), func(r rule) bool { return r.topic != series || s.metBy(r.id, s.Turns) })
+}
+
+// stalled counts the turns since a required checkpoint was last met.
+func (s *Session) stalled() int {
+	last := 0
+	for _, r := range s.Brief.rules() {
+		if m, met := s.Milestone(r.id); met && !r.optional {
+			last = max(last, m.Turn)
+		}
+	}
+	return s.Turns - last
+}
+
+// passage renders one of a checkpoint's texts from its type's prompt file.
+func (s *Session) passage(r rule, part string) string {
+	return render(s.Brief.Type, r.topic+": "+part, struct{ Number, Size int }{r.number, s.Brief.size()})
+}
+
+func (s *Session) checkpointsRequest() Request {
+	type question struct {
+		ID, MetWhen string
+		From        int
+	}
+	input := struct {
+		judgeInput
+		Open []question
+	}{judgeInput: judgeInput{Task: s.Brief.task()}}
+	input.Conversation, input.Abridged = s.recent(asJudged(s.Transcript))
+	var ids []string
+	for _, r := range s.open() {
+		from, _ := s.opens(r)
+		input.Open = append(input.Open, question{r.id, s.passage(r, "met when"), from})
+		ids = append(ids, strconv.Quote(r.id))
+	}
+	finding := objectSchema(
+		field{"id", fmt.Sprintf(`{"type":"string","enum":[%s]}`, strings.Join(ids, ","))},
+		field{"reason", stringSchema}, field{"quote", stringSchema}, field{"met", booleanSchema})
+	return request(s.Brief.Type, CallCheckpoints, input,
+		objectSchema(field{"checkpoints", `{"type":"array","items":` + finding + `}`}))
+}
+
+type finding struct {
+	ID, Reason, Quote string
+	Met               *bool
+}
+
+// takeCheckpoints ignores a claim that it cannot verify. That costs the
+// student nothing for good: the checkpoint stays open, and their words can
+// still meet it on a later turn.
+func (s *Session) takeCheckpoints(text string) error {
+	answer, err := decode[struct{ Checkpoints []finding }](text)
+	if err != nil {
+		return err
+	}
+	if answer.Checkpoints == nil || slices.ContainsFunc(answer.Checkpoints, func(f finding) bool { return f.ID == "" || f.Met == nil }) {
+		return badAnswer("lacks the list of checkpoints, or an id or met in it")
+	}
+	for _, r := range s.open() {
+		i := slices.IndexFunc(answer.Checkpoints, func(f finding) bool {
+			return *f.Met && strings.EqualFold(tidy(f.ID), r.id) && s.supports(tidy(f.Quote), r)
+		})
+		if i >= 0 {
+			s.meet(r, answer.Checkpoints[i])
+		}
+	}
+	s.enter(replying)
+	return nil
+}
+
+func (s *Session) supports(quote string, r rule) bool {
+	from, _ := s.opens(r)
+	for turn := from; turn <= s.Turns; turn++ {
+		if said := s.said(turn); quotes(quote, said) && (!r.labelled || hasLabels(said)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Session) meet(r rule, f finding) {
+	m := Milestone{ID: r.id, Turn: s.Turns, Quote: tidy(f.Quote), Reason: tidy(f.Reason)}
+	s.Milestones = append(s.Milestones, m)
+	for _, rest := range s.unmet(r.meets) {
+		m.ID, m.Via = rest.id, r.id
+		s.Milestones = append(s.Milestones, m)
+	}
+}
+
+// justMet returns the labels of what the student did in the current turn.
+func (s *Session) justMet() []string {
+	var labels []string
+	for _, r := range s.Brief.rules() {
+		if m, met := s.Milestone(r.id); met && m.Turn == s.Turns && m.Via == "" {
+			labels = append(labels, r.label)
+		}
+	}
+	return labels
+}

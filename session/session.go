@@ -1,0 +1,156 @@
+package session
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// The limits of a dialogue.
+const (
+	MaxTurns      = 12   // student turns in a session
+	MaxTurnLength = 8000 // characters in a turn
+)
+
+// Terms are what an assignment, and any extension, add to a brief.
+type Terms struct {
+	Theme     string        `json:"theme,omitempty"`      // read by the agent only
+	TimeLimit time.Duration `json:"time_limit,omitempty"` // 0 means none
+	Closes    time.Time     `json:"closes,omitzero"`      // the first instant that is too late; zero means never
+	Worksheet bool          `json:"worksheet,omitempty"`  // there is no model
+}
+
+// A Record is what has happened in a session. Only the session changes it.
+type Record struct {
+	Brief      Brief       `json:"brief"`
+	Terms      Terms       `json:"terms"`
+	Status     Status      `json:"status"`
+	Ending     Ending      `json:"ending,omitempty"`
+	Started    time.Time   `json:"started"`
+	Ended      time.Time   `json:"ended,omitzero"`
+	Turns      int         `json:"turns"` // a session with none uses no attempt
+	Transcript []Line      `json:"transcript,omitempty"`
+	Milestones []Milestone `json:"milestones,omitempty"`
+	HintLevel  int         `json:"hint_level,omitempty"` // the highest given, up to 3
+	Abridged   bool        `json:"abridged,omitempty"`   // a prompt was cut to fit the model
+	Grade      *Grade      `json:"grade,omitempty"`
+}
+
+// A Session is one student's attempt at a dialogue. It is not safe for
+// concurrent use.
+type Session struct {
+	Record
+	flow  flow
+	clock clock
+}
+
+// A stage is what a session is waiting for.
+type stage string
+
+const (
+	opening    stage = "opening"    // the agent's first words
+	listening  stage = "listening"  // the student
+	judging    stage = "judging"    // the checkpoints of a turn
+	replying   stage = "replying"   // the agent's answer to a turn
+	warning    stage = "warning"    // the agent's warning to a silent student
+	closing    stage = "closing"    // the agent's last words to a silent student
+	delivering stage = "delivering" // word that the reply has arrived
+	grading    stage = "grading"    // the verdict, then the dimensions
+	finished   stage = "finished"
+)
+
+// flow is the part of a session's state that is no part of its record.
+type flow struct {
+	Stage    stage `json:"stage"`
+	Revision int   `json:"revision"`
+
+	Restarts int    `json:"restarts,omitempty"` // of this turn
+	Held     []int  `json:"held,omitempty"`     // lines that wait for the next turn
+	Crossed  bool   `json:"crossed,omitempty"`  // one of them came after the reply was written
+	Leaks    int    `json:"leaks,omitempty"`    // answers in this stage whose plain move gave the theme away
+	Reply    *Reply `json:"reply,omitempty"`
+	Verdict  *Grade `json:"verdict,omitempty"` // waiting for its dimensions
+
+	Cutoff   time.Time `json:"cutoff,omitzero"`     // a deadline that has passed
+	CutoffBy Ending    `json:"cutoff_by,omitempty"` // and which it was
+
+	Window       int  `json:"window,omitempty"`        // how many turns fit in a prompt; 0 means all
+	StudentsOnly bool `json:"students_only,omitempty"` // the agent's moves do not fit in a grading prompt
+
+	Announced bool     `json:"announced,omitempty"` // the student knows that this is a worksheet
+	Answered  []string `json:"answered,omitempty"`  // the worksheet's questions, by checkpoint
+}
+
+// New begins a session, or says what is wrong with the brief.
+func New(brief Brief, terms Terms, at time.Time) (*Session, error) {
+	if err := brief.Validate(); err != nil {
+		return nil, err
+	}
+	s := &Session{Record: Record{Brief: brief, Terms: terms, Status: InProgress, Started: at}}
+	s.enter(opening)
+	return s, nil
+}
+
+// enter overtakes whatever step was under way.
+func (s *Session) enter(next stage) {
+	s.flow.Stage, s.flow.Leaks = next, 0
+	s.flow.Revision++
+	if s.Terms.Worksheet && s.call() != "" {
+		s.fillWorksheet()
+	}
+}
+
+// proceed decides what comes next when no turn or delivery is under way.
+func (s *Session) proceed() {
+	switch over := s.ending() != ""; {
+	case s.Pending():
+		s.enter(grading)
+	case s.Status != InProgress:
+		s.enter(finished)
+	case s.flow.Crossed, over && s.Turns > 0 && len(s.flow.Held) > 0:
+		s.beginTurn()
+	case over && s.Turns == 0: // nothing was said, so there is nothing to close
+		s.end(s.ending())
+		s.enter(finished)
+	case over:
+		s.enter(closing)
+	default:
+		s.enter(listening)
+	}
+}
+
+// reconsider follows a change in whether the session must end.
+func (s *Session) reconsider() {
+	switch s.flow.Stage {
+	case listening, warning, closing:
+		s.proceed()
+	case replying:
+		s.enter(replying)
+	case opening:
+		if s.ending() != "" {
+			s.proceed()
+		}
+	}
+}
+
+type stored struct {
+	*Record
+	Flow  *flow  `json:"flow"`
+	Clock *clock `json:"clock"`
+}
+
+// MarshalJSON saves the whole of s, the step under way included.
+func (s Session) MarshalJSON() ([]byte, error) {
+	return json.Marshal(stored{&s.Record, &s.flow, &s.clock})
+}
+
+// UnmarshalJSON restores what MarshalJSON saved.
+func (s *Session) UnmarshalJSON(data []byte) error {
+	*s = Session{}
+	if err := json.Unmarshal(data, &stored{&s.Record, &s.flow, &s.clock}); err != nil {
+		return err
+	}
+	if s.Brief.Type.Guide().Title == "" {
+		return s.Brief.Validate() // a later release's type, for which there are no prompts
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package session
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/agon-chat/agon/internal/plaintext"
+)
+
+// fold removes the differences of case and form that a model makes in copying.
+func fold(text string) string {
+	return cases.Fold().String(norm.NFKC.String(plaintext.Straighten(text)))
+}
+
+// squeeze also drops spacing, quotation marks and chat emphasis.
+func squeeze(text string) string {
+	return strings.Map(func(r rune) rune {
+		if blank(r) || unicode.Is(unicode.Quotation_Mark, r) || strings.ContainsRune("*_`", r) {
+			return -1
+		}
+		return r
+	}, fold(text))
+}
+
+func inWord(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
+
+// words splits folded text. Where a script puts no spaces between words, two
+// characters count as one.
+func words(text string) []string {
+	var list []string
+	for word := range strings.FieldsFuncSeq(fold(text), func(r rune) bool { return !inWord(r) }) {
+		if !strings.ContainsFunc(word, unspaced) {
+			list = append(list, word)
+			continue
+		}
+		for pair := range slices.Chunk([]rune(word), 2) {
+			list = append(list, string(pair))
+		}
+	}
+	return list
+}
+
+func unspaced(r rune) bool {
+	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}
+
+// A quote needs this much to be evidence: "I" or "of the" is in any message.
+const (
+	leastQuoteWords = 2
+	leastQuoteBytes = 8
+)
+
+// quotes reports whether quote is a real piece of what was said, or all of it.
+func quotes(quote, said string) bool {
+	// A model often ends an excerpt with a full stop or dots of its own.
+	piece := strings.TrimFunc(squeeze(quote), unicode.IsPunct)
+	whole := strings.TrimFunc(squeeze(said), unicode.IsPunct)
+	if piece == "" || !strings.Contains(whole, piece) {
+		return false
+	}
+	return piece == whole || len(words(quote)) >= leastQuoteWords && len(piece) >= leastQuoteBytes
+}
+
+var label = regexp.MustCompile(`(?:^|[^\pL\pN])(what[\s*_]+changed|why)[\s*_~` + "`" + `]*:`)
+
+// hasLabels reports whether a revision has both its labels, in either order,
+// each with something after it.
+func hasLabels(said string) bool {
+	// The space lets one label begin right where another ends.
+	said = strings.ReplaceAll(fold(said), ":", ": ")
+	var what, why bool
+	found := label.FindAllStringSubmatchIndex(said, -1)
+	for i, at := range found {
+		end := len(said)
+		if i+1 < len(found) {
+			end = found[i+1][0]
+		}
+		if strings.ContainsFunc(said[at[1]:end], inWord) {
+			isWhy := said[at[2]:at[3]] == "why"
+			what, why = what || !isWhy, why || isWhy
+		}
+	}
+	return what && why
+}
+
+// themeRun is how many words in a row are taken for a repetition.
+const themeRun = 4
+
+// repeatsTheme reports whether plain has a run of the theme's words, or all
+// of a short theme, that the judge could not have read in known anyway.
+func repeatsTheme(plain, theme, known string) bool {
+	themeWords := words(theme)
+	run := min(themeRun, len(themeWords))
+	gap := " "
+	if strings.ContainsFunc(theme, unspaced) {
+		gap = ""
+	}
+	join := func(list []string) string { return gap + strings.Join(list, gap) + gap }
+	plain, known = join(words(plain)), join(words(known))
+	for i := 0; run > 0 && i+run <= len(themeWords); i++ {
+		if phrase := join(themeWords[i : i+run]); strings.Contains(plain, phrase) && !strings.Contains(known, phrase) {
+			return true
+		}
+	}
+	return false
+}

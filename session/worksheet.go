@@ -1,0 +1,60 @@
+package session
+
+import "strings"
+
+const (
+	worksheetNotice  = "Worksheet mode: no model is connected, so you get fixed questions and staff will read your answers."
+	worksheetWarning = "Your time is nearly up."
+	worksheetThanks  = "Your answers are saved for staff to review."
+)
+
+var worksheetEndings = map[Ending]string{
+	EndDone:   "That was the last question.",
+	EndTurns:  "That was your last turn.",
+	EndTime:   "Your time is up.",
+	EndClosed: "The assignment has closed.",
+}
+
+// DropModel goes on as a worksheet, from the first checkpoint that is left,
+// for when the model has been taken away. A session that has ended keeps
+// waiting for its grade. There is no way back: a worksheet stays one even if a
+// model is configured later, though [Assess] can grade its transcript.
+func (s *Session) DropModel() {
+	if s.Status != InProgress || s.Terms.Worksheet {
+		return
+	}
+	s.Terms.Worksheet = true
+	if s.call() != "" {
+		s.enter(s.flow.Stage)
+	}
+}
+
+// fillWorksheet does at once what the stage would ask of a model.
+func (s *Session) fillWorksheet() {
+	focus, more := s.focus(s.Turns)
+	if s.flow.Stage == judging {
+		if more {
+			s.flow.Answered = append(s.flow.Answered, focus.id)
+		}
+		s.enter(replying)
+		return
+	}
+	var parts []string
+	if !s.flow.Announced {
+		parts, s.flow.Announced = append(parts, worksheetNotice), true
+	}
+	p := s.plan()
+	if p.Warn {
+		parts = append(parts, worksheetWarning)
+	}
+	switch p.Kind {
+	case ReplyOpening:
+		parts = append(parts, s.Brief.task().Scenario, focus.question)
+	case ReplyTurn:
+		parts = append(parts, focus.question)
+	case ReplyClosing:
+		parts = append(parts, worksheetEndings[p.Ending]+" "+worksheetThanks)
+	}
+	text := strings.Join(parts, "\n\n")
+	s.say(text, text)
+}
