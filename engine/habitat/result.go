@@ -2,10 +2,8 @@ package habitat
 
 // A Receipt is an experiment with all that happened when it ran.
 type Receipt struct {
-	ExperimentHash string
-	ResultHash     string
-	Experiment     Experiment
-	Result         Result
+	Experiment Experiment
+	Result     Result
 }
 
 // A Result is a run in full.

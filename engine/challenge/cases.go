@@ -1,0 +1,121 @@
+package challenge
+
+import (
+	"fmt"
+	"math/bits"
+	"reflect"
+	"slices"
+
+	"github.com/agon-chat/agon/engine/habitat"
+	"github.com/agon-chat/agon/engine/internal/splitmix"
+)
+
+// MaxCases is the most cases that a set may have.
+const MaxCases = 256
+
+// splitCases is how many training cases, and how many eval cases, are published.
+const splitCases = 4
+
+// Cases is a set of worlds of one challenge. It never changes and is safe for
+// concurrent use. Deriving a world costs as much as scoring ten programs on
+// it, so keep the set.
+type Cases struct {
+	id          ID
+	experiments []habitat.Experiment
+	worlds      []habitat.World
+}
+
+// Training returns the first n cases of a challenge's training root. The first
+// four are those of its bundle.
+func Training(id ID, n int) (*Cases, error) { return Derive(id, splitRoot(id, 1), n) }
+
+// Eval returns a challenge's published eval cases.
+func Eval(id ID) (*Cases, error) {
+	_, eval, err := published(id)
+	return eval, err
+}
+
+// Derive returns the first n cases of any root, in a challenge's family and band.
+func Derive(id ID, root uint64, n int) (*Cases, error) { return derive(id, root, n, nil) }
+
+func published(id ID) (train, eval *Cases, err error) {
+	if train, err = Training(id, splitCases); err != nil {
+		return nil, nil, err
+	}
+	eval, err = derive(id, splitRoot(id, 2), splitCases, train.experiments)
+	return train, eval, err
+}
+
+func splitRoot(id ID, split uint64) uint64 {
+	s := splitmix.Stream(uint64(id) ^ split<<33 ^ 1<<48)
+	return s.Next() ^ bits.RotateLeft64(s.Next(), 31)
+}
+
+// derive returns cases that differ from one another and from those taken.
+func derive(id ID, root uint64, n int, taken []habitat.Experiment) (*Cases, error) {
+	if err := id.Validate(); err != nil {
+		return nil, err
+	}
+	if n < 1 || n > MaxCases {
+		return nil, fmt.Errorf("a set has from 1 to %d cases, not %d", MaxCases, n)
+	}
+	c := &Cases{id: id}
+	for i := range uint64(n) {
+		if err := c.add(splitmix.Stream(root+i*0x9e3779b9), taken); err != nil {
+			return nil, fmt.Errorf("deriving case %d of %v: %w", i+1, id, err)
+		}
+	}
+	return c, nil
+}
+
+// add draws worlds until it has a new one that its witness passes.
+func (c *Cases) add(outer splitmix.Stream, taken []habitat.Experiment) error {
+	const attempts = 512
+	for range attempts {
+		s := splitmix.Stream(outer.Next())
+		e, witness, ok := c.id.family().draw(&s, c.id.Band())
+		same := func(other habitat.Experiment) bool { return other.Seed == e.Seed && reflect.DeepEqual(other, e) }
+		if !ok || slices.ContainsFunc(taken, same) || slices.ContainsFunc(c.experiments, same) {
+			continue
+		}
+		world, err := habitat.NewWorld(e)
+		if err != nil {
+			return err
+		}
+		tried, err := graft(world, witness)
+		if err != nil {
+			return err
+		}
+		if tried.Score().Outcome.Passed {
+			c.experiments, c.worlds = append(c.experiments, e), append(c.worlds, world)
+			return nil
+		}
+	}
+	return fmt.Errorf("none of %d worlds could be solved", attempts)
+}
+
+func graft(world habitat.World, p habitat.Program) (habitat.World, error) {
+	compiled, err := habitat.Compile(p)
+	if err != nil {
+		return habitat.World{}, err
+	}
+	return world.Graft(editable, compiled)
+}
+
+// Len returns the number of cases.
+func (c *Cases) Len() int { return len(c.worlds) }
+
+// Worlds returns the cases with p in the courier, ready to run.
+func (c *Cases) Worlds(p habitat.Program) ([]habitat.World, error) {
+	compiled, err := habitat.Compile(p)
+	if err != nil {
+		return nil, err
+	}
+	worlds := make([]habitat.World, len(c.worlds))
+	for i, world := range c.worlds {
+		if worlds[i], err = world.Graft(editable, compiled); err != nil {
+			return nil, err
+		}
+	}
+	return worlds, nil
+}

@@ -1,0 +1,68 @@
+package challenge
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/agon-chat/agon/engine/habitat"
+	"github.com/agon-chat/agon/engine/internal/digest"
+)
+
+// A Score is how a program did on a set of cases.
+type Score struct {
+	CasesPassed    int    `json:"cases_passed"`
+	CasesTotal     int    `json:"cases_total"`
+	TotalWork      int    `json:"total_work"`
+	ProgramBytes   int    `json:"program_bytes"`
+	SubmissionHash string `json:"submission_hash"`
+}
+
+// Passed reports whether every case passed.
+func (s Score) Passed() bool { return s.CasesTotal > 0 && s.CasesPassed == s.CasesTotal }
+
+// Compare is the one ranking of scores on a challenge. It is negative if a
+// ranks before b: by more cases passed, then less work, then fewer bytes, then
+// the smaller hash.
+func Compare(a, b Score) int {
+	return cmp.Or(
+		cmp.Compare(b.CasesPassed, a.CasesPassed),
+		cmp.Compare(a.TotalWork, b.TotalWork),
+		cmp.Compare(a.ProgramBytes, b.ProgramBytes),
+		cmp.Compare(a.SubmissionHash, b.SubmissionHash),
+	)
+}
+
+// Identify returns the size and hash by which scores know a program, without
+// running it. Programs that differ only in how they were written have the same.
+func Identify(p habitat.Program) (programBytes int, submissionHash string) {
+	program, _ := p.MarshalJSON() // it never fails
+	canonical := fmt.Appendf(nil, `{"%d":%s}`, editable, program)
+	return len(canonical), digest.Of(canonical)
+}
+
+func newScore(p habitat.Program) Score {
+	var s Score
+	s.ProgramBytes, s.SubmissionHash = Identify(p)
+	return s
+}
+
+func (s *Score) add(run habitat.Summary) {
+	s.CasesTotal++
+	s.TotalWork += run.Costs.Total()
+	if run.Outcome.Passed {
+		s.CasesPassed++
+	}
+}
+
+// Score runs p on every case, without receipts. It fails only if p is invalid.
+func (c *Cases) Score(p habitat.Program) (Score, error) {
+	worlds, err := c.Worlds(p)
+	if err != nil {
+		return Score{}, err
+	}
+	score := newScore(p)
+	for _, world := range worlds {
+		score.add(world.Score())
+	}
+	return score, nil
+}

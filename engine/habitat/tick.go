@@ -1,0 +1,164 @@
+package habitat
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/agon-chat/agon/engine/internal/splitmix"
+)
+
+// A machine is one run in progress.
+type machine struct {
+	*layout
+	programs [MaxCells]*Compiled
+	ledger
+	// frame is the tick in progress. Its state is the live one, and its logs
+	// stay empty unless recording.
+	frame     Frame
+	recording bool
+	limited   bool  // some activation met its limit
+	saved     State // for undoing an activation
+}
+
+// machines keeps the memory of one run for the next.
+var machines = sync.Pool{New: func() any { return new(machine) }}
+
+// run applies the laws to w. If watch is not nil it is shown each frame, which
+// is only valid until it returns.
+func (w *World) run(watch func(*Frame)) Summary {
+	m := machines.Get().(*machine)
+	defer machines.Put(m)
+	m.layout, m.programs = w.layout, w.programs
+	m.ledger, m.recording, m.limited = ledger{left: m.Fuel}, watch != nil, false
+	m.frame.State.set(&m.start)
+
+	m.charge(&m.Loading, w.size())
+	m.charge(&m.Checking, len(m.Walls)+len(m.Cells)+len(m.Sources)+len(m.Depots)+len(m.Beacons)+
+		len(m.Valves)+len(m.Links)+len(m.Events)+m.sparks)
+	for {
+		if f := &m.frame; m.recording {
+			f.Tick, f.Complete, f.Costs = f.State.Tick, !m.refused, m.Costs
+			watch(f)
+			f.Events, f.Signals, f.Activations = f.Events[:0], f.Signals[:0], f.Activations[:0]
+		}
+		if m.refused || m.frame.State.Tick == m.Ticks {
+			return m.summary()
+		}
+		m.tick()
+	}
+}
+
+// tick advances the world once. Each step pays before it acts, so once the
+// fuel is gone the steps that remain do nothing.
+func (m *machine) tick() {
+	s := &m.frame.State
+	s.Tick++
+	m.charge(&m.Scheduling, 1)
+	if len(m.Links) > 0 {
+		m.expireSignals()
+	}
+	for i := range m.Events {
+		if m.Events[i].Tick == s.Tick {
+			m.apply(&m.Events[i].Event)
+		}
+	}
+	if len(s.Pending) > 0 {
+		m.deliverSignals()
+	}
+	m.activateCells()
+	m.drainBeacons()
+	m.charge(&m.Checking, len(m.Cells)+len(m.Beacons)+m.sparks+len(s.ClosedEdges))
+}
+
+func (m *machine) apply(e *Event) {
+	s := &m.frame.State
+	m.charge(&m.Checking, 1)
+	if e.Kind == EdgeBlocked {
+		m.charge(&m.Checking, len(s.ClosedEdges))
+	}
+	if e.Kind == ClearMemory {
+		m.charge(&m.MemoryWrites, Slots)
+	} else {
+		m.charge(&m.Actions, 1)
+	}
+	if m.refused {
+		return
+	}
+	switch e.Kind {
+	case LinkEnabled:
+		s.Links[m.linkIDs.index(e.ID)].Enabled = e.Enabled
+	case ValveEnabled:
+		s.Valves[m.valveIDs.index(e.ID)].Enabled = e.Enabled
+	case ClearMemory:
+		cell := m.cell(e.ID)
+		clear(cell.Memory[:])
+		clear(cell.Evidence[:])
+	case EdgeBlocked:
+		i, closed := slices.BinarySearchFunc(s.ClosedEdges, e.Edge, Edge.compare)
+		if e.Blocked && !closed {
+			s.ClosedEdges = slices.Insert(s.ClosedEdges, i, e.Edge)
+		} else if closed && !e.Blocked {
+			s.ClosedEdges = slices.Delete(s.ClosedEdges, i, i+1)
+		}
+	}
+	if m.recording {
+		m.frame.Events = append(m.frame.Events, *e)
+	}
+}
+
+func (m *machine) cell(id uint16) *CellState { return &m.frame.State.Cells[m.cellIDs.index(id)] }
+
+// activateCells gives each cell its turn, in an order drawn from the seed.
+func (m *machine) activateCells() {
+	if len(m.Cells) == 1 {
+		m.activate(0)
+		return
+	}
+	type turn struct {
+		key  uint64
+		cell int
+	}
+	turns := make([]turn, 0, MaxCells)
+	for i, id := range m.cellIDs {
+		stream := splitmix.Stream(m.Seed ^ uint64(m.frame.State.Tick)<<32 ^ uint64(id))
+		turns = append(turns, turn{stream.Next(), i})
+	}
+	// SplitMix64 is one-to-one, so no two keys tie.
+	slices.SortFunc(turns, func(a, b turn) int { return cmp.Compare(a.key, b.key) })
+	for _, t := range turns {
+		m.activate(t.cell)
+	}
+}
+
+func (m *machine) drainBeacons() {
+	s := &m.frame.State
+	for i := range s.Beacons {
+		m.charge(&m.Checking, 1)
+		if uint8(s.Tick)%uint8(m.Beacons[i].DrainEvery) == 0 && m.charge(&m.Draining, 1) {
+			b := &s.Beacons[i]
+			amount := min(b.Charge, m.Beacons[i].DrainAmount)
+			b.Charge -= amount
+			b.Drained += amount
+			b.Exhausted = b.Exhausted || b.Charge == 0
+		}
+	}
+}
+
+func (m *machine) summary() Summary {
+	s := &m.frame.State
+	sum := Summary{Status: Complete, TicksCompleted: s.Tick, InitialSparks: m.sparks, Costs: m.Costs}
+	if m.refused {
+		sum.Status, sum.TicksCompleted = FuelExhausted, max(0, s.Tick-1)
+	} else if m.limited {
+		sum.Status = ActivationLimit
+	}
+	o := Outcome{AllBeaconsPositive: true, QuotasMet: true, Conserved: s.sparks() == m.sparks}
+	for i, b := range s.Beacons {
+		o.AllBeaconsPositive = o.AllBeaconsPositive && b.Charge > 0 && !b.Exhausted
+		o.QuotasMet = o.QuotasMet && b.Delivered >= m.Beacons[i].RequiredDeliveries
+	}
+	o.Passed = o.AllBeaconsPositive && o.QuotasMet && o.Conserved && sum.Status == Complete
+	sum.Outcome = o
+	return sum
+}

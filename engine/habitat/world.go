@@ -1,0 +1,105 @@
+package habitat
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agon-chat/agon/engine/internal/jsondoc"
+)
+
+// Compiled is a valid program, ready to be grafted into any number of worlds.
+type Compiled struct {
+	program   Program
+	canonical []byte
+	routes    bool // it names a valve, which a world may lack
+}
+
+// Compile validates p, which must not be changed afterwards.
+func Compile(p Program) (*Compiled, error) {
+	if err := p.Validate(); err != nil {
+		return nil, err
+	}
+	return &Compiled{
+		program:   p,
+		canonical: make(buffer, 0, 160*len(p.Rules)).program(p),
+		routes:    slices.ContainsFunc(p.Rules, func(r Rule) bool { return r.Action.Kind == Route }),
+	}, nil
+}
+
+// A World is a valid experiment, laid out for running. It never changes, is
+// cheap to copy and is safe for concurrent use. Make one with [NewWorld].
+type World struct {
+	layout   *layout
+	programs [MaxCells]*Compiled // in the order of the cells
+}
+
+// NewWorld validates e, which must not be changed afterwards. An error gives
+// the path of the first mistake.
+func NewWorld(e Experiment) (World, error) {
+	l, err := newLayout(e)
+	if err != nil {
+		return World{}, err
+	}
+	w := World{layout: l}
+	for i, cell := range e.Cells {
+		if w.programs[i], err = Compile(cell.Program); err == nil {
+			err = l.checkValves(w.programs[i])
+		}
+		if err != nil {
+			return World{}, jsondoc.Under(fmt.Sprintf("cells[%d].program", i), err)
+		}
+	}
+	return w, w.checkSize()
+}
+
+// Graft returns w with another program in the cell that has the given id.
+func (w World) Graft(cell uint16, p *Compiled) (World, error) {
+	i := w.layout.cellIDs.index(cell)
+	if i < 0 {
+		return World{}, fmt.Errorf("there is no cell with the id %d", cell)
+	}
+	if err := w.layout.checkValves(p); err != nil {
+		return World{}, err
+	}
+	w.programs[i] = p
+	return w, w.checkSize()
+}
+
+func (l *layout) checkValves(p *Compiled) error {
+	if !p.routes {
+		return nil
+	}
+	for i, rule := range p.program.Rules {
+		if a := rule.Action; a.Kind == Route && l.valveIDs.index(a.Valve) < 0 {
+			return jsondoc.Errorf(fmt.Sprintf("rules[%d].action.valve", i), "this world has no valve with the id %d", a.Valve)
+		}
+	}
+	return nil
+}
+
+// size returns the length of the canonical experiment.
+func (w *World) size() int {
+	n := w.layout.bareSize
+	for i := range w.layout.Cells {
+		n += len(w.programs[i].canonical)
+	}
+	return n
+}
+
+func (w *World) checkSize() error {
+	return jsondoc.Limit{What: "an experiment in canonical form", Bytes: MaxExperimentFile}.Check(int64(w.size()))
+}
+
+// Experiment returns the experiment that w runs, grafts included. It shares
+// its lists with w, so they must not be changed.
+func (w World) Experiment() Experiment {
+	e := w.layout.Experiment
+	e.Cells = slices.Clone(e.Cells)
+	for i := range e.Cells {
+		e.Cells[i].Program = w.programs[i].program
+	}
+	return e
+}
+
+// Score runs w without recording it.
+func (w World) Score() Summary { return w.run(nil) }

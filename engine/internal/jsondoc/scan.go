@@ -1,0 +1,224 @@
+package jsondoc
+
+import (
+	"bytes"
+	"fmt"
+	"unicode/utf8"
+)
+
+const (
+	maxDepth = 32
+	// large is the size from which a container's end is worth remembering.
+	large = 4 << 10
+	// broken is the offset that the scanning methods return after a mistake.
+	broken = -1
+)
+
+// scan checks the syntax of the whole text and returns its one value.
+func (d *document) scan() Value {
+	start := skipSpace(d.text, 0)
+	if start == len(d.text) {
+		d.failAt(start, "the file is empty, where JSON was expected")
+		return Value{}
+	}
+	end := d.scanValue(start, 0)
+	if end != broken {
+		if rest := skipSpace(d.text, end); rest < len(d.text) {
+			d.unexpected(rest, "the end of the file")
+		}
+	}
+	return Value{d, start, end}
+}
+
+// at returns the byte at offset i, or zero, which is valid nowhere, past the end.
+func (d *document) at(i int) byte {
+	if i < len(d.text) {
+		return d.text[i]
+	}
+	return 0
+}
+
+func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t') }
+
+func skipSpace(text []byte, i int) int {
+	for i < len(text) && isSpace(text[i]) {
+		i++
+	}
+	return i
+}
+
+// scanValue returns the end of the value that starts at i.
+func (d *document) scanValue(i, depth int) int {
+	switch c := d.at(i); c {
+	case '{', '[':
+		return d.scanContainer(i, depth+1)
+	case '"':
+		return d.scanString(i)
+	case 't':
+		return d.scanWord(i, "true")
+	case 'f':
+		return d.scanWord(i, "false")
+	case 'n':
+		return d.scanWord(i, "null")
+	default:
+		if c == '-' || isDigit(c) {
+			return d.scanNumber(i)
+		}
+		return d.unexpected(i, "a value")
+	}
+}
+
+func (d *document) scanContainer(start, depth int) int {
+	if depth > maxDepth {
+		d.failAt(start, fmt.Sprintf("lists and objects may be nested at most %d levels deep", maxDepth))
+		return broken
+	}
+	text, closer := d.text, byte(']')
+	if text[start] == '{' {
+		closer = '}'
+	}
+	i := skipSpace(text, start+1)
+	for more := d.at(i) != closer; more; {
+		if closer == '}' {
+			if i = d.scanName(i); i == broken {
+				return broken
+			}
+		}
+		if i = d.scanValue(i, depth); i == broken {
+			return broken
+		}
+		i = skipSpace(text, i)
+		if more = d.at(i) == ','; more {
+			comma := i
+			if i = skipSpace(text, i+1); d.at(i) == closer {
+				d.failAt(comma, fmt.Sprintf("JSON allows no comma before %c. Remove it.", closer))
+				return broken
+			}
+		}
+	}
+	if d.at(i) != closer {
+		return d.unexpected(i, "a comma or "+string(closer))
+	}
+	if i-start >= large {
+		if d.ends == nil {
+			d.ends = map[int]int{}
+		}
+		d.ends[start] = i + 1
+	}
+	return i + 1
+}
+
+// scanName reads a field's name and colon, and returns the start of its value.
+func (d *document) scanName(i int) int {
+	if d.at(i) != '"' {
+		return d.unexpected(i, "a field's name in double quotes")
+	}
+	if i = d.scanString(i); i == broken {
+		return broken
+	}
+	if i = skipSpace(d.text, i); d.at(i) != ':' {
+		return d.unexpected(i, "a colon")
+	}
+	return skipSpace(d.text, i+1)
+}
+
+func (d *document) scanString(start int) int {
+	for i := start + 1; ; {
+		i = skipPlain(d.text, i)
+		switch c := d.at(i); {
+		case c == '"':
+			return i + 1
+		case c == '\\':
+			n := escapeLength(d.text[i:])
+			if n == 0 {
+				d.failAt(i, `JSON has no such escape. Write a backslash as \\.`)
+				return broken
+			}
+			i += n
+		case c == '\n' || c == '\r' || i == len(d.text):
+			d.failAt(start, "this text has no closing quotation mark")
+			return broken
+		default:
+			d.failAt(i, fmt.Sprintf(`text may not hold a control character. Write it as \u%04x.`, c))
+			return broken
+		}
+	}
+}
+
+// skipPlain returns the offset of the first quotation mark, backslash or
+// control character from i on.
+func skipPlain(text []byte, i int) int {
+	for i < len(text) && text[i] != '"' && text[i] != '\\' && text[i] >= ' ' {
+		i++
+	}
+	return i
+}
+
+// escapeLength returns the length of the escape that text starts with, or zero.
+func escapeLength(text []byte) int {
+	switch {
+	case len(text) >= 2 && bytes.IndexByte([]byte(`"\/bfnrt`), text[1]) >= 0:
+		return 2
+	case len(text) >= 6 && text[1] == 'u' && len(bytes.Trim(text[2:6], "0123456789abcdefABCDEF")) == 0:
+		return 6
+	}
+	return 0
+}
+
+func (d *document) scanWord(i int, word string) int {
+	end := i + len(word)
+	if end > len(d.text) || string(d.text[i:end]) != word {
+		return d.unexpected(i, "a value")
+	}
+	return end
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func (d *document) scanNumber(i int) int {
+	if d.at(i) == '-' {
+		i++
+	}
+	if d.at(i) == '0' && isDigit(d.at(i+1)) {
+		d.failAt(i, "a number may not start with 0. Remove it.")
+		return broken
+	}
+	if i = d.scanDigits(i); i != broken && d.at(i) == '.' {
+		i = d.scanDigits(i + 1)
+	}
+	if i != broken && d.at(i)|0x20 == 'e' {
+		if i++; d.at(i) == '+' || d.at(i) == '-' {
+			i++
+		}
+		i = d.scanDigits(i)
+	}
+	return i
+}
+
+func (d *document) scanDigits(start int) int {
+	i := start
+	for isDigit(d.at(i)) {
+		i++
+	}
+	if i == start {
+		return d.unexpected(i, "a digit")
+	}
+	return i
+}
+
+func (d *document) unexpected(i int, wanted string) int {
+	r, _ := utf8.DecodeRune(d.text[i:])
+	message := fmt.Sprintf("expected %s, found %q", wanted, r)
+	switch {
+	case i == len(d.text):
+		message = "the file ends where " + wanted + " was expected. Was it cut short?"
+	case r == '/' || r == '#':
+		message += ". JSON has no comments."
+	case bytes.ContainsRune([]byte("'‘’“”"), r):
+		message += `. JSON needs straight double quotes (").`
+	case r == 'T' || r == 'F' || r == 'N':
+		message += ". JSON writes true, false and null in lower case."
+	}
+	d.failAt(i, message)
+	return broken
+}
