@@ -14,6 +14,7 @@ type openAI struct{}
 type openAIRequest struct {
 	Model               string    `json:"model"`
 	Messages            []message `json:"messages"`
+	Stream              bool      `json:"stream"`
 	MaxTokens           int64     `json:"max_tokens"`
 	MaxCompletionTokens int64     `json:"max_completion_tokens"`
 	ResponseFormat      struct {
@@ -57,6 +58,8 @@ func (openAI) read(s *Server, h http.Header, body []byte) (call, *refusal) {
 func (r openAIRequest) problem(q Quirks, body []byte) string {
 	format := r.ResponseFormat
 	switch {
+	case r.Stream:
+		return "This server does not stream."
 	case q.OnlyMaxTokens && r.MaxCompletionTokens != 0:
 		return "Unrecognized request argument supplied: max_completion_tokens"
 	case !q.OnlyMaxTokens && r.MaxTokens != 0:

@@ -53,6 +53,9 @@ func (e *Endpoint) refused(c complaint, h http.Header) *failure {
 	// No header makes it worth asking again with no credit or too long a prompt.
 	if again, err := strconv.ParseBool(h.Get("X-Should-Retry")); err == nil && kind != session.FailQuota && kind != session.FailTooLong {
 		f.again = again
+		if again {
+			f.Failure, f.rejected = session.FailUnavailable, false
+		}
 	}
 	return f
 }
