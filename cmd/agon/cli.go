@@ -11,9 +11,18 @@ import (
 type cli struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
+	Calibrate calibrateCmd `cmd:"" help:"Grade transcripts that a teacher has scored, and report the agreement."`
+
 	Backup  backupCmd  `cmd:"" help:"Save the data in a file, even while the server runs."`
 	Restore restoreCmd `cmd:"" help:"Bring back a backup."`
 	Copy    copyCmd    `cmd:"" help:"Copy the data between a file and PostgreSQL."`
+
+	Challenges challengesCmd `cmd:"" help:"List the published challenges."`
+	Challenge  challengeCmd  `cmd:"" help:"Get a challenge's worlds, score a program on them, check and rank results."`
+	Run        runCmd        `cmd:"" help:"Run an experiment, and print its receipt."`
+	Verify     verifyCmd     `cmd:"" help:"Check a receipt by running it again."`
+	Fmt        fmtCmd        `cmd:"" help:"Print a program as text, or as canonical JSON."`
+	Season     seasonCmd     `cmd:"" help:"Check and rank the entries of a contest with secret worlds."`
 }
 
 func version() string {
