@@ -1,0 +1,119 @@
+// Package notation reads programs in any form that people bring, and writes
+// them as text:
+//
+//	if at_beacon and carrying: drop      # a rule ends at a newline or ;
+//	if m0 = 1 and heading east: turn back, remember m0 = 0
+//	else: move forward
+//
+// Text is only another spelling of a program's JSON. Each rule, condition and
+// action stands for exactly one of habitat's, so the two score the same.
+//
+// [Read] first undoes what editors, phones and chat do to a file, one
+// character for one, so that an [Error] can point at the place as its author
+// sees it. What has only one meaning is accepted; the rest is refused with
+// advice. The language is described in docs/programs.md.
+package notation
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"github.com/agon-chat/agon/engine/challenge"
+	"github.com/agon-chat/agon/engine/habitat"
+	"github.com/agon-chat/agon/engine/internal/jsondoc"
+	"github.com/agon-chat/agon/internal/plaintext"
+)
+
+// A File is a valid program, with what a submission says about it.
+type File struct {
+	Program   habitat.Program
+	Challenge challenge.ID     // zero unless the file is a submission
+	Agent     *challenge.Agent // nil for none
+}
+
+// For returns the file as a submission to a challenge. It refuses one that
+// names another, or that could not run there.
+func (f File) For(id challenge.ID) (challenge.Submission, error) {
+	if f.Challenge != 0 && f.Challenge != id {
+		return challenge.Submission{}, fmt.Errorf(`This submission is for %s, not %s. Change its "challenge", or send the program alone.`, f.Challenge, id)
+	}
+	for i, rule := range f.Program.Rules {
+		if rule.Action.Kind == habitat.Route {
+			return challenge.Submission{}, fmt.Errorf("Rule %d uses route, but a challenge's worlds have no valves. Take that rule out.", i+1)
+		}
+	}
+	return challenge.Submission{Challenge: id, Program: f.Program, Agent: f.Agent}, nil
+}
+
+// Read reads a program as text, as {"rules": …} or as a submission's JSON.
+// Its errors are whole sentences; one that has a place is an [*Error].
+func Read(data []byte) (File, error) {
+	if len(data) > habitat.MaxProgramFile {
+		return File{}, fmt.Errorf("This file is too large: a program file may be at most %d KiB.", habitat.MaxProgramFile>>10)
+	}
+	text := plaintext.Unfence(plaintext.Decode(data))
+	if strings.Contains(text, "\x00") || strings.HasPrefix(text, `{\rtf`) || strings.HasPrefix(text, "%PDF") {
+		return File{}, errors.New("This is not a text file. Save the program as plain text, or paste it.")
+	}
+	// In sound JSON, a curly quote is part of a string and must stay.
+	if !json.Valid([]byte(text)) {
+		text = unquote(plaintext.Unfence(strings.Map(plain, plaintext.Straighten(text))))
+	}
+	if body := strings.TrimSpace(text); strings.HasPrefix(body, "{") || strings.HasPrefix(body, "[") {
+		return readJSON(text)
+	}
+	program, err := parse(text)
+	return File{Program: program}, err
+}
+
+// plain returns the character that an ordinary keyboard has for r.
+func plain(r rune) rune {
+	switch {
+	case r == '\n' || r == '\u2028' || r == '\u2029' || r == '\v':
+		return '\n'
+	case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == '\x1a':
+		return ' '
+	}
+	return cmp.Or(width.LookupRune(r).Folded(), r)
+}
+
+// unquote blanks a pair of quotes around the whole text.
+func unquote(text string) string {
+	body := strings.TrimSpace(text)
+	if len(body) < 2 || body[0] != body[len(body)-1] || body[0] != '"' && body[0] != '\'' {
+		return text
+	}
+	return text[:strings.IndexByte(text, body[0])] + " " + body[1:len(body)-1]
+}
+
+func readJSON(text string) (File, error) {
+	data := []byte(text)
+	var top struct{ Schema, Challenge, Programs json.RawMessage }
+	_ = json.Unmarshal(data, &top) // both parsers report bad JSON better
+	if top.Schema == nil && top.Challenge == nil && top.Programs == nil {
+		program, err := habitat.ParseProgram(data)
+		return File{Program: program}, placed(text, err)
+	}
+	s, err := challenge.ParseSubmission(data)
+	return File{Program: s.Program, Challenge: s.Challenge, Agent: s.Agent}, placed(text, err)
+}
+
+// placed gives a mistake in JSON the form of a mistake in text.
+func placed(text string, err error) error {
+	e, ok := errors.AsType[*jsondoc.Error](err)
+	if !ok || e.Line == 0 {
+		return err
+	}
+	line := []rune(strings.Split(text, "\n")[e.Line-1])
+	message := fmt.Sprintf("In %s, %s", cmp.Or(e.Path, "the JSON"), e.Message)
+	if !strings.HasSuffix(message, ".") && !strings.HasSuffix(message, "?") {
+		message += "."
+	}
+	return &Error{Line: e.Line, Column: e.Column, Message: message, Excerpt: excerpt(line, e.Column-1)}
+}
