@@ -1,0 +1,146 @@
+package coach
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agon-chat/agon/engine/challenge"
+	"github.com/agon-chat/agon/engine/habitat"
+	"github.com/agon-chat/agon/engine/notation"
+)
+
+// A Report is how a program did on a challenge's training worlds.
+type Report struct {
+	Score    challenge.Score `json:"score"`
+	Par      challenge.Score `json:"par"`
+	BeatsPar bool            `json:"beats_par"`
+	Work     []Share         `json:"work"` // adds up to the two scores' totals
+	Rules    []RuleUse       `json:"rules"`
+	Failed   []int           `json:"failed"` // the numbers of the worlds, from 1
+	// Example is the first world that failed or, if none did, the first.
+	Example Case `json:"example"`
+}
+
+// A Share is one part of the work, summed over the worlds.
+type Share struct {
+	Part string `json:"part"`
+	Work int    `json:"work"`
+	Par  int    `json:"par"`
+}
+
+// A RuleUse counts the ticks on which a rule was chosen, in all the worlds.
+type RuleUse struct {
+	Text   string `json:"text"`
+	Fired  int    `json:"fired"`
+	Failed int    `json:"failed"` // of those, the ticks on which its action failed
+}
+
+// Try runs a program on the first [Cases] training worlds of a challenge. It
+// accepts every program that [notation.File.For] does.
+func Try(id challenge.ID, p habitat.Program) (Report, error) {
+	t, mine, err := attempt(id, p)
+	if err != nil {
+		return Report{}, err
+	}
+	r := Report{Score: mine.score, Par: t.par.score, Failed: []int{}}
+	r.BeatsPar = cmp.Or(r.Score.CasesPassed-r.Par.CasesPassed, r.Par.TotalWork-r.Score.TotalWork) > 0
+	for i, part := range workParts {
+		r.Work = append(r.Work, Share{part, mine.work[i], t.par.work[i]})
+	}
+	for _, rule := range p.Rules {
+		r.Rules = append(r.Rules, RuleUse{Text: notation.FormatRule(rule)})
+	}
+	for i, w := range mine.worlds {
+		receipt := w.Receipt()
+		r.countRules(receipt.Result.Frames)
+		failed := !receipt.Result.Outcome.Passed
+		if i == 0 || failed && len(r.Failed) == 0 {
+			r.Example = newCase(t.title(), i+1, receipt)
+		}
+		if failed {
+			r.Failed = append(r.Failed, i+1)
+		}
+	}
+	return r, nil
+}
+
+// Watch runs a program in one training world, counted from 1.
+func Watch(id challenge.ID, p habitat.Program, number int) (Case, error) {
+	if number < 1 || number > Cases {
+		return Case{}, fmt.Errorf("There is no training world %d. Choose one from 1 to %d.", number, Cases)
+	}
+	t, mine, err := attempt(id, p)
+	if err != nil {
+		return Case{}, err
+	}
+	return newCase(t.title(), number, mine.worlds[number-1].Receipt()), nil
+}
+
+func attempt(id challenge.ID, p habitat.Program) (*training, trial, error) {
+	t, err := trainingOf(id)
+	if err != nil {
+		return nil, trial{}, err
+	}
+	mine, err := t.run(p)
+	return t, mine, err
+}
+
+func (r *Report) countRules(frames []habitat.Frame) {
+	for i := range frames {
+		for _, a := range frames[i].Activations {
+			if a.Rule == habitat.NoRule {
+				continue
+			}
+			r.Rules[a.Rule].Fired++
+			if a.Error != "" {
+				r.Rules[a.Rule].Failed++
+			}
+		}
+	}
+}
+
+// Verdict gives the score beside par's, in a few short sentences.
+func (r Report) Verdict() string {
+	mine, par := r.Score, r.Par
+	text := fmt.Sprintf("Passed %d of %d training worlds, with %s work. Par passes %d, with %s. ",
+		mine.CasesPassed, mine.CasesTotal, Number(mine.TotalWork), par.CasesPassed, Number(par.TotalWork))
+	switch more, saved := mine.CasesPassed-par.CasesPassed, par.TotalWork-mine.TotalWork; {
+	case more > 0:
+		return text + fmt.Sprintf("That beats par by %s.", count(more, "world"))
+	case more < 0:
+		return text + fmt.Sprintf("That is %s short of par.", count(-more, "world"))
+	case saved > 0:
+		return text + fmt.Sprintf("That beats par by %s work.", Number(saved))
+	case saved < 0:
+		return text + fmt.Sprintf("That is %s more work than par.", Number(-saved))
+	}
+	return text + "That is level with par."
+}
+
+// Notes returns remarks on rules that do no good, each a sentence or two.
+func (r Report) Notes() []string {
+	var idle, failing []int
+	for i, rule := range r.Rules {
+		switch rule.Fired {
+		case 0:
+			idle = append(idle, i+1)
+		case rule.Failed:
+			failing = append(failing, i+1)
+		}
+	}
+	var notes []string
+	if len(idle) > 0 {
+		why := "A rule costs work even so."
+		catchAll := slices.IndexFunc(r.Rules, func(u RuleUse) bool { return strings.HasPrefix(u.Text, "else") }) + 1
+		if catchAll > 0 && catchAll < len(r.Rules) {
+			why = fmt.Sprintf("Rule %d has no conditions, so no rule after it is ever tried.", catchAll)
+		}
+		notes = append(notes, fmt.Sprintf("Never fired: %s. %s", ruleList(idle), why))
+	}
+	if len(failing) > 0 {
+		notes = append(notes, fmt.Sprintf("Failed every time: %s.", ruleList(failing)))
+	}
+	return notes
+}
