@@ -120,6 +120,7 @@ func (s *Session) Delivered(revision int, at time.Time) {
 	}
 	if !s.flow.Crossed && (reply.Kind == ReplyOpening || reply.Kind == ReplyTurn) {
 		s.clock.Since = at
+		s.clock.spareLastTurn(s.Terms.TimeLimit, at)
 	}
 	s.flow.Reply = nil
 	s.proceed()
