@@ -44,9 +44,9 @@ type reply struct {
 	} `json:"usage"`
 }
 
-// request asks for two prefixes to be cached: the system prompt, which a
-// whole class shares, and the conversation before its last message. The last
-// message says what to do this turn, so caching it would be paid for and
+// request asks for the system prompt to be cached, which a whole class shares.
+// The cache matches whole blocks and the message differs on every call, so
+// caching that too, as a top-level cache_control does, would be paid for and
 // never read.
 func (m *client) request(req session.Request, withSchema bool) request {
 	r := request{Model: m.model, MaxTokens: m.maxOutput}
@@ -57,18 +57,11 @@ func (m *client) request(req session.Request, withSchema bool) request {
 		system = modelapi.SchemaInPrompt(req)
 	}
 	if system != "" {
-		r.System = textBlocks(system, true)
+		r.System = []block{{Type: "text", Text: system}}
+		r.System[0].CacheControl.Type = "ephemeral"
 	}
-	for i, said := range req.Messages {
-		r.Messages = append(r.Messages, message{said.Role, textBlocks(said.Text, i == len(req.Messages)-2)})
+	for _, said := range req.Messages {
+		r.Messages = append(r.Messages, message{said.Role, []block{{Type: "text", Text: said.Text}}})
 	}
 	return r
-}
-
-func textBlocks(text string, cache bool) []block {
-	b := block{Type: "text", Text: text}
-	if cache {
-		b.CacheControl.Type = "ephemeral"
-	}
-	return []block{b}
 }

@@ -32,16 +32,16 @@ type Session struct {
 	Email     string `json:"email"`
 	Section   string `json:"section"`
 
-	Attempt   int       `json:"attempt"`
-	Counts    bool      `json:"counts"`
-	Version   int       `json:"version"`
-	Status    string    `json:"status"`
-	Score     *int      `json:"score"` // the one that stands; nil if there is none
-	Passed    *bool     `json:"passed"`
-	Turns     int       `json:"turns"`
-	HintLevel int       `json:"hint_level"`
-	Minutes   float64   `json:"minutes"`
-	EndedAt   time.Time `json:"ended_at,omitzero"`
+	Attempt   int            `json:"attempt"`
+	Counts    bool           `json:"counts"`
+	Version   int            `json:"version"`
+	Status    session.Status `json:"status"`
+	Score     *int           `json:"score"` // the one that stands; nil if there is none
+	Passed    *bool          `json:"passed"`
+	Turns     int            `json:"turns"`
+	HintLevel int            `json:"hint_level"`
+	Minutes   float64        `json:"minutes"`
+	EndedAt   time.Time      `json:"ended_at,omitzero"`
 
 	Brief       session.Brief  `json:"brief"`
 	Transcript  []session.Line `json:"transcript"`

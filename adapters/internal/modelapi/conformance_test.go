@@ -96,7 +96,7 @@ func (r rig) answer() session.Response {
 func (r rig) wantRequests(n int) {
 	r.Helper()
 	if got := r.server.Received(); len(got) != n {
-		r.Errorf("the server got %d requests, want %d: %v", len(got), n, got)
+		r.Errorf("the server got %d requests, want %d", len(got), n)
 	}
 }
 

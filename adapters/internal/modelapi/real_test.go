@@ -9,11 +9,12 @@ import (
 
 	"github.com/agon-chat/agon/adapters/internal/fakemodel"
 	"github.com/agon-chat/agon/internal/plaintext"
+	"github.com/agon-chat/agon/internal/scripted"
 	"github.com/agon-chat/agon/session"
 )
 
 // realContext is the context, in tokens, that the server must have.
-const realContext = 8192
+const realContext = 16384
 
 // TestRealServer tries the protocol, not the model: random weights will do.
 func TestRealServer(t *testing.T) {
@@ -48,6 +49,16 @@ func TestRealServer(t *testing.T) {
 			t.Errorf("usage = %+v", u)
 		}
 	})
+	t.Run("a dialogue's schemas", func(t *testing.T) {
+		for _, req := range dialogue(t, &scripted.Model{}, session.Socratic) {
+			// A model with random weights may never stop; a refused schema is another failure.
+			resp, err := ask(t, settings{}, req)
+			if err != nil && resp.Usage.Output == 0 || err == nil && !json.Valid([]byte(plaintext.Unfence(resp.Text))) {
+				t.Errorf("%s: got %q, %v", req.Call, resp.Text, err)
+			}
+			t.Log(req.Call, resp.Usage, err)
+		}
+	})
 	t.Run("cut off", func(t *testing.T) {
 		resp, err := ask(t, settings{maxOutput: 3}, question)
 		wantFailure(t, err, session.FailBadAnswer, "cut off")
@@ -64,7 +75,7 @@ func TestRealServer(t *testing.T) {
 	})
 	t.Run("unknown model", func(t *testing.T) {
 		_, err := ask(t, settings{model: "no-such-model"}, question)
-		if err == nil && p == fakemodel.OpenAI {
+		if err == nil && p != fakemodel.Ollama {
 			t.Skip("this server answers to any name, as llama.cpp does with one model loaded")
 		}
 		wantFailure(t, err, session.FailSetup, "not found")
