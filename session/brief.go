@@ -111,7 +111,10 @@ func (r rule) spellOut(size int) []rule {
 		member.id, member.number = r.id+"-"+n, i+1
 		member.label = strings.ReplaceAll(r.label, "#", n)
 		member.question = strings.ReplaceAll(r.question, "#", n)
-		series[i], r.after = member, member.id
+		if i > 0 {
+			member.after = series[i-1].id
+		}
+		series[i] = member
 	}
 	return series
 }
