@@ -1,0 +1,60 @@
+package discord
+
+import (
+	"context"
+	"errors"
+	"net"
+	"sync/atomic"
+	"time"
+)
+
+// A socket is a hold on the connection that discordgo dials and keeps to
+// itself. It tells at once when the connection dies or falls silent, and it can
+// cut the connection without the goodbye that would end the session.
+type socket struct {
+	life    context.Context
+	cut     context.CancelCauseFunc
+	silence time.Duration
+	dialed  atomic.Bool
+}
+
+func newSocket(ctx context.Context, silence time.Duration) *socket {
+	life, cut := context.WithCancelCause(ctx)
+	return &socket{life: life, cut: cut, silence: silence}
+}
+
+func (s *socket) done() <-chan struct{} { return s.life.Done() }
+
+func (s *socket) cause() error { return context.Cause(s.life) }
+
+func (s *socket) dial(_ context.Context, network, address string) (net.Conn, error) {
+	dialer := net.Dialer{Timeout: openTimeout / 2}
+	conn, err := dialer.DialContext(s.life, network, address)
+	if err != nil {
+		return nil, err
+	}
+	s.dialed.Store(true)
+	context.AfterFunc(s.life, func() { conn.Close() })
+	return watchedConn{conn, s}, nil
+}
+
+type watchedConn struct {
+	net.Conn
+	socket *socket
+}
+
+func (c watchedConn) Read(p []byte) (n int, err error) {
+	if err = c.SetReadDeadline(time.Now().Add(c.socket.silence)); err == nil {
+		n, err = c.Conn.Read(p)
+	}
+	if err != nil {
+		c.socket.cut(err)
+		c.Conn.Close() // before discordgo can say goodbye
+	}
+	return n, err
+}
+
+func (c watchedConn) Close() error {
+	c.socket.cut(errors.New("Discord ended the connection"))
+	return c.Conn.Close()
+}
