@@ -1,0 +1,183 @@
+package slack
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/agon-chat/agon/bot/chat"
+)
+
+type slashCommand struct {
+	Command     string         `json:"command"`
+	Text        string         `json:"text"`
+	Team        string         `json:"team_id"`
+	Channel     chat.ChannelID `json:"channel_id"`
+	User        chat.UserID    `json:"user_id"`
+	UserName    string         `json:"user_name"`
+	Trigger     string         `json:"trigger_id"`
+	ResponseURL string         `json:"response_url"`
+}
+
+// An interaction is a button's press or a form's submission.
+type interaction struct {
+	Type        string `json:"type"`
+	Trigger     string `json:"trigger_id"`
+	ResponseURL string `json:"response_url"`
+	User        struct {
+		ID   chat.UserID `json:"id"`
+		Name string      `json:"username"`
+		Team string      `json:"team_id"`
+	} `json:"user"`
+	Container struct {
+		Channel   chat.ChannelID `json:"channel_id"`
+		Ephemeral bool           `json:"is_ephemeral"`
+	} `json:"container"`
+	Actions []struct {
+		ID chat.ActionID  `json:"action_id"`
+		TS chat.MessageID `json:"action_ts"`
+	} `json:"actions"`
+	View filledForm `json:"view"`
+}
+
+// An origin is where an act took place and how to answer it there. Encoded, it
+// is the event's Token, and also rides in a form to the form's submission.
+type origin struct {
+	ResponseURL  string         `json:"url"`
+	Channel      chat.ChannelID `json:"channel,omitempty"`
+	Conversation chat.ChannelID `json:"conversation,omitempty"`
+}
+
+func (o origin) token() chat.Token {
+	data, _ := json.Marshal(o) // strings always encode
+	return chat.Token(data)
+}
+
+// originOf decodes a token. A damaged one has no URL, and so counts as spent.
+func originOf(t chat.Token) (o origin) {
+	_ = json.Unmarshal([]byte(t), &o)
+	return o
+}
+
+// locate tells the bot's DM from a DM between people, where commands work too.
+func (r *run) locate(ctx context.Context, user chat.UserID, channel chat.ChannelID, responseURL string) origin {
+	o := origin{ResponseURL: responseURL}
+	if !isDM(channel) {
+		o.Channel = channel
+	} else if dm, err := r.dm(ctx, user); err == nil && dm == channel {
+		o.Conversation = dm
+	}
+	return o
+}
+
+func (r *run) event(trigger string, user chat.User, o origin, action chat.Action) chat.Event {
+	return chat.Event{
+		ID: trigger, Space: chat.SpaceID(r.self.team), Channel: o.Channel, Conversation: o.Conversation,
+		User: user, Token: o.token(), Action: action,
+	}
+}
+
+func (r *run) handle(ctx context.Context, e chat.Event) (answer chat.Answer, stored bool) {
+	answer, err := r.host.Handle(ctx, e)
+	if err != nil {
+		r.log.Error("cannot store an event", "error", err)
+	}
+	return answer, err == nil
+}
+
+func (r *run) command(ctx context.Context, c slashCommand, done ack) {
+	asking, asked := context.WithTimeout(ctx, lookupTime)
+	defer asked()
+	user, member := r.people.find(asking, chat.User{ID: c.User, Name: c.UserName}, c.Team, r.self.team)
+	if !member {
+		done(&response{Text: outsider})
+		return
+	}
+	text, mentioned := unwrap(c.Text)
+	e := r.event(c.Trigger, user, r.locate(asking, c.User, c.Channel, c.ResponseURL), chat.Command{
+		Admin:    c.Command != "/"+r.config.Command && strings.HasSuffix(c.Command, "-admin"),
+		Text:     text,
+		Mentions: r.mentions(asking, mentioned),
+	})
+	answer, stored := r.handle(ctx, e)
+	if !stored {
+		done(&response{Text: notSaved})
+		return
+	}
+	done(nil)
+	r.openForm(ctx, e, answer.Form)
+}
+
+func (r *run) interaction(ctx context.Context, i interaction, done ack) {
+	submitted := i.Type == "view_submission"
+	if !submitted && (i.Type != "block_actions" || len(i.Actions) == 0) {
+		done(nil)
+		return
+	}
+	asking, asked := context.WithTimeout(ctx, lookupTime)
+	defer asked()
+	user, member := r.people.find(asking, chat.User{ID: i.User.ID, Name: i.User.Name}, i.User.Team, r.self.team)
+	switch {
+	case submitted && !member:
+		done(i.View.refusal("", outsider))
+	case submitted:
+		done(r.submit(ctx, i, user))
+	case !member:
+		done(nil)
+		r.noteUntold(r.respond(ctx, i.ResponseURL, notice(outsider)))
+	default:
+		if isDM(i.Container.Channel) && !i.Container.Ephemeral {
+			r.dms.note(user.ID, i.Container.Channel)
+		}
+		e := r.event(i.Trigger, user, r.locate(asking, user.ID, i.Container.Channel, i.ResponseURL), chat.Press{Button: i.Actions[0].ID})
+		e.At = timeOf(i.Actions[0].TS)
+		r.press(ctx, e, done)
+	}
+}
+
+// press leaves a press that was not stored unacknowledged, so that Slack
+// marks the button too: its acknowledgement could carry no word of failure.
+func (r *run) press(ctx context.Context, e chat.Event, done ack) {
+	answer, stored := r.handle(ctx, e)
+	if !stored {
+		r.tell(e, notSaved)
+		return
+	}
+	done(nil)
+	r.openForm(ctx, e, answer.Form)
+}
+
+// submit keeps the form open, with all that was typed, unless it was stored.
+func (r *run) submit(ctx context.Context, i interaction, user chat.User) *response {
+	answer, stored := r.handle(ctx, r.event(cmp.Or(i.Trigger, i.View.ID), user, originOf(i.View.Origin), i.View.submit()))
+	switch {
+	case !stored:
+		return i.View.refusal("", notSaved)
+	case answer.Problem != nil:
+		return i.View.refusal(answer.Problem.Field, answer.Problem.Text)
+	}
+	return nil
+}
+
+func (r *run) openForm(ctx context.Context, e chat.Event, form *chat.Form) {
+	if form == nil {
+		return
+	}
+	view := modal(*form)
+	view.PrivateMetadata = string(e.Token)
+	_, err := r.api.OpenViewContext(ctx, e.ID, view)
+	if err == nil || errorCode(err) == "exchanged_trigger_id" { // an earlier copy of the event opened it
+		return
+	}
+	r.log.Warn("cannot open a form", "error", r.explain(err))
+	r.tell(e, "Slack didn't let me open the form in time. Please try again.")
+}
+
+// tell answers in place without the host. It takes its own time, since the
+// failure that it reports may have been the event's running out.
+func (r *run) tell(e chat.Event, text string) {
+	ctx, cancel := context.WithTimeout(r.lasts, storeTime)
+	defer cancel()
+	r.noteUntold(r.respond(ctx, originOf(e.Token).ResponseURL, notice(text)))
+}

@@ -1,0 +1,140 @@
+package slack
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	slackapi "github.com/slack-go/slack"
+
+	"github.com/agon-chat/agon/bot/chat"
+)
+
+const (
+	// Slack announces changes to people, but not those made during a gap.
+	reloadEvery = 10 * time.Minute
+	// adminTrust is how long someone counts as an admin without fresh word of it.
+	adminTrust = 15 * time.Minute
+	peoplePage = 500
+)
+
+// A directory remembers the workspace's people, so that an event seldom waits
+// for Slack to say who sent it.
+type directory struct {
+	api   *slackapi.Client
+	mu    sync.RWMutex
+	known map[chat.UserID]person
+}
+
+type person struct {
+	chat.User
+	member bool // of this workspace, rather than seen through Slack Connect
+	asOf   time.Time
+}
+
+// note remembers u as Slack described them at asOf, unless newer word has come.
+func (d *directory) note(u slackapi.User, team string, asOf time.Time) person {
+	member := !u.IsStranger && (u.TeamID == team || slices.Contains(u.Enterprise.Teams, team))
+	p := person{member: member, asOf: asOf, User: chat.User{
+		ID:    chat.UserID(u.ID),
+		Name:  cmp.Or(u.Profile.RealName, u.RealName, u.Profile.DisplayName, u.Name),
+		Email: u.Profile.Email,
+		Admin: member && !u.Deleted && (u.IsAdmin || u.IsOwner),
+	}}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if newer := d.known[p.ID]; newer.asOf.After(asOf) {
+		return newer
+	}
+	d.known[p.ID] = p
+	return p
+}
+
+// find completes what an event says of someone, whose own workspace it gives
+// as from. If Slack does not answer before ctx ends, they are no admin.
+func (d *directory) find(ctx context.Context, said chat.User, from, team string) (_ chat.User, member bool) {
+	d.mu.RLock()
+	p, known := d.known[said.ID]
+	d.mu.RUnlock()
+	if known && (!p.Admin || time.Since(p.asOf) < adminTrust) {
+		return p.User, p.member
+	}
+	asked := time.Now()
+	u, err := d.api.GetUserInfoContext(ctx, string(said.ID))
+	switch {
+	case err == nil:
+		p = d.note(*u, team, asked)
+	case known:
+		p.Admin = false
+	default:
+		p = person{User: said, member: from == team}
+	}
+	return p.User, p.member
+}
+
+// load reads the whole list, and returns the active human members in it.
+func (d *directory) load(ctx context.Context, team string) ([]chat.User, error) {
+	var people []chat.User
+	page := d.api.GetUsersPaginated(slackapi.GetUsersOptionLimit(peoplePage))
+	for {
+		asked := time.Now()
+		if err := patiently(ctx, func() (err error) {
+			page, err = page.Next(ctx)
+			return err
+		}); err != nil {
+			return people, page.Failure(err)
+		}
+		for _, u := range page.Users {
+			if p := d.note(u, team, asked); p.member && !u.Deleted && !u.IsBot && u.ID != "USLACKBOT" {
+				people = append(people, p.User)
+			}
+		}
+	}
+}
+
+// People implements [chat.Directory]. It asks Slack afresh.
+func (a *Adapter) People(ctx context.Context, space chat.SpaceID) ([]chat.User, error) {
+	self, err := a.identify(ctx)
+	if err != nil {
+		return nil, a.explain(err)
+	}
+	if string(space) != self.team {
+		return nil, &chat.Error{Cause: chat.Forbidden, Text: "I am no longer installed in that workspace."}
+	}
+	people, err := a.people.load(ctx, self.team)
+	if err != nil {
+		return nil, a.explain(err)
+	}
+	return people, nil
+}
+
+// dms remembers each person's DM with the bot, whose id never changes.
+type dms struct{ byUser sync.Map }
+
+func (d *dms) note(user chat.UserID, channel chat.ChannelID) { d.byUser.Store(user, channel) }
+
+func (d *dms) known(user chat.UserID) chat.ChannelID {
+	stored, _ := d.byUser.Load(user)
+	channel, _ := stored.(chat.ChannelID)
+	return channel
+}
+
+func isDM(channel chat.ChannelID) bool { return strings.HasPrefix(string(channel), "D") }
+
+func (a *Adapter) dm(ctx context.Context, user chat.UserID) (chat.ChannelID, error) {
+	if channel := a.dms.known(user); channel != "" {
+		return channel, nil
+	}
+	opened, _, _, err := a.api.OpenConversationContext(ctx, &slackapi.OpenConversationParameters{Users: []string{string(user)}})
+	if err != nil {
+		return "", err
+	}
+	if opened == nil {
+		return "", errNoAnswer
+	}
+	a.dms.note(user, chat.ChannelID(opened.ID))
+	return chat.ChannelID(opened.ID), nil
+}

@@ -1,0 +1,175 @@
+package slack
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	slackapi "github.com/slack-go/slack"
+
+	"github.com/agon-chat/agon/adapters/internal/layout"
+	"github.com/agon-chat/agon/bot/chat"
+)
+
+// A part is one Slack message.
+type part struct {
+	text   string // escaped, for notifications and screen readers
+	blocks []slackapi.Block
+}
+
+// The room in a part, and what things take of it besides their characters.
+// A note or a milestone is charged for the Slack blocks it needs, so that a
+// part has at most 47 of the 50 allowed, before buttons and a closing note.
+const (
+	partRoom      = 3000
+	spanCost      = 12
+	dateCost      = 60
+	noteCost      = 130
+	milestoneCost = 200
+	mostButtons   = 25
+)
+
+// render sets a message as parts. The last has the buttons.
+func render(m chat.Message) []part {
+	var parts []part
+	for _, blocks := range layout.Split(m.Blocks, partRoom, measure) {
+		if p := renderPart(blocks); len(p.blocks) > 0 {
+			parts = append(parts, p)
+		}
+	}
+	if len(parts) == 0 {
+		parts = []part{notice("…")} // Slack takes no empty message
+	}
+	parts[len(parts)-1].addButtons(m.Buttons)
+	return parts
+}
+
+// renderShort sets as much of a message as fits in one part.
+func renderShort(m chat.Message) part {
+	parts := render(m)
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	first := parts[0].withNote("… shortened to fit")
+	first.addButtons(m.Buttons)
+	return first
+}
+
+// notice is a line of the adapter's own.
+func notice(text string) part {
+	return renderPart([]chat.Block{{Spans: []chat.Span{{Text: text}}}})
+}
+
+func measure(blocks []chat.Block) int {
+	size := 0
+	for _, b := range blocks {
+		b = flat(b)
+		switch b.Kind {
+		case chat.Note:
+			size += noteCost
+		case chat.Milestone:
+			size += milestoneCost
+		}
+		for _, s := range b.Spans {
+			size += spanCost + width(escaper.Replace(s.Text))
+			if !s.Time.IsZero() || s.Channel != "" {
+				size += dateCost
+			}
+		}
+	}
+	return size
+}
+
+// width counts as JavaScript does, in case Slack does: an emoji is two.
+func width(text string) int {
+	n := 0
+	for _, r := range text {
+		n += 1 + utf8.RuneLen(r)/4
+	}
+	return n
+}
+
+func flat(b chat.Block) chat.Block {
+	if b.Table != nil {
+		return layout.Listing(*b.Table)
+	}
+	return b
+}
+
+// renderPart keeps context blocks for notes and dividers for milestones.
+// All other text is rich text, which can imitate neither.
+func renderPart(blocks []chat.Block) part {
+	var p part
+	var lines []string
+	var body richText
+	for _, b := range blocks {
+		b = flat(b)
+		text := plain(b.Spans)
+		if strings.TrimSpace(text) == "" {
+			continue
+		}
+		lines = append(lines, text)
+		switch b.Kind {
+		case chat.Note:
+			p.blocks = append(body.appendTo(p.blocks), note(b.Spans))
+		case chat.Milestone:
+			p.blocks = body.appendTo(p.blocks)
+			if n := len(p.blocks); n == 0 || p.blocks[n-1].BlockType() != slackapi.MBTDivider {
+				p.blocks = append(p.blocks, slackapi.NewDividerBlock())
+			}
+			body.add(b)
+			p.blocks = append(body.appendTo(p.blocks), slackapi.NewDividerBlock())
+		default:
+			body.add(b)
+		}
+	}
+	p.blocks, p.text = body.appendTo(p.blocks), escaper.Replace(strings.Join(lines, "\n"))
+	return p
+}
+
+func (p part) withNote(text string) part {
+	p.blocks = append(slices.Clip(p.blocks), note([]chat.Span{{Text: text}}))
+	return p
+}
+
+func (p *part) addButtons(buttons []chat.Button) {
+	var row []slackapi.BlockElement
+	for _, b := range buttons[:min(len(buttons), mostButtons)] {
+		button := slackapi.NewButtonBlockElement(string(b.ID), "", plainText(layout.Line(b.Label), labelLength))
+		row = append(row, button.WithStyle(slackapi.Style(b.Tone))) // Slack names the tones as chat does
+	}
+	if len(row) > 0 {
+		p.blocks = append(p.blocks, slackapi.NewActionBlock("", row...))
+	}
+}
+
+func plainText(text string, limit int) *slackapi.TextBlockObject {
+	return slackapi.NewTextBlockObject(slackapi.PlainTextType, cmp.Or(layout.Clip(text, limit), "…"), false, false)
+}
+
+// plain returns the words of spans, with the stand-ins for dates and channels.
+func plain(spans []chat.Span) string {
+	var text strings.Builder
+	for _, s := range spans {
+		text.WriteString(words(s))
+	}
+	return text.String()
+}
+
+// words drops control characters, and those that make text read backwards.
+func words(s chat.Span) string {
+	if s.Text == "" && !s.Time.IsZero() {
+		return s.Time.Format("Mon 2 Jan 2006 15:04 MST")
+	}
+	if s.Text == "" && s.Channel != "" {
+		return "#" + string(s.Channel)
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || r == '\u202d' || r == '\u202e' {
+			return -1
+		}
+		return r
+	}, s.Text)
+}

@@ -1,0 +1,175 @@
+package slack
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/agon-chat/agon/adapters/internal/pace"
+	"github.com/agon-chat/agon/bot/chat"
+)
+
+const (
+	// A socket that Slack retires sooner than this is replaced only after a
+	// back-off, lest the two spin.
+	shortLife = 10 * time.Second
+	// How long start-up waits for the list of people. A larger workspace's
+	// goes on loading behind the first commands.
+	preloadTime = 2 * time.Second
+)
+
+// A run is the state of one call of Run.
+type run struct {
+	*Adapter
+	host  chat.Host
+	self  identity
+	inbox *inbox
+	stop  context.CancelCauseFunc
+	// tasks counts every goroutine, so that none outlives Run.
+	tasks sync.WaitGroup
+	// storing is read-locked from an event's arrival to its acknowledgement,
+	// and lasts is the context of that work: it ends a little after Run's, so
+	// that what is being stored at shutdown is still acknowledged.
+	storing sync.RWMutex
+	lasts   context.Context
+}
+
+// Run implements [chat.Platform]. Its errors say what to do about a wrong or
+// revoked token, a missing scope, or Socket Mode being off.
+func (a *Adapter) Run(parent context.Context, host chat.Host) error {
+	ctx, stop := context.WithCancelCause(parent)
+	lasts, finish := context.WithCancel(context.WithoutCancel(ctx))
+	defer finish()
+	context.AfterFunc(ctx, func() { time.AfterFunc(ackTime, finish) })
+	r := &run{Adapter: a, host: host, stop: stop, lasts: lasts}
+	r.inbox = newInbox(r, host, a.log, &r.tasks)
+
+	// Another replica may have been at work since the last run.
+	a.attempts.clear()
+	select {
+	case <-a.revoked:
+	default:
+	}
+	r.tasks.Go(func() {
+		select {
+		case err := <-a.revoked:
+			stop(err)
+		case <-ctx.Done():
+		}
+	})
+
+	r.stayConnected(ctx)
+	r.tasks.Wait()
+	a.transport.base.CloseIdleConnections()
+	if setup, ok := errors.AsType[*setupError](context.Cause(ctx)); ok {
+		return setup
+	}
+	return nil
+}
+
+// stayConnected opens one socket after another until ctx ends.
+func (r *run) stayConnected(ctx context.Context) {
+	backoff := pace.NewBackoff()
+	for relief := false; ctx.Err() == nil; {
+		var lived time.Duration
+		s, err := r.connect(ctx)
+		if err == nil {
+			opened := time.Now()
+			err = r.serve(ctx, s, relief)
+			lived, relief = time.Since(opened), err == nil
+		}
+		if _, ok := errors.AsType[*setupError](err); ok {
+			r.stop(err)
+		} else if err != nil && ctx.Err() == nil {
+			r.log.Warn("no connection; trying again", "error", err)
+		}
+		if err != nil || lived < shortLife {
+			_ = backoff.Wait(ctx, lived) // the loop's condition sees the end of ctx
+		}
+	}
+}
+
+// connect proves the bot token each time, since a socket needs only the other one.
+func (r *run) connect(ctx context.Context) (*socket, error) {
+	self, err := r.identify(ctx)
+	if err != nil {
+		return nil, err
+	}
+	first := r.self.team == ""
+	if first {
+		if err := self.checkScopes(); err != nil {
+			return nil, err
+		}
+		r.self = self
+		r.preload(ctx)
+	}
+	s, err := r.dial(ctx)
+	if err == nil && first && s.others > 0 {
+		r.log.Warn("the app has other sockets open; unless they share this store, they take some of its events", "others", s.others)
+	}
+	return s, err
+}
+
+func (r *run) preload(ctx context.Context) {
+	loading, loaded := context.WithTimeout(ctx, preloadTime)
+	defer loaded()
+	r.tasks.Go(func() {
+		for ctx.Err() == nil {
+			if _, err := r.people.load(ctx, r.self.team); err != nil && ctx.Err() == nil {
+				r.log.Warn("cannot list the workspace's people", "error", r.explain(err))
+			}
+			loaded()
+			_ = pace.Sleep(ctx, reloadEvery) // the loop's condition sees the end of ctx
+		}
+	})
+	<-loading.Done()
+}
+
+// serve returns when the socket needs a successor: with nil if Slack gave
+// notice, in which case the socket goes on being read until Slack closes it.
+func (r *run) serve(ctx context.Context, s *socket, relief bool) error {
+	ended := make(chan error, 1)
+	end := func(err error) {
+		select {
+		case ended <- err:
+		default:
+		}
+	}
+	r.log.Info("connected", "workspace", r.self.teamName)
+	r.inbox.socketOpened(ctx, relief)
+	open, closed := context.WithCancel(ctx)
+	r.tasks.Go(func() {
+		s.probe(open)
+		if ctx.Err() != nil {
+			r.storing.Lock()
+			defer r.storing.Unlock()
+		}
+		s.conn.Close()
+	})
+	r.tasks.Go(func() {
+		err := r.read(ctx, s, func() { end(nil) })
+		closed()
+		r.inbox.socketClosed()
+		end(err)
+	})
+	return <-ended
+}
+
+func (r *run) read(ctx context.Context, s *socket, retiring func()) error {
+	for {
+		e, err := s.next()
+		switch {
+		case err != nil:
+			return err
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case e.Type != "disconnect":
+			r.receive(ctx, e, func(answer *response) { s.ack(e.ID, answer) })
+		case e.Reason == "warning" || e.Reason == "refresh_requested":
+			retiring()
+		default:
+			return e.farewell()
+		}
+	}
+}
