@@ -72,8 +72,9 @@ func reportText(r coach.Report) string {
 		fmt.Fprintln(&text, note)
 	}
 	if len(r.Failed) > 0 {
-		fmt.Fprintf(&text, "\nWorlds failed: %s\nWorld %d: %s\nAdd --case %[2]d to see it tick by tick, or --gif FILE to draw it.\n",
-			strings.Trim(fmt.Sprint(r.Failed), "[]"), r.Example.Number, r.Example.Explanation)
+		fmt.Fprintf(&text, "\nWorlds failed: %s\n\n", strings.Trim(fmt.Sprint(r.Failed), "[]"))
+		fmt.Fprintf(&text, "World %d: %s\n", r.Example.Number, r.Example.Explanation)
+		fmt.Fprintf(&text, "Add --case %d to see it tick by tick, or --gif FILE to draw it.\n", r.Example.Number)
 	}
 	return text.String()
 }

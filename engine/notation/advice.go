@@ -65,6 +65,10 @@ func (p *parser) adviceOnOpener() string {
 	switch {
 	case slices.Contains(actions, p.token):
 		return `Each rule has one action. For a rule with no conditions, put "else:" before it.`
+	case p.token == "{" || strings.Contains(p.text, `"rules"`):
+		return "If the program is JSON, remove all that comes before its first brace."
+	case p.token == "\x1b":
+		return "This is a terminal's colour code. Copy the program again as plain text."
 	case p.token == "/" || p.token == "-":
 		return `A comment starts with "#", and a rule has no bullet.`
 	case strings.Trim(p.token, "0123456789") == "":

@@ -46,6 +46,7 @@ func TestEveryFormGivesTheSameProgram(t *testing.T) {
 		"fence":              "```text\n" + sample + "```\n",
 		"fence on one line":  "```" + strings.TrimSpace(sample) + "```",
 		"quotes":             "“" + strings.TrimSpace(sample) + "”",
+		"JSON, capitals":     strings.NewReplacer("wait", "Wait", "back", "BACK").Replace(sampleJSON),
 		"JSON in a fence":    "```json\n" + sampleJSON + "\n```",
 		"JSON, curly quotes": strings.NewReplacer(`{"`, "{“", `":`, "”:\u00a0").Replace(sampleJSON),
 	} {
@@ -83,6 +84,8 @@ func TestMistakes(t *testing.T) {
 		"if m0 = ‸-1: wait":                                 "from 0 to 255",
 		"else: send 0 ‸2":                                   "Expected a bit",
 		"‸1. else: wait":                                    "numbers of the rules",
+		"‸// mine\n{\"rules\":[]}":                          "before its first brace",
+		"‸\x1b[32melse: wait":                               "colour code",
 		"‸esle: wait":                                       `Did you mean "else"?`,
 		"if carrying: drop ‸# deliver else: move forward":   "all on one line",
 		strings.Repeat("else: wait\n", 32) + "‸else: wait":  "at most 32 rules",

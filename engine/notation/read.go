@@ -19,6 +19,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -92,8 +93,12 @@ func unquote(text string) string {
 	return text[:strings.IndexByte(text, body[0])] + " " + body[1:len(body)-1]
 }
 
+// jsonWord finds the language's words in JSON, where a phone may have given
+// them capitals. The names of fields, and an agent's own words, stay as they are.
+var jsonWord = regexp.MustCompile(`"(kind|direction)"\s*:\s*"\w+"`)
+
 func readJSON(text string) (File, error) {
-	data := []byte(text)
+	data := []byte(jsonWord.ReplaceAllStringFunc(text, strings.ToLower))
 	var top struct{ Schema, Challenge, Programs json.RawMessage }
 	_ = json.Unmarshal(data, &top) // both parsers report bad JSON better
 	if top.Schema == nil && top.Challenge == nil && top.Programs == nil {

@@ -3,51 +3,70 @@ package canvas
 import (
 	"bytes"
 	"image"
+	"image/draw"
 	"image/gif"
 	"slices"
 	"time"
 )
 
-// A Film is an animation drawn on one canvas. Each frame stores only the
-// pixels that differ from the frame before.
+// A Film is an animation drawn on one canvas.
+//
+// A GIF frame is one rectangle, and costs time and bytes by its area. So a
+// film stores only what has changed, and stores the caption and the scene
+// below it as two frames a moment apart: one rectangle around both would take
+// in most of the picture.
 type Film struct {
-	canvas   *Canvas
-	backdrop []byte
-	shown    *image.RGBA
-	gif      gif.GIF
+	canvas         *Canvas
+	caption, scene image.Rectangle
+	backdrop       []byte
+	shown          *image.RGBA
+	gif            gif.GIF
 }
 
+// moment is the shortest delay that browsers honour.
+const moment = 20 * time.Millisecond
+
 // Film starts an animation, with what is on the canvas as its backdrop.
-func (c *Canvas) Film() *Film {
-	return &Film{canvas: c, backdrop: slices.Clone(c.pixels.Pix)}
+func (c *Canvas) Film(captionHeight int) *Film {
+	f := &Film{canvas: c, caption: c.pixels.Rect, scene: c.pixels.Rect, backdrop: slices.Clone(c.pixels.Pix)}
+	f.caption.Max.Y, f.scene.Min.Y = captionHeight, captionHeight
+	return f
 }
 
 // Shoot shows the canvas for the given time, then wipes it to the backdrop.
 func (f *Film) Shoot(d time.Duration) {
 	pixels := f.canvas.pixels
-	frame := f.canvas.paletted(f.changed(), f.shown)
-	f.gif.Image = append(f.gif.Image, frame)
-	f.gif.Delay = append(f.gif.Delay, int(d/(10*time.Millisecond)))
-	f.gif.Disposal = append(f.gif.Disposal, gif.DisposalNone)
 	if f.shown == nil {
 		f.shown = image.NewRGBA(pixels.Rect)
-		f.gif.Config = image.Config{ColorModel: frame.Palette, Width: Width, Height: pixels.Rect.Dy()}
+		f.add(pixels.Rect, d)
+		f.gif.Config = image.Config{ColorModel: f.gif.Image[0].Palette, Width: Width, Height: pixels.Rect.Dy()}
+	} else {
+		f.add(f.changed(f.caption), moment)
+		f.add(f.changed(f.scene), d-moment)
 	}
-	copy(f.shown.Pix, pixels.Pix)
 	copy(pixels.Pix, f.backdrop)
 }
 
-// changed returns a rectangle, never empty, around all that differs from the
-// last frame.
-func (f *Film) changed() image.Rectangle {
-	const strip = 48 // pixels compared at a time; it divides Width
-	pixels := f.canvas.pixels
-	if f.shown == nil {
-		return pixels.Rect
+// add makes a frame of one part of the canvas.
+func (f *Film) add(r image.Rectangle, d time.Duration) {
+	delay := int(d / (10 * time.Millisecond))
+	if r.Empty() {
+		f.gif.Delay[len(f.gif.Delay)-1] += delay
+		return
 	}
-	var box image.Rectangle
-	for y := range pixels.Rect.Dy() {
-		if bytes.Equal(row(pixels, pixels.Rect, y), row(f.shown, pixels.Rect, y)) {
+	f.gif.Image = append(f.gif.Image, f.canvas.paletted(r, f.shown))
+	f.gif.Delay = append(f.gif.Delay, delay)
+	f.gif.Disposal = append(f.gif.Disposal, gif.DisposalNone)
+	draw.Draw(f.shown, r, f.canvas.pixels, r.Min, draw.Src)
+}
+
+// changed returns a rectangle around all that differs, within some rows, from
+// what is shown.
+func (f *Film) changed(rows image.Rectangle) (box image.Rectangle) {
+	const strip = 24 // pixels compared at a time; it divides Width
+	pixels := f.canvas.pixels
+	for y := rows.Min.Y; y < rows.Max.Y; y++ {
+		if bytes.Equal(row(pixels, rows, y), row(f.shown, rows, y)) {
 			continue
 		}
 		for x := 0; x < Width; x += strip {
@@ -55,9 +74,6 @@ func (f *Film) changed() image.Rectangle {
 				box = box.Union(r)
 			}
 		}
-	}
-	if box.Empty() {
-		return image.Rect(0, 0, 1, 1)
 	}
 	return box
 }

@@ -39,6 +39,9 @@ var palette = func() color.Palette {
 	return p
 }()
 
+// stored is the palette as files have it, with a colour for "unchanged" first.
+var stored = append(color.Palette{color.Transparent}, palette...)
+
 // Blend returns a mixed with the given number of quarters of b.
 func Blend(a, b color.RGBA, quarters int) color.RGBA {
 	mix := func(a, b uint8) uint8 { return uint8((int(a)*(4-quarters) + int(b)*quarters) / 4) }
@@ -57,7 +60,7 @@ func row(pixels *image.RGBA, r image.Rectangle, y int) []byte {
 // paletted returns part of the picture in the palette's colours. Pixels that
 // are as they were in before, if that is given, are transparent.
 func (c *Canvas) paletted(r image.Rectangle, before *image.RGBA) *image.Paletted {
-	out := image.NewPaletted(r, append(color.Palette{color.Transparent}, palette...))
+	out := image.NewPaletted(r, stored)
 	var last uint32 // most pixels are like their neighbour
 	var index uint8
 	for y := r.Min.Y; y < r.Max.Y; y++ {

@@ -3,57 +3,10 @@ package coach
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/notation"
-	"github.com/agon-chat/agon/internal/spell"
 )
-
-// A story is a run, read as far as the tick that decided it.
-type story struct {
-	habitat.Receipt
-	end    int    // the deciding tick
-	ending string // what happened on it, in a few words
-}
-
-func newStory(receipt habitat.Receipt) story {
-	s := story{Receipt: receipt}
-	for s.end = range s.Result.Frames {
-		if s.ending = s.decision(s.end); s.ending != "" {
-			return s
-		}
-	}
-	s.ending = fmt.Sprintf("Time ran out at tick %d", s.end)
-	return s
-}
-
-// decision says what settled the run at tick t, if anything did.
-func (s story) decision(t int) string {
-	switch {
-	case !s.Result.Frames[t].Complete:
-		return fmt.Sprintf("The fuel ran out at tick %d", t)
-	case s.act(t).Error == habitat.OutOfActivationFuel:
-		return fmt.Sprintf("The rules took too much work at tick %d", t)
-	case s.beacon(t).Exhausted:
-		return fmt.Sprintf("The beacon went dark at tick %d", t)
-	case s.Result.Outcome.Passed && s.done(t):
-		return fmt.Sprintf("The last spark arrived at tick %d", t)
-	}
-	return ""
-}
-
-func (s story) courier(t int) habitat.CellState  { return s.Result.Frames[t].State.Cells[0] }
-func (s story) beacon(t int) habitat.BeaconState { return s.Result.Frames[t].State.Beacons[0] }
-func (s story) done(t int) bool                  { return s.beacon(t).Delivered == s.Result.InitialSparks }
-
-// act returns what the courier did at tick t.
-func (s story) act(t int) habitat.Activation {
-	if acts := s.Result.Frames[t].Activations; len(acts) > 0 {
-		return acts[0]
-	}
-	return habitat.Activation{Rule: habitat.NoRule}
-}
 
 // explain says how the run ended and, if it failed, what led to that.
 func (s story) explain() []string {
@@ -69,11 +22,11 @@ func (s story) explain() []string {
 	case s.act(s.end).Error == habitat.OutOfActivationFuel:
 		return append(sentences, fmt.Sprintf("This world allows %d work in one tick, and each condition tested costs at least 2. Use fewer, and put first those that are most often false.", s.Experiment.ActivationFuel))
 	}
-	sentences = append(sentences, s.missedChance(), s.closure())
-	if l, ok := s.loop(); ok {
-		sentences = append(sentences, s.describeLoop(l))
+	sentences = append(sentences, s.missedChance())
+	if l, ok := s.fatalLoop(); ok {
+		sentences = append(sentences, s.closure(l.start), s.describeLoop(l))
 	} else {
-		sentences = append(sentences, s.progress(), s.wastedTicks())
+		sentences = append(sentences, s.closure(s.end), s.progress(), s.wastedTicks())
 	}
 	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" })
 }
@@ -109,9 +62,10 @@ func (s story) choice(t int) string {
 	return fmt.Sprintf("the first rule to match was rule %d (%s)", a.Rule+1, notation.FormatAction(a.Action))
 }
 
-func (s story) closure() string {
+// closure tells of an edge that had closed by tick t.
+func (s story) closure(t int) string {
 	for _, e := range s.Experiment.Events {
-		if e.Tick <= s.end {
+		if e.Tick <= t {
 			return fmt.Sprintf("The edge between %s and %s closed at tick %d.", e.Event.Edge.A, e.Event.Edge.B, e.Tick)
 		}
 	}
@@ -127,51 +81,26 @@ func (s story) progress() string {
 			steps++
 		}
 	}
-	leg, goal, name := "It set off back", s.Experiment.Sources[0].Position, "source"
+	if since == 0 {
+		return "" // it never began
+	}
+	leg, goal, name := "It delivered a spark", s.Experiment.Sources[0].Position, "source"
 	if last.Cargo.Present {
 		leg, goal, name = "It picked up a spark", s.Experiment.Beacons[0].Position, "beacon"
 	}
 	left, open := s.distance(last.Position, goal, s.end)
-	if since == 0 {
-		return ""
-	}
 	if !open {
 		return fmt.Sprintf("That cut the courier off from the %s.", name)
 	}
-	text := fmt.Sprintf("The courier was too slow. %s at tick %d, walked %s, and ended at %s, %s from the %s.",
-		leg, since, count(steps, "step"), last.Position, count(left, "step"), name)
+	place := fmt.Sprintf("was at %s, still %s from the %s", last.Position, count(left, "step"), name)
+	if left == 0 {
+		place = "reached the " + name + " too late"
+	}
+	text := fmt.Sprintf("The courier was too slow. %s at tick %d, then walked %s and %s.", leg, since, count(steps, "step"), place)
 	if shortest, ok := s.distance(s.Experiment.Sources[0].Position, s.Experiment.Beacons[0].Position, s.end); ok {
 		text += fmt.Sprintf(" The shortest way between source and beacon is %s.", count(shortest, "step"))
 	}
 	return text
-}
-
-// distance returns the steps of the shortest walk, as the world is at tick t.
-func (s story) distance(from, to habitat.Point, t int) (int, bool) {
-	steps := map[habitat.Point]int{from: 0}
-	for queue := []habitat.Point{from}; len(queue) > 0; queue = queue[1:] {
-		for h := habitat.North; h <= habitat.West; h++ {
-			next := queue[0].Step(h)
-			if _, seen := steps[next]; !seen && s.obstacle(queue[0], h, t) == "" {
-				steps[next] = steps[queue[0]] + 1
-				queue = append(queue, next)
-			}
-		}
-	}
-	n, ok := steps[to]
-	return n, ok
-}
-
-// obstacle names what stops a step at tick t, if anything does.
-func (s story) obstacle(from habitat.Point, h habitat.Heading, t int) string {
-	to, w := from.Step(h), &s.Experiment
-	switch {
-	case to.X < 0 || to.Y < 0 || to.X >= w.Width || to.Y >= w.Height || slices.Contains(w.Walls, to):
-		return "a wall"
-	case slices.Contains(s.Result.Frames[t].State.ClosedEdges, from.Edge(h)):
-		return "the closed edge"
-	}
-	return ""
 }
 
 // wastedTicks tells of the ticks on which the courier got nowhere.
@@ -186,31 +115,4 @@ func (s story) wastedTicks() string {
 		return ""
 	}
 	return fmt.Sprintf("It lost %s standing still, first at tick %d, when %s.", count(len(ticks), "tick"), ticks[0], s.choice(ticks[0]))
-}
-
-// ruleList writes rule numbers, counted from 1: "rule 3", "rules 3 and 5".
-func ruleList(numbers []int) string {
-	words := make([]string, len(numbers))
-	for i, n := range numbers {
-		words[i] = strconv.Itoa(n)
-	}
-	if len(words) == 1 {
-		return "rule " + words[0]
-	}
-	return "rules " + spell.List(words, "and")
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return Number(n) + " " + noun + "s"
-}
-
-// Number writes a count with commas between its thousands.
-func Number(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
 }

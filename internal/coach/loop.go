@@ -22,12 +22,26 @@ func (s story) alike(t, u int) bool {
 	return a.Cells[0] == b.Cells[0] && len(a.Delivered) == len(b.Delivered) && slices.Equal(a.ClosedEdges, b.ClosedEdges)
 }
 
-// loop returns the loop that the courier was in when the run was decided. It
-// looks at later ticks too: a beacon can go dark before the first lap is over.
-func (s story) loop() (loop, bool) {
+// fatalLoop returns the loop that cost the run. An edge that closes starts a
+// new one, but is not to blame if the courier was going nowhere already.
+func (s story) fatalLoop() (loop, bool) {
+	last, ok := s.loopAt(s.end)
+	for _, e := range s.Experiment.Events {
+		if t := e.Tick - 1; ok && t < s.end && s.courier(t).Cargo == s.courier(s.end).Cargo && s.beacon(t).Delivered == s.beacon(s.end).Delivered {
+			if earlier, ok := s.loopAt(t); ok {
+				return earlier, true
+			}
+		}
+	}
+	return last, ok
+}
+
+// loopAt returns the loop that the courier was in at a tick. It looks at later
+// ticks too: a beacon can go dark before the first lap is over.
+func (s story) loopAt(tick int) (loop, bool) {
 	frames := len(s.Result.Frames)
 	for length := 1; length < frames; length++ {
-		for _, t := range []int{s.end - length, s.end - 1} {
+		for _, t := range []int{tick - length, tick - 1} {
 			if t < 0 || t+length >= frames || !s.alike(t, t+length) {
 				continue
 			}
@@ -77,7 +91,7 @@ func (s story) describeStandstill(t int) string {
 		return fmt.Sprintf("stood at %s, facing %s, because no rule matched.", courier.Position, courier.Heading)
 	case a.Error == habitat.MovementBlocked:
 		obstacle := s.obstacle(courier.Position, courier.Heading.Turn(a.Action.Direction), t)
-		return fmt.Sprintf("kept walking into %s at %s, by %s.", obstacle, courier.Position, rule) + lesson
+		return fmt.Sprintf("was stuck at %s, walking into %s by %s.", courier.Position, obstacle, rule) + lesson
 	case a.Error != "":
 		return fmt.Sprintf("stood at %s, where %s kept failing: %s.", courier.Position, rule, reason(a.Error)) + lesson
 	}

@@ -79,11 +79,3 @@ func (b board) drawEdge(e habitat.Edge, closed bool) {
 	x, y := b.between(e.A, e.B)
 	drawBarrier(b.Canvas, x, y, float64(b.tile), e.A.X == e.B.X, closed)
 }
-
-// drawStep draws one step of the trail. It keeps to the right of the way it
-// goes, so that the way there and the way back both show.
-func (b board) drawStep(from, to habitat.Point, laden bool) {
-	along := image.Pt(to.X-from.X, to.Y-from.Y)
-	aside := image.Pt(-along.Y, along.X).Mul(b.tile / 8)
-	drawTrack(b.Canvas, b.middle(from).Add(aside), b.middle(to).Add(aside), laden)
-}

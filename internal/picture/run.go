@@ -36,7 +36,7 @@ const (
 func (r Run) Draw() Picture {
 	w := &r.World
 	const numbers = 20 // room for the numbers of the rows
-	tile := min(64, (canvas.Width-2*canvas.Margin-numbers-2*rim)/w.Width) &^ 3
+	tile := min(64, (canvas.Width-2*canvas.Margin-numbers-2*rim)/w.Width) / 8 * 8
 	legendTop := boardTop + w.Height*tile + rim + 12
 	c := canvas.New(legendTop + 2*legendRow + canvas.Margin/2)
 	b := board{c, w, image.Pt((canvas.Width+numbers-w.Width*tile)/2, boardTop), tile}
@@ -47,11 +47,11 @@ func (r Run) Draw() Picture {
 	drawLegend(c, legendTop, courierKey, sourceKey, beaconKey, sparkKey, wallKey)
 	keys := []key{ladenKey, emptyKey, failedKey}
 	if len(closures(w)) > 0 {
-		keys = append(keys, closedKey)
+		keys = append(keys, willKey, closedKey)
 	}
 	drawLegend(c, legendTop+legendRow, keys...)
 
-	film := c.Film()
+	film := c.Film(boardTop - 2*rim)
 	last := len(r.Frames) - 1
 	r.drawFrame(b, last)
 	film.Shoot(endTime)
@@ -78,11 +78,7 @@ func (r Run) courier(t int) *habitat.CellState { return &r.Frames[t].State.Cells
 
 func (r Run) drawFrame(b board, t int) {
 	frame, courier := &r.Frames[t], r.courier(t)
-	for step := 1; step <= t; step++ {
-		if from, to := r.courier(step-1).Position, r.courier(step); from != to.Position {
-			b.drawStep(from, to.Position, to.Cargo.Present)
-		}
-	}
+	b.drawTrail(r.Frames[:t+1])
 	b.drawStations(len(frame.State.Sources[0].Sparks), !frame.State.Beacons[0].Exhausted)
 	for _, closure := range closures(b.world) {
 		b.drawEdge(closure.Event.Edge, slices.Contains(frame.State.ClosedEdges, closure.Event.Edge))
@@ -92,9 +88,10 @@ func (r Run) drawFrame(b board, t int) {
 	for _, a := range frame.Activations {
 		if a.Error == habitat.MovementBlocked {
 			x, y = b.between(courier.Position, courier.Position.Step(courier.Heading.Turn(a.Action.Direction)))
-		}
-		if a.Error != "" {
 			drawCross(b.Canvas, x, y, float64(b.tile))
+		} else if a.Error != "" {
+			corner := b.square(courier.Position).Inset(b.tile / 8).Max
+			drawCross(b.Canvas, float64(corner.X), float64(corner.Y), float64(b.tile))
 		}
 	}
 	r.drawBanner(b.Canvas, t)

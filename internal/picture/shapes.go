@@ -1,7 +1,6 @@
 package picture
 
 import (
-	"image"
 	"math"
 
 	"github.com/agon-chat/agon/engine/habitat"
@@ -48,15 +47,15 @@ func drawBeacon(c *canvas.Canvas, x, y, size float64, lit bool) {
 func drawCourier(c *canvas.Canvas, x, y, size float64, heading habitat.Heading, laden bool) {
 	c.Push()
 	c.RotateAbout(float64(heading)*math.Pi/2, x, y)
-	for _, corner := range [][2]float64{{0, -0.46}, {0.38, 0.38}, {0, 0.2}, {-0.38, 0.38}} {
+	for _, corner := range [][2]float64{{0, -0.5}, {0.42, 0.42}, {0, 0.28}, {-0.42, 0.42}} {
 		c.LineTo(x+corner[0]*size, y+corner[1]*size)
 	}
 	c.ClosePath()
-	c.Pop()
-	c.Outline(canvas.Blue, canvas.Paper, size/20)
+	c.Outline(canvas.Blue, canvas.Paper, size/24)
 	if laden {
-		drawSpark(c, x, y, 0.72*size)
+		drawSpark(c, x, y+0.17*size, 0.7*size)
 	}
+	c.Pop()
 }
 
 // drawBarrier draws a bar across an edge: solid if closed, dotted if it is yet
@@ -82,25 +81,10 @@ func drawBarrier(c *canvas.Canvas, x, y, size float64, level, closed bool) {
 
 // drawCross marks a failed action.
 func drawCross(c *canvas.Canvas, x, y, size float64) {
-	arm := size / 7
-	c.DrawCircle(x, y, 2*arm)
+	arm := size / 11
+	c.DrawCircle(x, y, 2.3*arm)
 	c.Outline(canvas.Paper, canvas.Red, 2)
 	c.DrawLine(x-arm, y-arm, x+arm, y+arm)
 	c.DrawLine(x-arm, y+arm, x+arm, y-arm)
-	c.Trace(canvas.Red, size/12)
-}
-
-// drawTrack draws a level or upright piece of trail: solid with a spark,
-// dotted without. Boxes are far quicker than paths, and every frame has many.
-func drawTrack(c *canvas.Canvas, from, to image.Point, laden bool) {
-	line := image.Rectangle{from, to}.Canon()
-	if laden {
-		c.Box(line.Inset(-3), canvas.Orange)
-		return
-	}
-	const dots = 4
-	for i := range dots + 1 {
-		dot := line.Min.Add(line.Size().Mul(i).Div(dots))
-		c.Box(image.Rectangle{dot, dot}.Inset(-2), canvas.Blue)
-	}
+	c.Trace(canvas.Red, size/16)
 }

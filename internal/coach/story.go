@@ -1,0 +1,81 @@
+package coach
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agon-chat/agon/engine/habitat"
+)
+
+// A story is a run, read as far as the tick that decided it.
+type story struct {
+	habitat.Receipt
+	end    int    // the deciding tick
+	ending string // what happened on it, in a few words
+}
+
+func newStory(receipt habitat.Receipt) story {
+	s := story{Receipt: receipt}
+	for s.end = range s.Result.Frames {
+		if s.ending = s.decision(s.end); s.ending != "" {
+			return s
+		}
+	}
+	s.ending = fmt.Sprintf("Time ran out at tick %d", s.end)
+	return s
+}
+
+// decision says what settled the run at tick t, if anything did.
+func (s story) decision(t int) string {
+	switch {
+	case !s.Result.Frames[t].Complete:
+		return fmt.Sprintf("The fuel ran out at tick %d", t)
+	case s.act(t).Error == habitat.OutOfActivationFuel:
+		return fmt.Sprintf("The rules took too much work at tick %d", t)
+	case s.beacon(t).Exhausted:
+		return fmt.Sprintf("The beacon went dark at tick %d", t)
+	case s.Result.Outcome.Passed && s.done(t):
+		return fmt.Sprintf("The last spark arrived at tick %d", t)
+	}
+	return ""
+}
+
+func (s story) courier(t int) habitat.CellState  { return s.Result.Frames[t].State.Cells[0] }
+func (s story) beacon(t int) habitat.BeaconState { return s.Result.Frames[t].State.Beacons[0] }
+func (s story) done(t int) bool                  { return s.beacon(t).Delivered == s.Result.InitialSparks }
+
+// act returns what the courier did at tick t.
+func (s story) act(t int) habitat.Activation {
+	if acts := s.Result.Frames[t].Activations; len(acts) > 0 {
+		return acts[0]
+	}
+	return habitat.Activation{Rule: habitat.NoRule}
+}
+
+// distance returns the steps of the shortest walk, as the world is at tick t.
+func (s story) distance(from, to habitat.Point, t int) (int, bool) {
+	steps := map[habitat.Point]int{from: 0}
+	for queue := []habitat.Point{from}; len(queue) > 0; queue = queue[1:] {
+		for h := habitat.North; h <= habitat.West; h++ {
+			next := queue[0].Step(h)
+			if _, seen := steps[next]; !seen && s.obstacle(queue[0], h, t) == "" {
+				steps[next] = steps[queue[0]] + 1
+				queue = append(queue, next)
+			}
+		}
+	}
+	n, ok := steps[to]
+	return n, ok
+}
+
+// obstacle names what stops a step at tick t, if anything does.
+func (s story) obstacle(from habitat.Point, h habitat.Heading, t int) string {
+	to, w := from.Step(h), &s.Experiment
+	switch {
+	case to.X < 0 || to.Y < 0 || to.X >= w.Width || to.Y >= w.Height || slices.Contains(w.Walls, to):
+		return "a wall"
+	case slices.Contains(s.Result.Frames[t].State.ClosedEdges, from.Edge(h)):
+		return "the closed edge"
+	}
+	return ""
+}
