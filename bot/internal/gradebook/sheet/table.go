@@ -1,0 +1,100 @@
+package sheet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
+)
+
+// table is a file's cells, without its blank rows.
+type table struct {
+	dialect
+	rows  []*row
+	sheet string // in a workbook
+}
+
+type row struct {
+	number int
+	// cells are UTF-8, or else the file's own bytes, so that they go back
+	// unharmed even if the encoding was guessed wrongly.
+	cells []string
+	kind  rowKind
+	key   string // of a studentRow
+}
+
+type rowKind int
+
+const (
+	otherRow rowKind = iota
+	studentRow
+	dummyRow   // the student that an LMS lets a teacher pose as
+	pointsRow  // Canvas's "Points Possible"
+	postingRow // Canvas's "Manual Posting"
+)
+
+// add copies a row into t unless it is blank.
+func (t *table) add(number int, cells []string) error {
+	for len(cells) > 0 && strings.TrimSpace(cells[len(cells)-1]) == "" {
+		cells = cells[:len(cells)-1]
+	}
+	switch {
+	case len(cells) == 0:
+		return nil
+	case len(cells) > maxColumns:
+		return tooWide(number)
+	case len(t.rows) >= maxStudents+headerWithin:
+		return errTooLong
+	}
+	t.rows = append(t.rows, &row{number: number, cells: slices.Clone(cells)})
+	return nil
+}
+
+func tooWide(number int) error {
+	return fmt.Errorf("row %d is more than 2,000 columns wide; delete what lies to the right of the roster", number)
+}
+
+func (r *row) raw(column int) string {
+	if column < 0 || column >= len(r.cells) {
+		return ""
+	}
+	return r.cells[column]
+}
+
+// text returns a cell as tidy UTF-8.
+func (t *table) text(r *row, column int) string { return tidy(t.decode(r.raw(column))) }
+
+func (d dialect) decode(raw string) string {
+	if utf8.ValidString(raw) {
+		return raw
+	}
+	if d.charset == nil {
+		return decodeAs(charmap.Windows1252, raw)
+	}
+	return decodeAs(d.charset, raw)
+}
+
+func decodeAs(charset *charmap.Charmap, raw string) string {
+	text, _ := charset.NewDecoder().String(raw) // it replaces what it cannot read
+	return text
+}
+
+func tidy(text string) string {
+	text = strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r), r == '\u200b', r == '\ufeff', r == '\u00ad', unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		}
+		return r
+	}, text)
+	return norm.NFC.String(strings.Join(strings.Fields(text), " "))
+}
+
+// quote shortens a cell for a message.
+func quote(text string) string { return fmt.Sprintf("“%.60s”", text) }
