@@ -8,8 +8,8 @@ import (
 	"github.com/agon-chat/agon/session"
 )
 
-// Stuck, anywhere in a student's message and in any letter case, makes it
-// meet no checkpoint.
+// Stuck makes a student's message meet no checkpoint, wherever in it and in
+// whatever letter case it stands.
 const Stuck = "dunno"
 
 // The scores of a student who is never stuck, and of one who always is.

@@ -115,3 +115,15 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestTheFileInTheDocs(t *testing.T) {
+	page, err := os.ReadFile("../../docs/models.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(page), "```json")
+	example, _, _ = strings.Cut(example, "```")
+	if f, err := Read([]byte(example)); err != nil || len(f.Sessions) != 1 || len(f.Sessions[0].Overrides) != 1 {
+		t.Errorf("got %+v, %v", f, err)
+	}
+}

@@ -111,12 +111,12 @@ func (c complaint) notFound() bool {
 		c.is(http.StatusBadRequest) && c.says("model") && c.says("not found", "not exist", "invalid model", "not a valid model")
 }
 
-// overflowed takes a bare "context" only with 400: in a 5xx it is more
-// likely Go's "context canceled".
+// overflowed does not trust a bare "context", which is also in Go's "context
+// deadline exceeded" and in OpenAI's complaints about a schema.
 func (c complaint) overflowed() bool {
 	return c.is(http.StatusRequestEntityTooLarge) || c.coded("context_length_exceeded", "exceed_context_size") ||
 		c.says("context length", "context size", "context window", "prompt is too long") ||
-		c.is(http.StatusBadRequest) && c.says("context", "input token count")
+		c.is(http.StatusBadRequest) && c.says("context", "input token count") && c.says("exceed", "long", "limit", "fit")
 }
 
 func (c complaint) outputTooLarge() bool {

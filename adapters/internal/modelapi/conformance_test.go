@@ -100,7 +100,8 @@ func (r rig) wantRequests(n int) {
 	}
 }
 
-func wantFailure(t *testing.T, err error, kind session.Failure, mention string) *session.ModelError {
+// wantFailure returns how long the provider asked to be left alone.
+func wantFailure(t *testing.T, err error, kind session.Failure, mention string) time.Duration {
 	t.Helper()
 	failed, ok := errors.AsType[*session.ModelError](err)
 	if !ok || failed.Failure != kind || !strings.Contains(failed.Reason, mention) {
@@ -109,7 +110,7 @@ func wantFailure(t *testing.T, err error, kind session.Failure, mention string) 
 	if strings.Contains(err.Error(), "sk-") || strings.Contains(err.Error(), studentWords) {
 		t.Errorf("the reason gives away a key or a prompt: %v", err)
 	}
-	return failed
+	return failed.RetryAfter
 }
 
 func TestThePromptArrivesWhole(t *testing.T) {
@@ -164,10 +165,10 @@ func TestLastingFaultsKeepTheirKind(t *testing.T) {
 			eachProvider(t, func(r rig) {
 				r.server.Fail(scripted.AnyCall, fault, fault, fault)
 				resp, err := r.ask()
-				failed := wantFailure(r.T, err, want.kind, want.mention)
+				retryAfter := wantFailure(r.T, err, want.kind, want.mention)
 				r.wantRequests(want.requests)
-				if resp.Text != "" || (resp.Usage.Output > 0) != want.spent || (failed.RetryAfter > 0) != (fault == scripted.RateLimit) {
-					r.Errorf("got %+v, to be retried after %v", resp, failed.RetryAfter)
+				if resp.Text != "" || (resp.Usage.Output > 0) != want.spent || (retryAfter > 0) != (fault == scripted.RateLimit) {
+					r.Errorf("got %+v, to be retried after %v", resp, retryAfter)
 				}
 			})
 		})

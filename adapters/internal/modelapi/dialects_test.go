@@ -45,6 +45,8 @@ var replies = []struct {
 	{"spend limit", fakemodel.OpenAI, 429, `{"error":{"code":"project_spend_limit_exceeded"}}`, session.FailQuota, ""},
 	{"slow down", fakemodel.OpenAI, 429, `{"error":{"code":"slow_down"}}`, session.FailUnavailable, "rate"},
 	{"output limit", fakemodel.OpenAI, 400, `{"error":{"message":"max_tokens is too large: 8192."}}`, session.FailSetup, "Lower AGON_MODEL_MAX_OUTPUT"},
+	{"bad schema", fakemodel.OpenAI, 400, `{"error":{"message":"Invalid schema: In context=(), 'required' is missing"}}`, session.FailSetup, "does not accept"},
+	{"Gemini overflow", fakemodel.OpenAI, 400, `[{"error":{"message":"The input token count exceeds the maximum"}}]`, session.FailTooLong, ""},
 	{"llama.cpp overflow", fakemodel.OpenAI, 400, `{"error":{"code":400,"type":"exceed_context_size_error"}}`, session.FailTooLong, ""},
 	{"llama.cpp full context", fakemodel.OpenAI, 200, `{"choices":[{"finish_reason":"length"}],"usage":{"completion_tokens":7}}`, session.FailTooLong, ""},
 	{"vLLM overflow", fakemodel.OpenAI, 400, `{"object":"error","message":"This model's maximum context length is 4096 tokens"}`, session.FailTooLong, ""},
@@ -142,7 +144,7 @@ func TestRetryHeaders(t *testing.T) {
 			if kind == "" {
 				kind = session.FailUnavailable
 			}
-			if got := wantFailure(t, err, kind, "").RetryAfter; got != c.retryAfter || len(server.times) != c.requests {
+			if got := wantFailure(t, err, kind, ""); got != c.retryAfter || len(server.times) != c.requests {
 				t.Fatalf("%d requests, then RetryAfter %v; want %d and %v", len(server.times), got, c.requests, c.retryAfter)
 			}
 			if c.requests > 1 && c.retryAfter > 0 {
