@@ -52,12 +52,11 @@ func busy(wait time.Duration) error {
 func (a *Adapter) explain(err error) error {
 	code := errorCode(err)
 	if isTokenFault(code) {
-		err = botToken.fault("Slack refuses it (" + code + ")")
 		select {
-		case a.revoked <- err:
+		case a.revoked <- code:
 		default:
 		}
-		return err
+		return botToken.refused(code)
 	}
 	if cause, text := remedy(code); cause != "" {
 		return &chat.Error{Cause: cause, Text: text}

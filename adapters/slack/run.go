@@ -53,8 +53,8 @@ func (a *Adapter) Run(parent context.Context, host chat.Host) error {
 	}
 	r.tasks.Go(func() {
 		select {
-		case err := <-a.revoked:
-			stop(err)
+		case code := <-a.revoked:
+			stop(botToken.refused(code))
 		case <-ctx.Done():
 		}
 	})
@@ -115,12 +115,14 @@ func (r *run) preload(ctx context.Context) {
 	loading, loaded := context.WithTimeout(ctx, preloadTime)
 	defer loaded()
 	r.tasks.Go(func() {
-		for ctx.Err() == nil {
-			if _, err := r.people.load(ctx, r.self.team); err != nil && ctx.Err() == nil {
-				r.log.Warn("cannot list the workspace's people", "error", r.explain(err))
-			}
+		for backoff := pace.NewBackoff(); ctx.Err() == nil; {
+			_, err := r.people.load(ctx, r.self.team)
 			loaded()
-			_ = pace.Sleep(ctx, reloadEvery) // the loop's condition sees the end of ctx
+			if err == nil {
+				_ = pace.Sleep(ctx, reloadEvery) // the loop's condition sees the end of ctx
+			} else if err = r.explain(err); backoff.Wait(ctx, 0) == nil {
+				r.log.Warn("could not list the workspace's people; trying again", "error", err)
+			}
 		}
 	})
 	<-loading.Done()

@@ -130,6 +130,15 @@ func TestARevokedTokenEndsRun(t *testing.T) {
 	}
 }
 
+func TestATokenRefusedWhileTheSocketLivesEndsRun(t *testing.T) {
+	w := connected(t)
+	w.slack.RevokeQuietly()
+	if _, err := w.adapter.Send(w.ctx, w.delivery(w.dm("ana"), says("hi"))); err == nil {
+		t.Error("Send succeeded")
+	}
+	w.failsWith("token_revoked", "SLACK_BOT_TOKEN")
+}
+
 func TestSocketModeSwitchedOffEndsRun(t *testing.T) {
 	w := connected(t)
 	w.slack.Disconnect("link_disabled")

@@ -67,6 +67,8 @@ func (c credential) fault(detail string) error {
 	return &setupError{chat.Finding{Subject: c.subject, Detail: detail, Fix: c.fix}}
 }
 
+func (c credential) refused(code string) error { return c.fault("Slack refuses it (" + code + ")") }
+
 // try makes a call that proves the token.
 func (c credential) try(token string, call func() error) error {
 	switch {
@@ -77,7 +79,7 @@ func (c credential) try(token string, call func() error) error {
 	}
 	err := call()
 	if code := errorCode(err); isTokenFault(code) || code == "missing_scope" {
-		return c.fault("Slack refuses it (" + code + ")")
+		return c.refused(code)
 	}
 	return withoutURL(err)
 }
@@ -105,9 +107,9 @@ func (a *Adapter) identify(ctx context.Context) (identity, error) {
 
 const scopesSubject = "Slack scopes"
 
-func (self identity) checkScopes() error {
-	missing := slices.DeleteFunc(slices.Clone(scopes), func(s string) bool { return slices.Contains(self.scopes, s) })
-	if self.scopes == nil || len(missing) == 0 {
+func (id identity) checkScopes() error {
+	missing := slices.DeleteFunc(slices.Clone(scopes), func(s string) bool { return slices.Contains(id.scopes, s) })
+	if id.scopes == nil || len(missing) == 0 {
 		return nil
 	}
 	return &setupError{chat.Finding{

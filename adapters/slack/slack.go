@@ -46,8 +46,8 @@ type Adapter struct {
 	people    *directory
 	dms       dms
 	attempts  attempts
-	// revoked carries word from any call to Run that a token has stopped working.
-	revoked chan error
+	// revoked carries to Run the code with which Slack refused the bot token.
+	revoked chan string
 }
 
 var _ interface {
@@ -66,7 +66,7 @@ func New(config Config) *Adapter {
 		config:    config,
 		log:       cmp.Or(config.Log, slog.Default()).With("platform", "slack"),
 		transport: newTransport(config.APIURL),
-		revoked:   make(chan error, 1),
+		revoked:   make(chan string, 1),
 	}
 	a.client = a.transport.client()
 	a.api = slackapi.New(config.BotToken,

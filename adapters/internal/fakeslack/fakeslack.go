@@ -148,6 +148,13 @@ func (s *Server) Inject(f fakechat.Fault) {
 	}
 }
 
+// RevokeQuietly revokes the bot's token and leaves its sockets open.
+func (s *Server) RevokeQuietly() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.revoked = true
+}
+
 // Withhold takes a scope away from the bot's token.
 func (s *Server) Withhold(scope string) {
 	s.mu.Lock()
