@@ -14,9 +14,6 @@ import (
 const gapless = "\u200b"
 
 var (
-	// Discord finds mentions before it reads escapes or code, and one can add
-	// a person to a private thread even when it does not ping.
-	defuser = strings.NewReplacer("<@", "<"+gapless+"@", "@everyone", "@"+gapless+"everyone", "@here", "@"+gapless+"here")
 	escaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "~", `\~`, "`", "\\`", "|", `\|`, "[", `\[`, "]", `\]`, "<", `\<`, "://", `\://`)
 	// opener matches what makes a line a heading, small print, a quote or a list.
 	opener = regexp.MustCompile(`^([\s\pZ\x{feff}]*)(?:([#>+-])|(\d+)(\.))`)
@@ -48,7 +45,17 @@ func markup(blocks []chat.Block) string {
 		out.WriteString(text)
 		previous = b.Kind
 	}
-	return strings.TrimSpace(defuser.Replace(out.String()))
+	return strings.TrimSpace(defuse(out.String()))
+}
+
+// defuse breaks up mentions. Discord finds them before it reads escapes or
+// code, and one can add a person to a private thread even if it does not ping.
+// Each kind takes a pass of its own, since they can overlap.
+func defuse(text string) string {
+	for _, mention := range []string{"<@", "@everyone", "@here"} {
+		text = strings.ReplaceAll(text, mention, mention[:1]+gapless+mention[1:])
+	}
+	return text
 }
 
 // separator leaves a blank line, except where Discord leaves room itself.

@@ -1,6 +1,7 @@
 package discord
 
 import (
+	"flag"
 	"regexp"
 	"strings"
 	"testing"
@@ -11,6 +12,13 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 )
+
+// The property tests are the same in every run, unless -rapid.seed says otherwise.
+func init() {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+}
 
 func block(kind chat.BlockKind, spans ...chat.Span) chat.Block {
 	return chat.Block{Kind: kind, Spans: spans}
@@ -31,6 +39,7 @@ func TestMarkup(t *testing.T) {
 		"```\na`\u200b`\u200b`\n```":      block(chat.Listing, text("a```\n")),
 		"<t:1800000000:F> in <#12>":       block("", chat.Span{Time: time.Unix(1800000000, 0)}, text(" in "), chat.Span{Channel: "12"}),
 		"@\u200beveryone \\<\u200b@1>":    block("", text("@every"), text("one <@1>")),
+		"\\<\u200b@\u200bhere":            block("", text("<@here")),
 		`\[bank\](<https://example.edu>)`: block("", text("[bank](https://example.edu)")),
 		"<https://example.edu/a_(b)>.":    block("", text("https://example.edu/a_(b).")),
 	} {
