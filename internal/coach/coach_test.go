@@ -116,7 +116,7 @@ func TestNotes(t *testing.T) {
 	}
 }
 
-func TestAnyProgramGetsAConsistentReport(t *testing.T) {
+func TestEveryFailureHasACause(t *testing.T) {
 	conditions := rapid.SampledFrom([]string{"carrying", "not blocked right", "not blocked forward", "blocked left", "heading east", "m0 = 0", "at_beacon"})
 	actions := rapid.SampledFrom([]string{"move right", "move forward", "move back, remember m0 = 1", "turn left", "drop", "write m0 = 0", "send 0 1", "take_message 0 m0"})
 	rapid.Check(t, func(t *rapid.T) {
@@ -124,18 +124,26 @@ func TestAnyProgramGetsAConsistentReport(t *testing.T) {
 		for range rapid.IntRange(0, 3).Draw(t, "rules") {
 			text += fmt.Sprintf("if %s and %s: %s;", conditions.Draw(t, "first"), conditions.Draw(t, "second"), actions.Draw(t, "action"))
 		}
-		r := try(t, rapid.SampledFrom([]challenge.ID{30, 1003}).Draw(t, "id"), program(t, text+walk))
-		work := 0
-		for _, share := range r.Work {
-			work += share.Work
-		}
-		if work != r.Score.TotalWork || len(r.Failed) != Cases-r.Score.CasesPassed || r.Example.Passed != r.Score.Passed() {
-			t.Fatalf("the parts disagree with the score: %+v, %+v, %v", r.Score, r.Work, r.Failed)
-		}
-		if why := r.Example.Explanation; !r.Example.Passed && (strings.Count(why, ".") < 2 || strings.ContainsAny(why, "%_") && !strings.Contains(why, "take_")) {
-			t.Fatalf("no cause in words: %s", why)
+		id, number := rapid.SampledFrom([]challenge.ID{30, 1003}).Draw(t, "id"), rapid.IntRange(1, Cases).Draw(t, "world")
+		c := watch(t, id, number, text+walk)
+		_, cause, _ := strings.Cut(c.Explanation, " sparks delivered. ")
+		if c.Passed == strings.Contains(cause, "courier") || strings.Contains(cause, "rule 0") {
+			t.Fatalf("passed is %v, and the explanation is: %s", c.Passed, c.Explanation)
 		}
 	})
+}
+
+func TestTheReportAddsUp(t *testing.T) {
+	for _, text := range []string{"else: send 0 m1", stations + walk, halfSpeed} {
+		r := try(t, 1003, program(t, text))
+		var work, par int
+		for _, share := range r.Work {
+			work, par = work+share.Work, par+share.Par
+		}
+		if work != r.Score.TotalWork || par != r.Par.TotalWork || len(r.Failed) != Cases-r.Score.CasesPassed || r.Example.Number != r.Failed[0] {
+			t.Errorf("%s: the parts disagree with the score: %+v, %+v, %v", text, r.Score, r.Work, r.Failed)
+		}
+	}
 }
 
 func TestPrimer(t *testing.T) {

@@ -40,7 +40,11 @@ type RuleUse struct {
 // Try runs a program on the first [Cases] training worlds of a challenge. It
 // accepts every program that [notation.File.For] does.
 func Try(id challenge.ID, p habitat.Program) (Report, error) {
-	t, mine, err := attempt(id, p)
+	t, err := trainingOf(id)
+	if err != nil {
+		return Report{}, err
+	}
+	mine, err := t.run(p)
 	if err != nil {
 		return Report{}, err
 	}
@@ -71,20 +75,15 @@ func Watch(id challenge.ID, p habitat.Program, number int) (Case, error) {
 	if number < 1 || number > Cases {
 		return Case{}, fmt.Errorf("There is no training world %d. Choose one from 1 to %d.", number, Cases)
 	}
-	t, mine, err := attempt(id, p)
+	t, err := trainingOf(id)
 	if err != nil {
 		return Case{}, err
 	}
-	return newCase(t.title(), number, mine.worlds[number-1].Receipt()), nil
-}
-
-func attempt(id challenge.ID, p habitat.Program) (*training, trial, error) {
-	t, err := trainingOf(id)
+	worlds, err := t.cases.Worlds(p)
 	if err != nil {
-		return nil, trial{}, err
+		return Case{}, err
 	}
-	mine, err := t.run(p)
-	return t, mine, err
+	return newCase(t.title(), number, worlds[number-1].Receipt()), nil
 }
 
 func (r *Report) countRules(frames []habitat.Frame) {

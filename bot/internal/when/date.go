@@ -76,11 +76,11 @@ func (p *phrase) eitherOrder(year, a, b string, today time.Time) (time.Time, err
 	switch {
 	case americanErr != nil:
 		return european, err
-	case err != nil || european.Equal(american):
-		return american, nil
+	case err == nil && !european.Equal(american):
+		return time.Time{}, fmt.Errorf("%s could be %s or %s. Write the one you mean in that form.",
+			quote(p.date), european.Format(dateLayout), american.Format(dateLayout))
 	}
-	return time.Time{}, fmt.Errorf("%s could be %s or %s. Write the one you mean in that form.",
-		quote(p.date), european.Format(dateLayout), american.Format(dateLayout))
+	return american, nil
 }
 
 // dayOf returns a day of the calendar; with no year, the next such day.
