@@ -1,11 +1,11 @@
 package habitat
 
 // act does one action for the i'th cell, and returns why it failed, if it did.
-func (m *machine) act(i int, a *Action) Failure {
+func (m *machine) act(i int, a *Action, f facts) Failure {
 	cell := &m.frame.State.Cells[i]
 	switch a.Kind {
 	case Move:
-		return m.move(cell, cell.Heading.Turn(a.Direction), m.Cells[i].Mobile)
+		return m.move(cell, a.Direction, m.Cells[i].Mobile && f&(isBlocked<<(a.Direction%4)) == 0)
 	case Turn:
 		m.charge(&m.Transfers, 1)
 		cell.Heading = cell.Heading.Turn(a.Direction)
@@ -25,13 +25,14 @@ func (m *machine) act(i int, a *Action) Failure {
 	return ""
 }
 
-func (m *machine) move(cell *CellState, h Heading, mobile bool) Failure {
+func (m *machine) move(cell *CellState, d Direction, free bool) Failure {
 	m.charge(&m.Checking, 1+len(m.frame.State.ClosedEdges))
-	if !mobile || m.blocked(cell.Position, h) {
+	if !free {
 		return MovementBlocked
 	}
 	m.charge(&m.Transfers, 1)
-	cell.Position, cell.Heading = cell.Position.Step(h), h
+	cell.Heading = cell.Heading.Turn(d)
+	cell.Position = cell.Position.Step(cell.Heading)
 	return ""
 }
 

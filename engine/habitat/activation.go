@@ -1,7 +1,5 @@
 package habitat
 
-import "slices"
-
 // idle is what a cell does when none of its rules applies.
 var idle Rule
 
@@ -16,12 +14,12 @@ func (m *machine) activate(i int) {
 	m.left = allowance
 
 	m.charge(&m.Scheduling, 1)
-	rules, rule := m.programs[i].program.Rules, &idle
-	chosen := m.choose(cell, rules)
+	p, f, rule := m.programs[i], m.sense(cell), &idle
+	chosen := m.choose(p.tests, f)
 	if chosen != NoRule {
-		rule = &rules[chosen]
+		rule = &p.program.Rules[chosen]
 	}
-	failure := m.follow(i, rule)
+	failure := m.follow(i, rule, f)
 
 	m.left = fuel - (allowance - m.left)
 	switch {
@@ -39,73 +37,10 @@ func (m *machine) activate(i int) {
 	}
 }
 
-// choose returns the index of the first rule whose conditions all hold.
-func (m *machine) choose(cell *CellState, rules []Rule) int {
-rules:
-	for i := range rules {
-		m.charge(&m.Checking, 1)
-		for j := range rules[i].When {
-			if !m.holds(cell, &rules[i].When[j]) {
-				continue rules
-			}
-		}
-		if m.refused {
-			break
-		}
-		return i
-	}
-	return NoRule
-}
-
-func (m *machine) holds(cell *CellState, c *Condition) bool {
-	m.charge(&m.Conditions, 1)
-	if c.Kind == Memory {
-		m.charge(&m.MemoryReads, 1)
-		return int(cell.Memory[c.Slot]) == c.Number
-	}
-	m.charge(&m.Sensors, 1)
-	switch c.Kind {
-	case Carrying:
-		return cell.Cargo.Present == c.Value
-	case AtSource:
-		return (m.tile(cell.Position).station == source) == c.Value
-	case AtDepot:
-		return (m.tile(cell.Position).station == depot) == c.Value
-	case AtBeacon:
-		return (m.tile(cell.Position).station == beacon) == c.Value
-	case AtReceiver:
-		here := m.tile(cell.Position).station
-		return (here == depot || here == beacon) == c.Value
-	case Blocked:
-		m.charge(&m.Checking, len(m.frame.State.ClosedEdges))
-		return m.blocked(cell.Position, cell.Heading.Turn(c.Direction)) == c.Value
-	case HasMessage:
-		return cell.Inbox[c.Port].Present == c.Value
-	case MessageBit:
-		return cell.Inbox[c.Port].Present && cell.Inbox[c.Port].Value.Bit == c.Value
-	default:
-		return cell.Heading == c.Heading
-	}
-}
-
-// blocked reports whether anything stands in the way of a step from p.
-func (m *machine) blocked(p Point, h Heading) bool {
-	if m.tile(p).shut>>h&1 != 0 {
-		return true
-	}
-	s, to := &m.frame.State, p.Step(h)
-	for i := range s.Cells {
-		if s.Cells[i].Position == to {
-			return true
-		}
-	}
-	return len(s.ClosedEdges) > 0 && slices.Contains(s.ClosedEdges, p.Edge(h))
-}
-
 // follow carries out a rule for the i'th cell. A refused unit must undo all of
 // it, so actions do not look at the ledger: they run to their end, and the
 // state is put back afterwards. It is saved only if the allowance may run out.
-func (m *machine) follow(i int, rule *Rule) Failure {
+func (m *machine) follow(i int, rule *Rule, f facts) Failure {
 	s, logged := &m.frame.State, len(m.frame.Signals)
 	// No rule costs more than a route and a remember, plus a move's closed
 	// edges, plus a signal on every link.
@@ -113,7 +48,7 @@ func (m *machine) follow(i int, rule *Rule) Failure {
 		m.saved.set(s)
 	}
 	m.charge(&m.Actions, 1)
-	failure := m.act(i, &rule.Action)
+	failure := m.act(i, &rule.Action, f)
 	if r := rule.Remember; r != nil {
 		m.write(&s.Cells[i], r.Slot, uint8(r.Value), Optional[uint32]{})
 	}

@@ -18,7 +18,7 @@ type layout struct {
 type tile struct {
 	station station
 	index   uint8 // of the station, in the list of its kind
-	shut    uint8 // bit h is set if a wall or the grid's edge lies in heading h
+	shut    sides // by a wall or the edge of the grid
 }
 
 type station uint8

@@ -32,10 +32,10 @@ type ledger struct {
 // charge adds n units to an account of l, or as many as are left, and reports
 // whether all have been paid so far.
 func (l *ledger) charge(account *int, n int) bool {
-	if n > l.left {
-		n, l.refused = l.left, true
-	}
-	l.left -= n
 	*account += n
+	if l.left -= n; l.left < 0 {
+		*account += l.left
+		l.left, l.refused = 0, true
+	}
 	return !l.refused
 }

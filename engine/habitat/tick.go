@@ -11,7 +11,7 @@ import (
 // A machine is one run in progress.
 type machine struct {
 	*layout
-	programs [MaxCells]*Compiled
+	programs []*Compiled
 	ledger
 	// frame is the tick in progress. Its state is the live one, and its logs
 	// stay empty unless recording.
@@ -24,11 +24,15 @@ type machine struct {
 // machines keeps the memory of one run for the next.
 var machines = sync.Pool{New: func() any { return new(machine) }}
 
-// run applies the laws to w. If watch is not nil it is shown each frame, which
-// is only valid until it returns.
-func (w *World) run(watch func(*Frame)) Summary {
+func (w World) run(watch func(*Frame)) Summary {
 	m := machines.Get().(*machine)
 	defer machines.Put(m)
+	return m.run(w, watch)
+}
+
+// run applies the laws to w. If watch is not nil it is shown each frame, which
+// is only valid until it returns.
+func (m *machine) run(w World, watch func(*Frame)) Summary {
 	m.layout, m.programs = w.layout, w.programs
 	m.ledger, m.recording, m.limited = ledger{left: m.Fuel}, watch != nil, false
 	m.frame.State.set(&m.start)
@@ -66,7 +70,11 @@ func (m *machine) tick() {
 	if len(s.Pending) > 0 {
 		m.deliverSignals()
 	}
-	m.activateCells()
+	if len(m.Cells) == 1 {
+		m.activate(0)
+	} else {
+		m.activateCells()
+	}
 	m.drainBeacons()
 	m.charge(&m.Checking, len(m.Cells)+len(m.Beacons)+m.sparks+len(s.ClosedEdges))
 }
@@ -111,10 +119,6 @@ func (m *machine) cell(id uint16) *CellState { return &m.frame.State.Cells[m.cel
 
 // activateCells gives each cell its turn, in an order drawn from the seed.
 func (m *machine) activateCells() {
-	if len(m.Cells) == 1 {
-		m.activate(0)
-		return
-	}
 	type turn struct {
 		key  uint64
 		cell int
@@ -134,14 +138,21 @@ func (m *machine) activateCells() {
 func (m *machine) drainBeacons() {
 	s := &m.frame.State
 	for i := range s.Beacons {
-		m.charge(&m.Checking, 1)
-		if uint8(s.Tick)%uint8(m.Beacons[i].DrainEvery) == 0 && m.charge(&m.Draining, 1) {
-			b := &s.Beacons[i]
-			amount := min(b.Charge, m.Beacons[i].DrainAmount)
-			b.Charge -= amount
-			b.Drained += amount
-			b.Exhausted = b.Exhausted || b.Charge == 0
+		// On other ticks a beacon drains nothing, for nothing. That is quicker
+		// than a branch which the processor cannot predict.
+		spec, due := &m.Beacons[i], 0
+		if uint32(s.Tick)%uint32(spec.DrainEvery) == 0 {
+			due = 1
 		}
+		m.charge(&m.Checking, 1)
+		if !m.charge(&m.Draining, due) {
+			return
+		}
+		b := &s.Beacons[i]
+		amount := min(b.Charge, due*spec.DrainAmount)
+		b.Charge -= amount
+		b.Drained += amount
+		b.Exhausted = b.Exhausted || b.Charge == 0
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 // Compiled is a valid program, ready to be grafted into any number of worlds.
 type Compiled struct {
 	program   Program
+	tests     []test
 	canonical []byte
 	routes    bool // it names a valve, which a world may lack
 }
@@ -21,6 +22,7 @@ func Compile(p Program) (*Compiled, error) {
 	}
 	return &Compiled{
 		program:   p,
+		tests:     compileRules(p.Rules),
 		canonical: make(buffer, 0, 160*len(p.Rules)).program(p),
 		routes:    slices.ContainsFunc(p.Rules, func(r Rule) bool { return r.Action.Kind == Route }),
 	}, nil
@@ -30,7 +32,7 @@ func Compile(p Program) (*Compiled, error) {
 // cheap to copy and is safe for concurrent use. Make one with [NewWorld].
 type World struct {
 	layout   *layout
-	programs [MaxCells]*Compiled // in the order of the cells
+	programs []*Compiled // in the order of the cells
 }
 
 // NewWorld validates e, which must not be changed afterwards. An error gives
@@ -40,7 +42,7 @@ func NewWorld(e Experiment) (World, error) {
 	if err != nil {
 		return World{}, err
 	}
-	w := World{layout: l}
+	w := World{l, make([]*Compiled, len(e.Cells))}
 	for i, cell := range e.Cells {
 		if w.programs[i], err = Compile(cell.Program); err == nil {
 			err = l.checkValves(w.programs[i])
@@ -61,6 +63,7 @@ func (w World) Graft(cell uint16, p *Compiled) (World, error) {
 	if err := w.layout.checkValves(p); err != nil {
 		return World{}, err
 	}
+	w.programs = slices.Clone(w.programs)
 	w.programs[i] = p
 	return w, w.checkSize()
 }
@@ -78,15 +81,15 @@ func (l *layout) checkValves(p *Compiled) error {
 }
 
 // size returns the length of the canonical experiment.
-func (w *World) size() int {
+func (w World) size() int {
 	n := w.layout.bareSize
-	for i := range w.layout.Cells {
-		n += len(w.programs[i].canonical)
+	for _, p := range w.programs {
+		n += len(p.canonical)
 	}
 	return n
 }
 
-func (w *World) checkSize() error {
+func (w World) checkSize() error {
 	return jsondoc.Limit{What: "an experiment in canonical form", Bytes: MaxExperimentFile}.Check(int64(w.size()))
 }
 

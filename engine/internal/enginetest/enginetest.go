@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/csv"
 	"errors"
+	"flag"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,6 +15,15 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 )
+
+// Main runs a package's tests with the same random cases every time, unless
+// -rapid.seed asks for others.
+func Main(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // Conformance reads one of the published files that other implementations are
 // held to. They are not part of this project, so the test skips without them.
@@ -104,8 +114,7 @@ func Edit(t T, data []byte, old, replacement string) []byte {
 // slows both alike.
 func AgainstSHA256(b *testing.B, texts [][]byte, work func()) {
 	b.ReportAllocs()
-	var hashing time.Duration
-	var working time.Duration
+	var working, hashing time.Duration
 	for b.Loop() {
 		start := time.Now()
 		work()

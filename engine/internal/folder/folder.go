@@ -107,20 +107,28 @@ func (r *reader) with(ctx context.Context, path string, use func([]byte) error) 
 		return err
 	}
 	defer f.Close()
-	buffer, ok := r.buffers.Get().(*[]byte)
-	if !ok {
-		buffer = new([]byte)
-	}
-	data := slices.Grow((*buffer)[:0], int(info.Size()))[:info.Size()]
-	const worthKeeping = 4 << 20
-	if len(data) <= worthKeeping {
-		*buffer = data
-	}
-	defer r.buffers.Put(buffer)
+	data, release := r.buffer(int(info.Size()))
+	defer release()
 	if _, err := io.ReadFull(f, data); err != nil {
 		return err
 	}
 	return use(data)
+}
+
+// buffer returns room for a file, and the way to give it back.
+func (r *reader) buffer(size int) (data []byte, release func()) {
+	const ordinary = 4 << 20
+	if size > ordinary {
+		// Left to itself, the collector would let several of these pile up.
+		runtime.GC()
+		return make([]byte, size), func() {}
+	}
+	kept, ok := r.buffers.Get().(*[]byte)
+	if !ok {
+		kept = new([]byte)
+	}
+	*kept = slices.Grow((*kept)[:0], size)
+	return (*kept)[:size], func() { r.buffers.Put(kept) }
 }
 
 func summarise(paths []string, failures []error) error {

@@ -141,7 +141,7 @@ func (v Value) excerpt() string {
 	}
 	text := string(raw[:min(most, len(raw))])
 	if len(raw) > most {
-		text += "…"
+		text = strings.ToValidUTF8(text, "") + "…"
 	}
 	return strings.Map(func(r rune) rune {
 		if !strconv.IsPrint(r) {

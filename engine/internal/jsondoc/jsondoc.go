@@ -14,9 +14,8 @@ package jsondoc
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
-
-	"golang.org/x/text/transform"
 
 	"github.com/agon-chat/agon/internal/plaintext"
 )
@@ -53,7 +52,11 @@ func Read[T any](data []byte, limit Limit, decode func(Value) T) (T, error) {
 	if err := limit.Check(int64(len(data))); err != nil {
 		return none, err
 	}
-	d := &document{text: toUTF8(data)}
+	text, err := toUTF8(data)
+	if err != nil {
+		return none, err
+	}
+	d := &document{text: text}
 	root := d.scan()
 	if d.err != nil {
 		return none, d.err
@@ -67,15 +70,18 @@ func Read[T any](data []byte, limit Limit, decode func(Value) T) (T, error) {
 
 // toUTF8 copies data only if it is UTF-16. Other encodings agree with UTF-8
 // outside strings, and Value.Text deals with the inside.
-func toUTF8(data []byte) []byte {
+func toUTF8(data []byte) ([]byte, error) {
 	head := data[:min(4, len(data))]
-	if bytes.IndexByte(head, 0) >= 0 {
-		// Room for the worst case, so that a large file is never copied twice.
-		room := make([]byte, 0, len(data)/2*3+4)
-		// These decoders never fail: they replace what they cannot read.
-		data, _, _ = transform.Append(plaintext.Encoding(head).NewDecoder(), room, data)
+	if bytes.IndexByte(head, 0) >= 0 || bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff")) {
+		// A record is ASCII but for a few texts, so it shrinks to about half.
+		text := make([]byte, len(data)/2+min(len(data), 4*maxText)+4)
+		n, _, err := plaintext.Encoding(head).NewDecoder().Transform(text, data, true)
+		if err != nil {
+			return nil, errors.New("this file is not JSON in UTF-8 or UTF-16")
+		}
+		data = text[:n]
 	}
-	return bytes.TrimPrefix(data, []byte("\ufeff"))
+	return bytes.TrimPrefix(data, []byte("\ufeff")), nil
 }
 
 // Marshal is json.Marshal without its escaping for HTML, which canonical JSON

@@ -3,6 +3,7 @@ package jsondoc
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"unicode/utf8"
 )
 
@@ -32,7 +33,7 @@ func (d *document) scan() Value {
 
 // at returns the byte at offset i, or zero, which is valid nowhere, past the end.
 func (d *document) at(i int) byte {
-	if i < len(d.text) {
+	if uint(i) < uint(len(d.text)) {
 		return d.text[i]
 	}
 	return 0
@@ -113,6 +114,9 @@ func (d *document) scanName(i int) int {
 	if d.at(i) != '"' {
 		return d.unexpected(i, "a field's name in double quotes")
 	}
+	if end := skipPlain(d.text, i+1); end+2 <= len(d.text) && string(d.text[end:end+2]) == `":` {
+		return skipSpace(d.text, end+2) // nearly always
+	}
 	if i = d.scanString(i); i == broken {
 		return broken
 	}
@@ -122,89 +126,7 @@ func (d *document) scanName(i int) int {
 	return skipSpace(d.text, i+1)
 }
 
-func (d *document) scanString(start int) int {
-	for i := start + 1; ; {
-		i = skipPlain(d.text, i)
-		switch c := d.at(i); {
-		case c == '"':
-			return i + 1
-		case c == '\\':
-			n := escapeLength(d.text[i:])
-			if n == 0 {
-				d.failAt(i, `JSON has no such escape. Write a backslash as \\.`)
-				return broken
-			}
-			i += n
-		case c == '\n' || c == '\r' || i == len(d.text):
-			d.failAt(start, "this text has no closing quotation mark")
-			return broken
-		default:
-			d.failAt(i, fmt.Sprintf(`text may not hold a control character. Write it as \u%04x.`, c))
-			return broken
-		}
-	}
-}
-
-// skipPlain returns the offset of the first quotation mark, backslash or
-// control character from i on.
-func skipPlain(text []byte, i int) int {
-	for i < len(text) && text[i] != '"' && text[i] != '\\' && text[i] >= ' ' {
-		i++
-	}
-	return i
-}
-
-// escapeLength returns the length of the escape that text starts with, or zero.
-func escapeLength(text []byte) int {
-	switch {
-	case len(text) >= 2 && bytes.IndexByte([]byte(`"\/bfnrt`), text[1]) >= 0:
-		return 2
-	case len(text) >= 6 && text[1] == 'u' && len(bytes.Trim(text[2:6], "0123456789abcdefABCDEF")) == 0:
-		return 6
-	}
-	return 0
-}
-
-func (d *document) scanWord(i int, word string) int {
-	end := i + len(word)
-	if end > len(d.text) || string(d.text[i:end]) != word {
-		return d.unexpected(i, "a value")
-	}
-	return end
-}
-
-func isDigit(c byte) bool { return c-'0' <= 9 }
-
-func (d *document) scanNumber(i int) int {
-	if d.at(i) == '-' {
-		i++
-	}
-	if d.at(i) == '0' && isDigit(d.at(i+1)) {
-		d.failAt(i, "a number may not start with 0. Remove it.")
-		return broken
-	}
-	if i = d.scanDigits(i); i != broken && d.at(i) == '.' {
-		i = d.scanDigits(i + 1)
-	}
-	if i != broken && d.at(i)|0x20 == 'e' {
-		if i++; d.at(i) == '+' || d.at(i) == '-' {
-			i++
-		}
-		i = d.scanDigits(i)
-	}
-	return i
-}
-
-func (d *document) scanDigits(start int) int {
-	i := start
-	for isDigit(d.at(i)) {
-		i++
-	}
-	if i == start {
-		return d.unexpected(i, "a digit")
-	}
-	return i
-}
+var miscasedWord = regexp.MustCompile(`^(?i:true|false|null|none)`)
 
 func (d *document) unexpected(i int, wanted string) int {
 	r, _ := utf8.DecodeRune(d.text[i:])
@@ -216,7 +138,9 @@ func (d *document) unexpected(i int, wanted string) int {
 		message += ". JSON has no comments."
 	case bytes.ContainsRune([]byte("'‘’“”"), r):
 		message += `. JSON needs straight double quotes (").`
-	case r == 'T' || r == 'F' || r == 'N':
+	case r == '`':
+		message += ". Remove the code fence."
+	case miscasedWord.Match(d.text[i:min(i+len("False"), len(d.text))]):
 		message += ". JSON writes true, false and null in lower case."
 	}
 	d.failAt(i, message)

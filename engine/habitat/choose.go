@@ -1,0 +1,128 @@
+package habitat
+
+import "math"
+
+// A test is a compiled condition. A program's tests stand in one list, rule
+// after rule, and a rule with no conditions has one that always holds.
+type test struct {
+	mask, want facts
+	price      price
+	rule       int16 // that is chosen if it holds; NoRule unless it is the rule's last
+	otherwise  int16 // the first test of the next rule
+}
+
+func (t *test) holds(f facts) bool { return f&t.mask == t.want }
+
+// A price counts what tests cost, in five lanes of one word, so that a whole
+// bill is added up in a register.
+type price uint64
+
+const (
+	perRule price = 1 << (iota * laneBits)
+	perCondition
+	perSensor
+	perMemoryRead
+	perSide // a look at one side, which must check each closed edge
+
+	laneBits = 12
+)
+
+func (p price) count(lane price) int { return int(p / lane % (1 << laneBits)) }
+
+// choose returns the index of the first rule whose conditions all hold, and
+// pays for the search.
+func (m *machine) choose(tests []test, f facts) int {
+	var bill price
+	rule := NoRule
+	for i := uint(0); i < uint(len(tests)); {
+		t := &tests[i]
+		if bill += t.price; !t.holds(f) {
+			i = uint(t.otherwise)
+		} else if i++; t.rule != NoRule {
+			rule = int(t.rule)
+			break
+		}
+	}
+	conditions, sensors, reads := bill.count(perCondition), bill.count(perSensor), bill.count(perMemoryRead)
+	checking := bill.count(perRule) + bill.count(perSide)*len(m.frame.State.ClosedEdges)
+	total := checking + conditions + sensors + reads
+	if total > m.left {
+		m.exhaust(tests, f)
+		return NoRule
+	}
+	m.left -= total
+	m.Checking += checking
+	m.Conditions += conditions
+	m.Sensors += sensors
+	m.MemoryReads += reads
+	return rule
+}
+
+// exhaust pays for as much as it can of a search that costs more than is left.
+// Only then does it matter which unit comes first.
+func (m *machine) exhaust(tests []test, f facts) {
+	for i := 0; !m.refused; {
+		t := &tests[i]
+		m.charge(&m.Checking, t.price.count(perRule))
+		m.charge(&m.Conditions, t.price.count(perCondition))
+		m.charge(&m.Sensors, t.price.count(perSensor))
+		m.charge(&m.MemoryReads, t.price.count(perMemoryRead))
+		m.charge(&m.Checking, t.price.count(perSide)*len(m.frame.State.ClosedEdges))
+		if i++; !t.holds(f) {
+			i = int(t.otherwise)
+		}
+	}
+}
+
+func compileRules(rules []Rule) []test {
+	tests := make([]test, 0, 2*len(rules))
+	for i, rule := range rules {
+		first := len(tests)
+		for _, c := range rule.When {
+			tests = append(tests, compileCondition(c))
+		}
+		if len(rule.When) == 0 {
+			tests = append(tests, test{})
+		}
+		for j := first; j < len(tests); j++ {
+			tests[j].rule, tests[j].otherwise = NoRule, int16(len(tests))
+		}
+		tests[first].price += perRule
+		tests[len(tests)-1].rule = int16(i)
+	}
+	return tests
+}
+
+func compileCondition(c Condition) test {
+	t := test{price: perCondition + perSensor}
+	switch c.Kind {
+	case Memory:
+		t.price = perCondition + perMemoryRead
+		t.mask, t.want = math.MaxUint8<<(8*c.Slot), facts(c.Number)<<(8*c.Slot)
+		return t
+	case Facing:
+		t.mask, t.want = isFacing<<c.Heading, isFacing<<c.Heading
+		return t
+	case Carrying:
+		t.mask = isCarrying
+	case AtSource:
+		t.mask = isAtSource
+	case AtDepot:
+		t.mask = isAtDepot
+	case AtBeacon:
+		t.mask = isAtBeacon
+	case AtReceiver:
+		t.mask = isAtReceiver
+	case Blocked:
+		t.price += perSide
+		t.mask = isBlocked << c.Direction
+	case HasMessage:
+		t.mask = hasMessage << c.Port
+	case MessageBit:
+		t.mask, t.want = (hasMessage|hasTrueBit)<<c.Port, hasMessage<<c.Port
+	}
+	if c.Value {
+		t.want = t.mask
+	}
+	return t
+}
