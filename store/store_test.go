@@ -109,7 +109,7 @@ func TestDataOutlivesTheProcess(t *testing.T) {
 }
 
 func TestAFailingFunctionLeavesNothing(t *testing.T) {
-	asNumbers := Table[int]{name: notes.name, prefix: notes.prefix}
+	asNumbers := Table[int](notes)
 	long := strings.Repeat("x", 300)
 	failures := map[string]func(*Tx) error{
 		"refused":                 func(*Tx) error { return errRefused },

@@ -48,7 +48,10 @@ func (t *tx) Scan(q kv.Query) (pairs []kv.Pair, err error) {
 
 func (t *tx) Count(r kv.Range) (n int, err error) {
 	err = guard(t.path, func() error {
-		for range t.walk(r, false) {
+		// A key's address in the map tells the end without reading each key.
+		c := t.records.Cursor()
+		end, _ := c.Seek([]byte(max(r.From, r.To)))
+		for key, _ := c.Seek([]byte(r.From)); key != nil && (end == nil || &key[0] != &end[0]); key, _ = c.Next() {
 			n++
 		}
 		return nil

@@ -62,7 +62,7 @@ func (w *writer) plan(grades []Grades) {
 		case fold(w.title(i)) == endOfLine, w.isOld(i), w.Format != Plain && w.title(i) == "":
 		default:
 			w.columns = append(w.columns, column{from: i})
-			if w.Format == Plain && !w.isField(i) && w.mostly(w.body, i, isNumber) {
+			if w.Format == Plain && !w.isField(i) && w.title(i) != "" && w.mostly(w.body, i, isNumber) {
 				unknown = append(unknown, quote(w.title(i)))
 			}
 		}
@@ -88,13 +88,10 @@ func (w *writer) canvasPlace(c column) int {
 
 // width counts a plain table's notes beyond its header too.
 func (w *writer) width() int {
-	width := len(w.header.cells)
 	if w.Format == Plain {
-		for _, r := range w.rows {
-			width = max(width, len(r.cells))
-		}
+		return w.widest
 	}
-	return width
+	return len(w.header.cells)
 }
 
 // existing finds the column that the file already has for g.

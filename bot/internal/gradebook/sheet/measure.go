@@ -16,6 +16,8 @@ import (
 const (
 	maxUnpacked = 32 << 20
 	maxParts    = 2_000
+	maxElements = 1_500_000
+	maxText     = 1 << 20
 	// Cells are read one at a time, and all else is held in memory.
 	maxStrings    = 300_000
 	maxStructure  = 150_000
@@ -29,10 +31,10 @@ var errTooMuch = errors.New("the workbook holds far more than a roster; copy the
 
 // size is what a workbook would cost to open.
 type size struct {
-	strings, structure int
-	area               int
-	longestString      int
-	widestRow          int
+	elements, strings, structure int
+	area                         int
+	longestString                int
+	widestRow                    int
 }
 
 // measure refuses a workbook that is too much to open.
@@ -90,17 +92,21 @@ func (s *size) add(content []byte) bool {
 		switch token := token.(type) {
 		case xml.StartElement:
 			at.depth++
+			s.elements++
 			s.element(token, &at)
 		case xml.EndElement:
 			at.depth--
 		case xml.CharData:
+			if len(token) > maxText {
+				return false
+			}
 			if at.inStrings {
 				at.length += len(token)
 				s.longestString = max(s.longestString, at.length)
 			}
 		}
 		// Each cell of a row may get its own copy of a shared string.
-		if at.depth > maxDepth || s.strings > maxStrings || s.structure > maxStructure ||
+		if at.depth > maxDepth || s.elements > maxElements || s.strings > maxStrings || s.structure > maxStructure ||
 			s.longestString*s.widestRow > maxUnpacked || s.widestRow > excelize.MaxColumns {
 			return false
 		}

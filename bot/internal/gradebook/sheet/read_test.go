@@ -151,6 +151,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{edited("Inés", `"Inés`), "row 2 has a quotation mark"},
 		{edited("Inés", `"Inés`, "Bem Okoro", `"Bem Okoro"`), "row 2 has a quotation mark"},
 		{clean + strings.Repeat(",", 1<<20) + "x", "row 4 is more than 2,000 columns"},
+		{strings.Repeat(",", 1500) + "x\n" + longRoster(2000), "2,000,000 cells"},
 		{longRoster(maxStudents + 1), "20,000 rows"},
 		{clean + strings.Repeat("x\n", 1<<20), "20,000 rows"},
 		{strings.Repeat("x", MaxBytes+1), "5 MiB"},

@@ -21,6 +21,8 @@ const (
 	// headerWithin is how many rows are searched for the header.
 	headerWithin = 100
 	maxColumns   = 2_000
+	// maxCells counts the empty ones too, since Fill evens out the rows.
+	maxCells = 2_000_000
 )
 
 var (

@@ -14,8 +14,11 @@ import (
 // table is a file's cells, without its blank rows.
 type table struct {
 	dialect
-	rows  []*row
-	sheet string // in a workbook
+	rows   []*row
+	widest int
+	// Of a workbook: the sheet that was read, and the extent of them all.
+	sheet string
+	area  int
 }
 
 type row struct {
@@ -49,6 +52,9 @@ func (t *table) add(number int, cells []string) error {
 		return tooWide(number)
 	case len(t.rows) >= maxStudents+headerWithin:
 		return errTooLong
+	}
+	if t.widest = max(t.widest, len(cells)); t.widest*len(t.rows) > maxCells {
+		return fmt.Errorf("the table has over 2,000,000 cells, in %d columns; delete those that the roster does not need", t.widest)
 	}
 	t.rows = append(t.rows, &row{number: number, cells: slices.Clone(cells)})
 	return nil

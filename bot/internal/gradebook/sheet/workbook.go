@@ -18,7 +18,8 @@ func openWorkbook(data []byte) (*excelize.File, error) {
 
 // readWorkbook reads, as it is displayed, the visible sheet with the best header.
 func readWorkbook(data []byte) (best *table, err error) {
-	if _, err := measure(data); err != nil {
+	size, err := measure(data)
+	if err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -36,7 +37,7 @@ func readWorkbook(data []byte) (best *table, err error) {
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		t := &table{sheet: name}
+		t := &table{sheet: name, area: size.area}
 		if err := t.readSheet(book, &budget); err != nil {
 			return nil, err
 		}
@@ -82,7 +83,7 @@ func (t *table) readSheet(book *excelize.File, budget *int) error {
 // workbook writes the grades into the teacher's own workbook, which keeps its
 // other sheets, formats and formulas. It reports whether that was possible.
 func (w *writer) workbook(original []byte) (data []byte, ok bool) {
-	if size, _ := measure(original); size.area+len(w.rows)*len(w.columns) > maxEditedArea {
+	if w.area+len(w.rows)*len(w.columns) > maxEditedArea {
 		return nil, false
 	}
 	defer func() { ok = recover() == nil && ok }()

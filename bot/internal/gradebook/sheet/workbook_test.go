@@ -89,12 +89,13 @@ func TestAStrayCellFarAwayIsReadButNotEdited(t *testing.T) {
 func TestWorkbooksThatWouldExhaustMemory(t *testing.T) {
 	many := strings.Repeat
 	for name, before := range map[string]map[string]string{
-		"a zip bomb": {"</sheetData>": many(" ", maxUnpacked)},
-		"styles":     {"</cellXfs>": many("<xf/>", maxStructure)},
-		"strings":    {"</sst>": many("<si/>", maxStrings)},
-		"nesting":    {"</sheetData>": many("<v>", 1000)},
-		"attributes": {"</sheetData>": "<row" + many(` a=""`, 10_000) + "/>"},
-		"far cells":  {"</sheetData>": many(`<row><c r="BAA9"><v>1</v></c></row>`, 5000)},
+		"a zip bomb":    {"</sheetData>": many(" ", maxUnpacked)},
+		"one huge cell": {"</sheetData>": "<row><c><v>" + many("1", maxText+1) + "</v></c></row>"},
+		"styles":        {"</cellXfs>": many("<xf/>", maxStructure)},
+		"strings":       {"</sst>": many("<si/>", maxStrings)},
+		"nesting":       {"</sheetData>": many("<v>", 1000)},
+		"attributes":    {"</sheetData>": "<row" + many(` a=""`, 10_000) + "/>"},
+		"far cells":     {"</sheetData>": many(`<row><c r="BAA9" t="str"><v> </v></c></row>`, 5000)},
 		"one string, often": {
 			"</sst>":       "<si><t>" + many("x", 1<<20) + "</t></si>",
 			"</sheetData>": "<row>" + many(`<c t="s"><v>9</v></c>`, 1000) + "</row>",
