@@ -17,8 +17,8 @@ const MaxCases = 256
 const splitCases = 4
 
 // Cases is a set of worlds of one challenge. It never changes and is safe for
-// concurrent use. Deriving a world costs as much as scoring ten programs on
-// it, so keep the set.
+// concurrent use. Deriving a world costs many times what scoring a program on
+// it does, so keep the set.
 type Cases struct {
 	id          ID
 	experiments []habitat.Experiment

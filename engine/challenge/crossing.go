@@ -8,6 +8,8 @@ import (
 // crossingPicks is how often a random tile is tried before giving up.
 const crossingPicks = 64
 
+var crossingWitness = Par()
+
 func crossingBand(n int) int { return 1 + min(3, n/8) }
 
 // drawCrossing scatters walls on open ground. Its witness is par.
@@ -43,7 +45,7 @@ func drawCrossing(s *splitmix.Stream, band int) (e habitat.Experiment, witness h
 	e.Beacons[0].DrainEvery = 4 + s.Below(5)
 	e.Beacons[0].SparkCharge = 3 + s.Below(4)
 	e.Ticks, e.Fuel, e.ActivationFuel = ticks, 24_000+s.Below(24_000), 128
-	return e, Par(), true
+	return e, crossingWitness, true
 }
 
 func pickApart(s *splitmix.Stream, free []habitat.Point, distance int) (a, b habitat.Point, ok bool) {

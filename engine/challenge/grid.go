@@ -50,6 +50,7 @@ func (g *grid) close(edge habitat.Edge, tick int) {
 func (g *grid) errand(source, beacon habitat.Point, sparks int) habitat.Experiment {
 	e := habitat.Experiment{
 		Version: 1, Width: g.width, Height: g.height,
+		Walls:   make([]habitat.Point, 0, len(g.free)/2),
 		Sources: []habitat.Source{{ID: 10, Position: source, Sparks: make([]habitat.Spark, sparks)}},
 		Beacons: []habitat.Beacon{{ID: 20, Position: beacon, DrainAmount: 1, RequiredDeliveries: sparks}},
 		Cells:   []habitat.Cell{{ID: editable, Position: source, Heading: habitat.East, Mobile: true, Program: idle()}},

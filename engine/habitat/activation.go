@@ -15,7 +15,7 @@ func (m *machine) activate(i int) {
 
 	m.charge(&m.Scheduling, 1)
 	p, f, rule := m.programs[i], m.sense(cell), &idle
-	chosen := m.choose(p.tests, f)
+	chosen := m.choose(p, f)
 	if chosen != NoRule {
 		rule = &p.program.Rules[chosen]
 	}

@@ -1,53 +1,67 @@
 package habitat
 
-import "math"
+import "iter"
 
-// A test is a compiled condition. A program's tests stand in one list, rule
-// after rule, and a rule with no conditions has one that always holds.
-type test struct {
-	mask, want facts
-	price      price
-	rule       int16 // that is chosen if it holds; NoRule unless it is the rule's last
-	otherwise  int16 // the first test of the next rule
+// A decision is what a program does with some facts, and what finding out costs.
+type decision struct {
+	program *Compiled
+	facts   facts
+	bill    price
+	rule    int
 }
 
-func (t *test) holds(f facts) bool { return f&t.mask == t.want }
+// decisions remembers recent ones. A courier meets the same few situations all
+// the time, so a long program comes to run about as fast as a short one.
+type decisions [1 << decisionBits]decision
 
-// A price counts what tests cost, in five lanes of one word, so that a whole
-// bill is added up in a register.
-type price uint64
+const decisionBits = 9
 
-const (
-	perRule price = 1 << (iota * laneBits)
-	perCondition
-	perSensor
-	perMemoryRead
-	perSide // a look at one side, which must check each closed edge
+func (c *decisions) find(p *Compiled, f facts) *decision {
+	f &= p.tested
+	const scatter = 0x9e3779b97f4a7c15
+	d := &c[f*scatter>>(64-decisionBits)]
+	if d.program != p || d.facts != f {
+		*d = decide(p, f)
+	}
+	return d
+}
 
-	laneBits = 12
-)
-
-func (p price) count(lane price) int { return int(p / lane % (1 << laneBits)) }
-
-// choose returns the index of the first rule whose conditions all hold, and
-// pays for the search.
-func (m *machine) choose(tests []test, f facts) int {
-	var bill price
-	rule := NoRule
-	for i := uint(0); i < uint(len(tests)); {
-		t := &tests[i]
-		if bill += t.price; !t.holds(f) {
-			i = uint(t.otherwise)
-		} else if i++; t.rule != NoRule {
-			rule = int(t.rule)
-			break
+// decide finds the first rule whose conditions all hold.
+func decide(p *Compiled, f facts) decision {
+	d := decision{program: p, facts: f, rule: NoRule}
+	for t := range p.tried(f) {
+		if d.bill += t.price; t.holds(f) {
+			d.rule = int(t.rule)
 		}
 	}
+	return d
+}
+
+// tried yields the tests that p makes, given the facts, in order.
+func (p *Compiled) tried(f facts) iter.Seq[*test] {
+	return func(yield func(*test) bool) {
+		for i := 0; i < len(p.tests) && yield(&p.tests[i]); {
+			switch t := &p.tests[i]; {
+			case !t.holds(f):
+				i = int(t.otherwise)
+			case t.rule == NoRule:
+				i++
+			default:
+				return
+			}
+		}
+	}
+}
+
+// choose pays for a decision and returns its rule, or NoRule if it cannot pay.
+func (m *machine) choose(p *Compiled, f facts) int {
+	d := m.decisions.find(p, f)
+	bill := d.bill
 	conditions, sensors, reads := bill.count(perCondition), bill.count(perSensor), bill.count(perMemoryRead)
 	checking := bill.count(perRule) + bill.count(perSide)*len(m.frame.State.ClosedEdges)
 	total := checking + conditions + sensors + reads
 	if total > m.left {
-		m.exhaust(tests, f)
+		m.exhaust(p, f)
 		return NoRule
 	}
 	m.left -= total
@@ -55,74 +69,17 @@ func (m *machine) choose(tests []test, f facts) int {
 	m.Conditions += conditions
 	m.Sensors += sensors
 	m.MemoryReads += reads
-	return rule
+	return d.rule
 }
 
-// exhaust pays for as much as it can of a search that costs more than is left.
+// exhaust pays for as much as it can of a decision that costs more than is left.
 // Only then does it matter which unit comes first.
-func (m *machine) exhaust(tests []test, f facts) {
-	for i := 0; !m.refused; {
-		t := &tests[i]
+func (m *machine) exhaust(p *Compiled, f facts) {
+	for t := range p.tried(f) {
 		m.charge(&m.Checking, t.price.count(perRule))
 		m.charge(&m.Conditions, t.price.count(perCondition))
 		m.charge(&m.Sensors, t.price.count(perSensor))
 		m.charge(&m.MemoryReads, t.price.count(perMemoryRead))
 		m.charge(&m.Checking, t.price.count(perSide)*len(m.frame.State.ClosedEdges))
-		if i++; !t.holds(f) {
-			i = int(t.otherwise)
-		}
 	}
-}
-
-func compileRules(rules []Rule) []test {
-	tests := make([]test, 0, 2*len(rules))
-	for i, rule := range rules {
-		first := len(tests)
-		for _, c := range rule.When {
-			tests = append(tests, compileCondition(c))
-		}
-		if len(rule.When) == 0 {
-			tests = append(tests, test{})
-		}
-		for j := first; j < len(tests); j++ {
-			tests[j].rule, tests[j].otherwise = NoRule, int16(len(tests))
-		}
-		tests[first].price += perRule
-		tests[len(tests)-1].rule = int16(i)
-	}
-	return tests
-}
-
-func compileCondition(c Condition) test {
-	t := test{price: perCondition + perSensor}
-	switch c.Kind {
-	case Memory:
-		t.price = perCondition + perMemoryRead
-		t.mask, t.want = math.MaxUint8<<(8*c.Slot), facts(c.Number)<<(8*c.Slot)
-		return t
-	case Facing:
-		t.mask, t.want = isFacing<<c.Heading, isFacing<<c.Heading
-		return t
-	case Carrying:
-		t.mask = isCarrying
-	case AtSource:
-		t.mask = isAtSource
-	case AtDepot:
-		t.mask = isAtDepot
-	case AtBeacon:
-		t.mask = isAtBeacon
-	case AtReceiver:
-		t.mask = isAtReceiver
-	case Blocked:
-		t.price += perSide
-		t.mask = isBlocked << c.Direction
-	case HasMessage:
-		t.mask = hasMessage << c.Port
-	case MessageBit:
-		t.mask, t.want = (hasMessage|hasTrueBit)<<c.Port, hasMessage<<c.Port
-	}
-	if c.Value {
-		t.want = t.mask
-	}
-	return t
 }

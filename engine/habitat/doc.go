@@ -10,8 +10,9 @@
 //   - [World.Receipt] gives the receipt as Go values, frame by frame.
 //
 // All three drive the same machine (tick.go, activation.go, sense.go,
-// choose.go, action.go, signal.go), which is the only statement of the laws.
-// They differ only in whether anyone is watching its frames.
+// choose.go, action.go, signal.go, with the prices of conditions in
+// compile.go), which is the only statement of the laws. They differ only in
+// whether anyone is watching its frames.
 //
 // The records are those of Platonik's protocols platonik-habitat-v1 and -v2.
 // Hashes and the loading charge are taken over their canonical JSON, so the

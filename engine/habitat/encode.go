@@ -71,7 +71,12 @@ func list[T any](b buffer, lead string, items []T, item func(buffer, *T) buffer)
 }
 
 // MarshalJSON returns the canonical JSON of p.
-func (p Program) MarshalJSON() ([]byte, error) { return buffer(nil).program(p), nil }
+func (p Program) MarshalJSON() ([]byte, error) { return p.canonical(), nil }
+
+func (p Program) canonical() []byte {
+	const usualRule = 192 // bytes
+	return make(buffer, 0, usualRule*len(p.Rules)).program(p)
+}
 
 func (b buffer) program(p Program) buffer { return list(b, `{"rules":`, p.Rules, buffer.rule).raw(`}`) }
 

@@ -2,7 +2,7 @@ package habitat
 
 // MarshalJSON returns the canonical JSON of e.
 func (e Experiment) MarshalJSON() ([]byte, error) {
-	return buffer(nil).experiment(&e, func(i int) []byte { return buffer(nil).program(e.Cells[i].Program) }), nil
+	return buffer(nil).experiment(&e, func(i int) []byte { return e.Cells[i].Program.canonical() }), nil
 }
 
 // experiment appends e, asking program for the JSON of each cell's program.

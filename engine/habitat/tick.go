@@ -17,8 +17,12 @@ type machine struct {
 	// stay empty unless recording.
 	frame     Frame
 	recording bool
-	limited   bool  // some activation met its limit
+	limited   bool // some activation met its limit
+	// nextDrain is the tick on which each beacon drains next, which spares a
+	// division on every tick.
+	nextDrain [maxStations]int
 	saved     State // for undoing an activation
+	decisions decisions
 }
 
 // machines keeps the memory of one run for the next.
@@ -36,6 +40,9 @@ func (m *machine) run(w World, watch func(*Frame)) Summary {
 	m.layout, m.programs = w.layout, w.programs
 	m.ledger, m.recording, m.limited = ledger{left: m.Fuel}, watch != nil, false
 	m.frame.State.set(&m.start)
+	for i := range m.Beacons {
+		m.nextDrain[i] = m.Beacons[i].DrainEvery
+	}
 
 	m.charge(&m.Loading, w.size())
 	m.charge(&m.Checking, len(m.Walls)+len(m.Cells)+len(m.Sources)+len(m.Depots)+len(m.Beacons)+
@@ -138,18 +145,14 @@ func (m *machine) activateCells() {
 func (m *machine) drainBeacons() {
 	s := &m.frame.State
 	for i := range s.Beacons {
-		// On other ticks a beacon drains nothing, for nothing. That is quicker
-		// than a branch which the processor cannot predict.
-		spec, due := &m.Beacons[i], 0
-		if uint32(s.Tick)%uint32(spec.DrainEvery) == 0 {
-			due = 1
-		}
 		m.charge(&m.Checking, 1)
-		if !m.charge(&m.Draining, due) {
-			return
+		if s.Tick < m.nextDrain[i] || !m.charge(&m.Draining, 1) {
+			continue
 		}
+		spec := &m.Beacons[i]
+		m.nextDrain[i] += spec.DrainEvery
 		b := &s.Beacons[i]
-		amount := min(b.Charge, due*spec.DrainAmount)
+		amount := min(b.Charge, spec.DrainAmount)
 		b.Charge -= amount
 		b.Drained += amount
 		b.Exhausted = b.Exhausted || b.Charge == 0

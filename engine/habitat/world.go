@@ -7,27 +7,6 @@ import (
 	"github.com/agon-chat/agon/engine/internal/jsondoc"
 )
 
-// Compiled is a valid program, ready to be grafted into any number of worlds.
-type Compiled struct {
-	program   Program
-	tests     []test
-	canonical []byte
-	routes    bool // it names a valve, which a world may lack
-}
-
-// Compile validates p, which must not be changed afterwards.
-func Compile(p Program) (*Compiled, error) {
-	if err := p.Validate(); err != nil {
-		return nil, err
-	}
-	return &Compiled{
-		program:   p,
-		tests:     compileRules(p.Rules),
-		canonical: make(buffer, 0, 160*len(p.Rules)).program(p),
-		routes:    slices.ContainsFunc(p.Rules, func(r Rule) bool { return r.Action.Kind == Route }),
-	}, nil
-}
-
 // A World is a valid experiment, laid out for running. It never changes, is
 // cheap to copy and is safe for concurrent use. Make one with [NewWorld].
 type World struct {

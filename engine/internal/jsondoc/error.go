@@ -101,15 +101,16 @@ func (d *document) pathTo(offset int) string {
 	}
 	var open []level
 	for i := 0; i < offset; i++ {
-		switch c, top := d.text[i], len(open)-1; {
-		case c == '{' || c == '[':
+		top := len(open) - 1
+		switch c := d.text[i]; c {
+		case '{', '[':
 			open = append(open, level{list: c == '['})
-		case c == '}' || c == ']':
+		case '}', ']':
 			open = open[:top]
-		case c == ',':
+		case ',':
 			open[top].index++
 			open[top].name = Value{}
-		case c == '"':
+		case '"':
 			end := stringEnd(d.text, i)
 			if top >= 0 && open[top].name.doc == nil && end <= offset {
 				open[top].name = Value{d, i, end}

@@ -1,0 +1,112 @@
+package habitat
+
+import (
+	"math"
+	"slices"
+)
+
+// Compiled is a valid program, ready to be grafted into any number of worlds.
+type Compiled struct {
+	program   Program
+	canonical []byte
+	tests     []test
+	tested    facts // all that its tests look at
+	routes    bool  // it names a valve, which a world may lack
+}
+
+// Compile validates p, which must not be changed afterwards.
+func Compile(p Program) (*Compiled, error) {
+	if err := p.Validate(); err != nil {
+		return nil, err
+	}
+	c := &Compiled{
+		program:   p,
+		canonical: p.canonical(),
+		tests:     compileRules(p.Rules),
+		routes:    slices.ContainsFunc(p.Rules, func(r Rule) bool { return r.Action.Kind == Route }),
+	}
+	for _, t := range c.tests {
+		c.tested |= t.mask
+	}
+	return c, nil
+}
+
+// A test is a compiled condition. A program's tests stand in one list, rule
+// after rule, and a rule with no conditions has one that always holds.
+type test struct {
+	mask, want facts
+	price      price
+	rule       int16 // that is chosen if it holds; NoRule unless it is the rule's last
+	otherwise  int16 // the first test of the next rule
+}
+
+func (t *test) holds(f facts) bool { return f&t.mask == t.want }
+
+// A price counts what tests cost, in five lanes of one word, so that a whole
+// bill is added up in a register.
+type price uint64
+
+const (
+	perRule price = 1 << (iota * laneBits)
+	perCondition
+	perSensor
+	perMemoryRead
+	perSide // a look at one side, which must check each closed edge
+
+	laneBits = 12
+)
+
+func (p price) count(lane price) int { return int(p / lane % (1 << laneBits)) }
+
+func compileRules(rules []Rule) []test {
+	tests := make([]test, 0, 2*len(rules))
+	for i, rule := range rules {
+		first := len(tests)
+		for _, c := range rule.When {
+			tests = append(tests, compileCondition(c))
+		}
+		if len(rule.When) == 0 {
+			tests = append(tests, test{})
+		}
+		for j := first; j < len(tests); j++ {
+			tests[j].rule, tests[j].otherwise = NoRule, int16(len(tests))
+		}
+		tests[first].price += perRule
+		tests[len(tests)-1].rule = int16(i)
+	}
+	return tests
+}
+
+func compileCondition(c Condition) test {
+	t := test{price: perCondition + perSensor}
+	switch c.Kind {
+	case Memory:
+		t.price = perCondition + perMemoryRead
+		t.mask, t.want = math.MaxUint8<<(8*c.Slot), facts(c.Number)<<(8*c.Slot)
+		return t
+	case Facing:
+		t.mask, t.want = isFacing<<c.Heading, isFacing<<c.Heading
+		return t
+	case Carrying:
+		t.mask = isCarrying
+	case AtSource:
+		t.mask = isAtSource
+	case AtDepot:
+		t.mask = isAtDepot
+	case AtBeacon:
+		t.mask = isAtBeacon
+	case AtReceiver:
+		t.mask = isAtReceiver
+	case Blocked:
+		t.price += perSide
+		t.mask = isBlocked << c.Direction
+	case HasMessage:
+		t.mask = hasMessage << c.Port
+	case MessageBit:
+		t.mask, t.want = (hasMessage|hasTrueBit)<<c.Port, hasMessage<<c.Port
+	}
+	if c.Value {
+		t.want = t.mask
+	}
+	return t
+}
