@@ -80,6 +80,13 @@ func TestATamperedResultSaysWhatDiffers(t *testing.T) {
 	}
 }
 
+func TestARoundedSeedIsExplained(t *testing.T) {
+	var asFloats any
+	check.Check(t, json.Unmarshal(evaluate(1, "idle", nil), &asFloats))
+	_, err := Verify(check.Must(json.Marshal(asFloats)))
+	check.Refused(t, err, "round numbers this long")
+}
+
 func TestNoDigitOfAResultCanBeChanged(t *testing.T) {
 	result := evaluate(1003, "resilient", nil)
 	rapid.Check(t, func(t *rapid.T) {

@@ -3,6 +3,7 @@ package jsondoc
 import (
 	"bytes"
 	"slices"
+	"strconv"
 )
 
 // Match fails unless v means the same as want, which is compact JSON. The
@@ -41,7 +42,18 @@ func (v Value) match(want Value, others []string) {
 	case opener == '"' && v.unquote() == want.unquote() && v.end-v.start <= maxText:
 		return
 	}
-	v.Failf("the file has %s, but it should be %s", v.excerpt(), want.excerpt())
+	v.Failf("the file has %s, but it should be %s%s", v.excerpt(), want.excerpt(), roundingHint(v, want))
+}
+
+// roundingHint explains the commonest innocent difference: a 64-bit seed that
+// has been through a float.
+func roundingHint(got, want Value) string {
+	a, errA := strconv.ParseFloat(got.excerpt(), 64)
+	b, errB := strconv.ParseFloat(want.excerpt(), 64)
+	if errA != nil || errB != nil || a != b || a < 1<<53 {
+		return ""
+	}
+	return ". JavaScript and older versions of jq round numbers this long, so use the file as it was written."
 }
 
 func (v Value) matchObject(want Value, others []string) {
