@@ -1,0 +1,145 @@
+// Package bot is the service: it takes events from chat platforms, keeps
+// their effects in the store, and runs the jobs that follow from them.
+//
+// An event takes one way through. Its adapter hands it over; one transaction
+// notes its id, changes the state and adds jobs; the adapter acknowledges it.
+// All that is slow, such as a model's answer, scoring or sending, is a job.
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/command"
+	"github.com/agon-chat/agon/bot/internal/course"
+	"github.com/agon-chat/agon/bot/internal/feature"
+	"github.com/agon-chat/agon/bot/internal/job"
+	"github.com/agon-chat/agon/bot/internal/outbox"
+	"github.com/agon-chat/agon/session"
+	"github.com/agon-chat/agon/store"
+)
+
+// Config configures a Bot. Only Store and Platforms are needed.
+type Config struct {
+	Store     *store.DB
+	Platforms []chat.Platform
+
+	// Agent argues with students; without one, dialogues are worksheets.
+	// Judge follows checkpoints and grades, and defaults to Agent.
+	Agent, Judge session.Model
+	// ModelCalls bounds the calls in flight. The default is 16.
+	ModelCalls int
+
+	// Admins, if any, count as administrators in place of the platforms' own.
+	Admins []chat.UserID
+	// Command is the slash command's name. The default is "challenge".
+	Command string
+
+	// Serial runs one job at a time, so that messages always come in the
+	// same order, as a terminal's should.
+	Serial bool
+	// Drain is how long Run goes on finishing jobs after its context ends.
+	// Those left over are done at the next start.
+	Drain time.Duration
+
+	Now func() time.Time // the default is time.Now
+	Log *slog.Logger     // the default discards
+}
+
+// A Bot runs courses on chat platforms.
+type Bot struct {
+	cfg      Config
+	features []feature.Feature
+	router   *command.Router
+	queue    *job.Queue
+	hosts    []*host
+	metrics  *metrics
+}
+
+// New assembles a Bot.
+func New(cfg Config) *Bot {
+	cfg.ModelCalls, cfg.Command = cmp.Or(cfg.ModelCalls, 16), cmp.Or(cfg.Command, "challenge")
+	if cfg.Judge == nil {
+		cfg.Judge = cfg.Agent
+	}
+	if cfg.Now == nil {
+		cfg.Now = time.Now
+	}
+	if cfg.Log == nil {
+		cfg.Log = slog.New(slog.DiscardHandler)
+	}
+	b := &Bot{metrics: newMetrics()}
+	cfg.Agent, cfg.Judge = b.metrics.measure(cfg.Agent), b.metrics.measure(cfg.Judge)
+	b.cfg = cfg
+
+	platforms := map[chat.PlatformName]chat.Platform{}
+	for _, p := range cfg.Platforms {
+		platforms[p.Name()] = p
+		b.hosts = append(b.hosts, &host{bot: b, platform: p})
+	}
+	b.features = features(cfg, platforms)
+	b.router = &command.Router{Table: commands(b.features), Platforms: platforms, Slash: cfg.Command, Hear: b.hear}
+	courier := &outbox.Courier{Platforms: platforms, Command: cfg.Command, Log: cfg.Log, Unposted: tellUnposted}
+	handlers := []job.Handler{b.router.Handler(), courier.Handler()}
+	for _, f := range b.features {
+		handlers = append(handlers, f.Jobs...)
+		courier.Listeners = append(courier.Listeners, f.Listeners...)
+	}
+	b.queue = job.New(job.Config{
+		DB: cfg.Store, Now: cfg.Now, Log: cfg.Log, Handlers: handlers, Serial: cfg.Serial,
+		Parked: b.tellParked, Tried: b.metrics.tried,
+	})
+	return b
+}
+
+func commands(features []feature.Feature) command.Table {
+	var table command.Table
+	for _, f := range features {
+		table = append(table, f.Commands...)
+	}
+	return table.WithHelp()
+}
+
+func (b *Bot) hear(c *command.Call, text chat.Text) (bool, error) {
+	for _, f := range b.features {
+		if f.Hear == nil {
+			continue
+		}
+		if taken, err := f.Hear(c, text); taken || err != nil {
+			return taken, err
+		}
+	}
+	return false, nil
+}
+
+// Settle waits until the running bot has done all that is due. It returns
+// when the next thing falls due, or zero if nothing will. With it, whoever
+// owns Config.Now can move time from one deadline to the next.
+func (b *Bot) Settle(ctx context.Context) (next time.Time, err error) {
+	b.queue.Tick()
+	return b.queue.Settle(ctx)
+}
+
+// Check reads all the stored records, and returns an error if they contradict one another.
+func (b *Bot) Check(ctx context.Context) error {
+	return b.cfg.Store.View(ctx, func(tx *store.Tx) error {
+		errs := []error{job.Check(tx)}
+		for _, c := range course.All(tx) {
+			s := &course.Scope{Tx: tx, Now: b.cfg.Now(), Course: c}
+			for _, f := range b.features {
+				if f.Check == nil {
+					continue
+				}
+				if err := f.Check(s); err != nil {
+					errs = append(errs, fmt.Errorf("%s of course %d: %w", f.Name, c.ID, err))
+				}
+			}
+		}
+		return errors.Join(errs...)
+	})
+}

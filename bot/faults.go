@@ -1,0 +1,26 @@
+package bot
+
+import (
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/course"
+	"github.com/agon-chat/agon/bot/internal/job"
+	"github.com/agon-chat/agon/bot/internal/outbox"
+	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/store"
+)
+
+// tellUnposted tells staff of a post that a channel would not take.
+func tellUnposted(tx *store.Tx, channel chat.ChannelID, r outbox.Result) {
+	if s, err := course.Enter(tx, r.At, r.Course); err == nil {
+		s.TellStaff(view.Say("A post could not be made in %s. %s", view.Link(channel, "its channel"), r.Failed.Text))
+	}
+}
+
+// tellParked tells staff of a job that was given up.
+func (b *Bot) tellParked(tx *store.Tx, kind string, lane job.Lane) {
+	s, err := course.Enter(tx, b.cfg.Now(), lane.Course)
+	// A letter that was given up has its own remedy, and one about it would fare no better.
+	if err == nil && !outbox.Sends(kind) {
+		s.TellStaff(view.Say("The bot gave up on a piece of work (`%s`) after several tries. It costs nobody a turn, an attempt or an entry. Whoever runs the bot can find the cause in its log, under \"job parked\".", kind))
+	}
+}

@@ -1,0 +1,19 @@
+package bot
+
+import (
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/activity"
+	"github.com/agon-chat/agon/bot/internal/classroom"
+	"github.com/agon-chat/agon/bot/internal/feature"
+)
+
+// features assembles the parts of the bot, in the order that help lists their commands.
+func features(cfg Config, platforms map[chat.PlatformName]chat.Platform) []feature.Feature {
+	var (
+		kinds activity.Kinds
+		all   []feature.Feature
+	)
+
+	all = append([]feature.Feature{kinds.Feature(all)}, all...)
+	return append(all, classroom.Feature(kinds, all))
+}

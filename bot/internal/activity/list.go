@@ -1,0 +1,71 @@
+package activity
+
+import (
+	"slices"
+
+	"github.com/agon-chat/agon/bot/internal/command"
+	"github.com/agon-chat/agon/bot/internal/course"
+	"github.com/agon-chat/agon/bot/internal/view"
+)
+
+// mostButtons keeps a long list from ending in a wall of buttons.
+const mostButtons = 9
+
+func (kinds Kinds) list(c *command.Call) error {
+	var open, coming, closed []course.Activity
+	for _, a := range c.Activities() {
+		terms := c.Terms(a, c.User.ID)
+		a.Closes = terms.Closes // as it is for this person
+		switch {
+		case a.Withdrawn:
+		case terms.Open(c.Now):
+			open = append(open, a)
+		case terms.Closed(c.Now):
+			closed = append(closed, a)
+		default:
+			coming = append(coming, a)
+		}
+	}
+	slices.SortStableFunc(open, soonestDue)
+
+	m := view.Title("%s", c.Course.Title)
+	switch {
+	case c.Course.IsCommons():
+		m.Line("You are in no course yet. To join one, use any command in its channel.")
+	case len(open) == 0:
+		m.Line("Nothing is open just now.")
+	default:
+		m.Line("*Open*")
+	}
+	for _, a := range open {
+		if standing := kinds.Of(a).Standing(c.Scope, a, c.User.ID).Text; a.Closes.IsZero() {
+			m.Item("`%s` %s · %s", a.ID, a.Title, standing)
+		} else {
+			m.Item("`%s` %s · %s · due %s", a.ID, a.Title, standing, c.Date(a.Closes))
+		}
+	}
+	if len(coming) > 0 {
+		m.Line("*Coming*")
+	}
+	for _, a := range coming {
+		m.Item("`%s` %s · opens %s", a.ID, a.Title, c.Date(a.Opens))
+	}
+	if len(closed) > 0 {
+		m.Line("*Closed*")
+	}
+	for _, a := range slices.Backward(closed) {
+		m.Item("`%s` %s · %s", a.ID, a.Title, kinds.Of(a).Standing(c.Scope, a, c.User.ID).Text)
+	}
+	for _, a := range open[:min(len(open), mostButtons)] {
+		m.Button(a.Title, "show "+string(a.ID))
+	}
+	m.Line("`practice` is always open: write a small program, and see how it scores.")
+	return c.Reply(m.Button("Practice", "show practice"))
+}
+
+func soonestDue(a, b course.Activity) int {
+	if a.Closes.IsZero() != b.Closes.IsZero() {
+		return b.Closes.Compare(a.Closes) // never is last
+	}
+	return a.Closes.Compare(b.Closes)
+}

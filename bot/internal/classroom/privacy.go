@@ -1,0 +1,106 @@
+package classroom
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/command"
+	"github.com/agon-chat/agon/bot/internal/course"
+	"github.com/agon-chat/agon/bot/internal/outbox"
+	"github.com/agon-chat/agon/bot/internal/view"
+)
+
+// personalData is the file that mydata sends.
+type personalData struct {
+	Schema     string                                 `json:"schema"`
+	Course     string                                 `json:"course"`
+	Member     course.Member                          `json:"member"`
+	Roster     course.Student                         `json:"roster,omitzero"`
+	Extensions map[course.ActivityID]course.Extension `json:"extensions,omitempty"`
+	// StaffActions leaves out their details, which may hold a grade not yet released.
+	StaffActions []staffAction              `json:"staff_actions,omitempty"`
+	Records      map[string]json.RawMessage `json:"records"`
+}
+
+type staffAction struct {
+	At      time.Time `json:"at"`
+	Command string    `json:"command"`
+}
+
+func (r classroom) myData(c *command.Call) error {
+	me := c.User.ID
+	data := personalData{
+		Schema: "agon-mydata-v1", Course: c.Course.Title,
+		Extensions: map[course.ActivityID]course.Extension{}, Records: map[string]json.RawMessage{},
+	}
+	data.Member, _ = c.Member(me)
+	data.Roster, _ = c.Student(data.Member.Student)
+	for _, a := range c.Activities() {
+		if none := (course.Extension{User: me}); c.Extension(a.ID, none) != none {
+			data.Extensions[a.ID] = c.Extension(a.ID, none)
+		}
+	}
+	for _, e := range c.AuditRecord() {
+		if e.About == me || e.By == me {
+			data.StaffActions = append(data.StaffActions, staffAction{e.At, e.Command})
+		}
+	}
+	for _, f := range r.others {
+		if f.Data == nil {
+			continue
+		}
+		records, err := f.Data(c.Scope, me)
+		if err != nil {
+			return err
+		}
+		data.Records[f.Name] = records
+	}
+	file, err := json.MarshalIndent(data, "", "  ")
+	if err != nil {
+		return err
+	}
+	m := view.Say("Here is what *%s* stores about you, but for grades that are not yet released.", c.Course.Title)
+	return c.Reply(m.Line("To have it deleted, ask the staff or an administrator.").File("mydata.json", file))
+}
+
+func (r classroom) erase(c *command.Call) error {
+	p, err := c.PersonArg("user")
+	switch {
+	case err != nil:
+		return err
+	case p.Staff:
+		return view.Refuse("%s is on the staff. Take them off it first.", p.Name).Then("Staff", "admin staff list")
+	case !c.Has("confirmed"):
+		m := view.Say("Delete all that *%s* stores about *%s*: transcripts, grades, entries and their roster row? This cannot be undone.", c.Course.Title, p.Name)
+		return c.Reply(m.Offer("Erase", chat.Danger, view.Action{Line: c.Line, Args: chat.Args{"user": p.Mention(), "confirmed": "yes"}}))
+	}
+	if err := r.forget(c.Scope, p.User); err != nil {
+		return err
+	}
+	// What they practised before they joined goes too, once no course has them.
+	elsewhere := slices.ContainsFunc(course.Knowing(c.Tx, c.Course.Platform, p.User), func(other course.Course) bool { return other.Space == c.Course.Space })
+	if commons, ok := course.InChannel(c.Tx, c.Course.Platform, c.Course.Space, ""); ok && !elsewhere {
+		if err := r.forget(&course.Scope{Tx: c.Tx, Now: c.Now, Course: commons}, p.User); err != nil {
+			return err
+		}
+	}
+	c.Concerns(course.Erased)
+	m := view.Say("Their data is deleted.")
+	return c.Reply(m.Note("Messages already in the chat, files already exported and older backups are not the bot's to delete."))
+}
+
+func (r classroom) forget(s *course.Scope, user chat.UserID) error {
+	for _, f := range r.others {
+		if f.Erase == nil {
+			continue
+		}
+		if err := f.Erase(s, user); err != nil {
+			return err
+		}
+	}
+	outbox.Erase(s.Tx, s.Course.Platform, s.Course.ID, user)
+	s.Forget(user)
+	return r.kinds.Refresh(s) // their extension may have been the last
+}

@@ -1,0 +1,126 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/internal/spell"
+)
+
+// A Table is all the commands, in the order that help lists them.
+type Table []*Command
+
+// Get returns a command by its name.
+func (t Table) Get(admin bool, name string) (*Command, bool) {
+	i := slices.IndexFunc(t, func(c *Command) bool { return c.Admin() == admin && c.Name == name })
+	if i < 0 {
+		return nil, false
+	}
+	return t[i], true
+}
+
+// lookup takes the command's name from the start of a line.
+func (t Table) lookup(admin bool, line *scanner) (*Command, error) {
+	word := strings.ToLower(line.word())
+	if word == "" {
+		word = "help"
+	}
+	if c, ok := t.Get(admin, word); ok {
+		return c, nil
+	}
+	group := t.group(admin, word)
+	if len(group) == 0 {
+		return nil, t.unknown(admin, word)
+	}
+	second := strings.ToLower(line.word())
+	if c, ok := t.Get(admin, word+" "+second); ok {
+		return c, nil
+	}
+	r := view.Refuse("`%s %s` needs one more word. %s", slash(admin), word, spell.Hint(second, group))
+	return nil, r.Then("Help", helpLine(admin, word))
+}
+
+// group returns the words that may follow a group's name.
+func (t Table) group(admin bool, name string) []string {
+	var words []string
+	for _, c := range t {
+		if second, ok := strings.CutPrefix(c.Name, name+" "); ok && c.Admin() == admin {
+			words = append(words, second)
+		}
+	}
+	return words
+}
+
+// firstWords returns the words that a command may start with.
+func (t Table) firstWords(admin bool) []string {
+	var words []string
+	for _, c := range t {
+		if first, _, _ := strings.Cut(c.Name, " "); c.Admin() == admin && !slices.Contains(words, first) {
+			words = append(words, first)
+		}
+	}
+	return words
+}
+
+func (t Table) unknown(admin bool, word string) error {
+	word = view.Shorten(word, 40)
+	if slices.Contains(t.firstWords(!admin), word) {
+		return view.Refuse("That one is `%s %s`.", slash(!admin), word).Then("Help", helpLine(!admin, word))
+	}
+	r := view.Refuse("There is no command `%s`.", word)
+	if near, ok := spell.Nearest(word, t.firstWords(admin)); ok {
+		r.Line("Did you mean `%s %s`?", slash(admin), near)
+		r.Then("Help with "+near, helpLine(admin, near))
+	}
+	return r.Then("All commands", helpLine(admin, ""))
+}
+
+func helpLine(admin bool, topic string) string {
+	if admin {
+		return strings.TrimSpace("admin help " + topic)
+	}
+	return strings.TrimSpace("help " + topic)
+}
+
+// fileOption is the option that carries an Input's file, where options are typed.
+const fileOption = "file"
+
+// Specs describes the commands to a platform.
+func (t Table) Specs() []chat.CommandSpec {
+	specs := make([]chat.CommandSpec, len(t))
+	for i, c := range t {
+		specs[i] = chat.CommandSpec{Admin: c.Admin(), Name: c.Name, Help: c.Help}
+		for _, a := range c.Args {
+			specs[i].Options = append(specs[i].Options, a.options()...)
+		}
+		slices.SortStableFunc(specs[i].Options, requiredFirst)
+	}
+	return specs
+}
+
+func requiredFirst(a, b chat.Option) int {
+	switch {
+	case a.Required == b.Required:
+		return 0
+	case a.Required:
+		return -1
+	}
+	return 1
+}
+
+func (a Arg) options() []chat.Option {
+	o := chat.Option{Name: a.Name, Help: a.Help, Required: a.Required, Choices: a.Choices, Complete: a.Complete != nil || a.Type == Activity}
+	switch a.Type {
+	case Hidden:
+		return nil
+	case User:
+		o.Kind = chat.OptionUser
+	case Input:
+		return []chat.Option{o, {Name: fileOption, Help: "The " + a.Name + " as a file", Kind: chat.OptionFile}}
+	case File:
+		o.Name, o.Kind = fileOption, chat.OptionFile
+	}
+	return []chat.Option{o}
+}

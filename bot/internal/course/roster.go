@@ -1,0 +1,94 @@
+package course
+
+import (
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/store"
+)
+
+// A StudentKey names a roster row, from one upload to the next.
+type StudentKey string
+
+// A Student is a row of the roster.
+type Student struct {
+	Key     StudentKey  `json:"key"`
+	Name    string      `json:"name"`
+	Email   string      `json:"email,omitempty"` // in lower case
+	ID      string      `json:"id,omitempty"`
+	Section string      `json:"section,omitempty"`
+	User    chat.UserID `json:"user,omitempty"`
+	// Unlinked says that staff undid a link, which the address must not make again.
+	Unlinked bool `json:"unlinked,omitempty"`
+}
+
+var (
+	students = store.NewTable[Student]("course.student")
+	byEmail  = store.NewTable[StudentKey]("course.student.email")
+)
+
+// Students returns the roster.
+func (s *Scope) Students() []Student { return students.All(s.Tx, s.Key()) }
+
+// Student returns a roster row.
+func (s *Scope) Student(key StudentKey) (Student, bool) {
+	if key == "" {
+		return Student{}, false
+	}
+	return students.Get(s.Tx, s.Key(string(key)))
+}
+
+// StudentByEmail returns the roster row with an address, given in lower case.
+func (s *Scope) StudentByEmail(email string) (Student, bool) {
+	if email == "" {
+		return Student{}, false
+	}
+	key, _ := byEmail.Get(s.Tx, s.Key(email))
+	return s.Student(key)
+}
+
+// SaveStudent stores a roster row. To change User, use [Scope.Link].
+func (s *Scope) SaveStudent(row Student) {
+	if old, ok := s.Student(row.Key); ok {
+		s.unindexStudent(old)
+	}
+	students.Put(s.Tx, s.Key(string(row.Key)), row)
+	if row.Email != "" {
+		byEmail.Put(s.Tx, s.Key(row.Email), row.Key)
+	}
+}
+
+// DeleteStudent deletes a roster row and its link.
+func (s *Scope) DeleteStudent(key StudentKey) {
+	row, _ := s.Student(key)
+	s.Unlink(row.User)
+	s.unindexStudent(row)
+	students.Delete(s.Tx, s.Key(string(key)))
+}
+
+func (s *Scope) unindexStudent(row Student) {
+	if key, _ := byEmail.Get(s.Tx, s.Key(row.Email)); key == row.Key {
+		byEmail.Delete(s.Tx, s.Key(row.Email))
+	}
+}
+
+// Link joins a person to a roster row, undoing any other link of either.
+func (s *Scope) Link(user chat.UserID, key StudentKey) {
+	row, _ := s.Student(key)
+	s.Unlink(row.User)
+	s.Unlink(user)
+	m, _ := s.Member(user)
+	m.Student, row.User, row.Unlinked = key, user, false
+	s.SaveMember(m)
+	s.SaveStudent(row)
+}
+
+// Unlink parts a person from their roster row, if they have one.
+func (s *Scope) Unlink(user chat.UserID) {
+	m, _ := s.Member(user)
+	row, linked := s.Student(m.Student)
+	if !linked {
+		return
+	}
+	m.Student, row.User, row.Unlinked = "", "", true
+	s.SaveMember(m)
+	s.SaveStudent(row)
+}

@@ -1,0 +1,35 @@
+package course
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/internal/spell"
+)
+
+// FindSection returns the roster's name for a section. Its last word will do
+// where no other ends so: "B" for "PHIL 101-B". Its error is a refusal.
+func (s *Scope) FindSection(typed string) (string, error) {
+	var all, endSo []string
+	for _, row := range s.Students() {
+		if strings.EqualFold(row.Section, typed) {
+			return row.Section, nil
+		}
+		if row.Section == "" || slices.Contains(all, row.Section) {
+			continue
+		}
+		all = append(all, row.Section)
+		if last := row.Section[strings.LastIndexAny(row.Section, " -_/")+1:]; strings.EqualFold(last, typed) {
+			endSo = append(endSo, row.Section)
+		}
+	}
+	switch {
+	case len(endSo) == 1:
+		return endSo[0], nil
+	case len(all) == 0:
+		return "", view.Refuse("This course has no sections. They come from a roster with a section column.").At("section")
+	}
+	slices.Sort(all)
+	return "", view.Refuse("There is no section %q. The sections are %s.", view.Shorten(typed, 40), spell.List(all[:min(len(all), 20)], "and")).At("section")
+}

@@ -1,0 +1,86 @@
+// Package inbox remembers what the bot has heard: each event, so that a
+// repeat changes nothing, and how far each private conversation has been
+// read, so that what was sent during an outage can be fetched.
+package inbox
+
+import (
+	"slices"
+	"time"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/store"
+)
+
+const (
+	// eventLife is far longer than any platform goes on repeating an event.
+	eventLife = 7 * 24 * time.Hour
+	// recent is how long a conversation with no live dialogue is caught up on.
+	recent = 3 * 24 * time.Hour
+)
+
+type seenEvent struct {
+	At      time.Time `json:"at"`
+	Replies bool      `json:"replies,omitempty"`
+}
+
+type conversation struct {
+	Space   chat.SpaceID   `json:"space,omitempty"`
+	Channel chat.ChannelID `json:"channel"`
+	User    chat.UserID    `json:"user"`
+	After   chat.MessageID `json:"after"`
+	Used    time.Time      `json:"used"`
+}
+
+var (
+	events        = store.NewTable[seenEvent]("inbox.event")
+	conversations = store.NewTable[conversation]("inbox.conversation")
+)
+
+// Seen reports whether an event was noted, and if so whether it got a reply.
+func Seen(tx *store.Tx, p chat.PlatformName, id string) (replies, seen bool) {
+	e, seen := events.Get(tx, store.K(string(p), id))
+	return e.Replies, seen
+}
+
+// Note records that an event has taken effect.
+func Note(tx *store.Tx, p chat.PlatformName, id string, now time.Time, replies bool) {
+	events.Put(tx, store.K(string(p), id), seenEvent{At: now, Replies: replies})
+}
+
+// Read records that a conversation has been read as far as c.After.
+func Read(tx *store.Tx, p chat.PlatformName, now time.Time, c chat.Conversation) {
+	conversations.Put(tx, store.K(string(p), string(c.Channel)), conversation{c.Space, c.Channel, c.User, c.After, now})
+}
+
+// Conversations returns the live conversations and those used lately, the
+// most recently used first.
+func Conversations(tx *store.Tx, p chat.PlatformName, now time.Time, live map[chat.ChannelID]bool) []chat.Conversation {
+	var found []conversation
+	for _, c := range conversations.Scan(tx, store.K(string(p))) {
+		if live[c.Channel] || now.Sub(c.Used) < recent {
+			found = append(found, c)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b conversation) int { return b.Used.Compare(a.Used) })
+	list := make([]chat.Conversation, len(found))
+	for i, c := range found {
+		list[i] = chat.Conversation{Space: c.Space, Channel: c.Channel, User: c.User, After: c.After}
+	}
+	return list
+}
+
+// Expired returns a function that forgets the events too old to come again.
+// The search needs only a read transaction.
+func Expired(tx *store.Tx, now time.Time) func(*store.Tx) {
+	var keys []store.Key
+	for key, e := range events.Scan(tx, store.K()) {
+		if now.Sub(e.At) > eventLife {
+			keys = append(keys, key)
+		}
+	}
+	return func(tx *store.Tx) {
+		for _, key := range keys {
+			events.Delete(tx, key)
+		}
+	}
+}

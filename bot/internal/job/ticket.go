@@ -1,0 +1,73 @@
+package job
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/agon-chat/agon/store"
+)
+
+// A ticket is a job without its payload, which may be large and is written once.
+type ticket struct {
+	ID       int64     `json:"id"`
+	Kind     string    `json:"kind"`
+	Lane     Lane      `json:"lane"`
+	Due      time.Time `json:"due,omitzero"`
+	Holder   string    `json:"holder,omitempty"`   // the process that has claimed it
+	Tries    int       `json:"tries,omitempty"`    // claims, including those cut short by a crash
+	Failures int       `json:"failures,omitempty"` // tries that count toward parking it
+}
+
+// The first ticket of each lane is also in either ready or claimed.
+var (
+	tickets  = store.NewTable[ticket]("job")
+	ready    = store.NewTable[ticket]("job.ready")
+	claimed  = store.NewTable[ticket]("job.claimed")
+	payloads = store.NewTable[json.RawMessage]("job.payload")
+)
+
+func (t ticket) key() store.Key        { return t.Lane.key().Int(t.ID) }
+func (t ticket) readyKey() store.Key   { return store.K(string(t.Lane.Pool)).Time(t.Due).Int(t.ID) }
+func (t ticket) claimKey() store.Key   { return store.K(t.Holder).Int(t.ID) }
+func (t ticket) payloadKey() store.Key { return store.K().Int(t.ID) }
+
+func (t ticket) claim(tx *store.Tx, holder string) ticket {
+	ready.Delete(tx, t.readyKey())
+	t.Holder = holder
+	t.Tries++
+	tickets.Put(tx, t.key(), t)
+	claimed.Put(tx, t.claimKey(), t)
+	return t
+}
+
+// held reports whether this very claim still stands.
+func (t ticket) held(tx *store.Tx) bool {
+	current, ok := claimed.Get(tx, t.claimKey())
+	return ok && current.Tries == t.Tries
+}
+
+// release makes a claimed job ready again.
+func (t ticket) release(tx *store.Tx) {
+	claimed.Delete(tx, t.claimKey())
+	t.Holder = ""
+	tickets.Put(tx, t.key(), t)
+	ready.Put(tx, t.readyKey(), t)
+}
+
+// end removes a claimed job, and readies the next in its lane.
+func (t ticket) end(tx *store.Tx) {
+	t.remove(tx)
+	if next, ok := tickets.First(tx, t.Lane.key()); ok {
+		ready.Put(tx, next.readyKey(), next)
+	}
+}
+
+func (t ticket) remove(tx *store.Tx) {
+	if t.Holder != "" {
+		claimed.Delete(tx, t.claimKey())
+	} else {
+		ready.Delete(tx, t.readyKey())
+	}
+	tickets.Delete(tx, t.key())
+	payloads.Delete(tx, t.payloadKey())
+}

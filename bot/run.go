@@ -1,0 +1,116 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/robfig/cron/v3"
+
+	"github.com/agon-chat/agon/bot/internal/inbox"
+	"github.com/agon-chat/agon/bot/internal/job"
+	"github.com/agon-chat/agon/bot/internal/outbox"
+	"github.com/agon-chat/agon/store"
+)
+
+// Run runs the bot until ctx ends or every platform has stopped. One that
+// stops with an error is logged, and the others carry on; if none does, Run
+// returns their errors. Call it once.
+func (b *Bot) Run(ctx context.Context) error {
+	// Jobs and connections outlive ctx by the time it takes to drain.
+	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
+	connected, disconnect := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopWorking()
+	defer disconnect()
+
+	var workers sync.WaitGroup
+	b.queue.SetWorkers(job.Model, b.cfg.ModelCalls)
+	b.queue.SetWorkers(job.Compute, computeWorkers())
+	workers.Go(func() { b.queue.Run(working) })
+	clock := b.startCron(working)
+	stopped := b.connect(connected)
+
+	var err error
+	select {
+	case err = <-stopped:
+		stopped = nil
+	case <-ctx.Done():
+		b.drain(working)
+	}
+	stopWorking()
+	workers.Wait()
+	<-clock.Stop().Done()
+	disconnect()
+	if stopped != nil {
+		<-stopped
+	}
+	return err
+}
+
+// computeWorkers is more than the cores, since a worker spends most of its
+// time waiting for a commit that it can share with others.
+func computeWorkers() int { return 8 * runtime.GOMAXPROCS(0) }
+
+// connect runs the platforms. Its channel gets their errors once all have stopped.
+func (b *Bot) connect(ctx context.Context) <-chan error {
+	var platforms sync.WaitGroup
+	errs := make([]error, len(b.hosts))
+	for i, h := range b.hosts {
+		platforms.Go(func() {
+			if err := h.run(ctx); err != nil {
+				b.cfg.Log.Error("a platform has stopped", "platform", h.platform.Name(), "error", err)
+				errs[i] = fmt.Errorf("%s: %w", h.platform.Name(), err)
+			}
+		})
+	}
+	stopped := make(chan error, 1)
+	go func() {
+		platforms.Wait()
+		stopped <- errors.Join(errs...)
+	}()
+	return stopped
+}
+
+// drain lets model calls under way finish, and their replies go out.
+func (b *Bot) drain(ctx context.Context) {
+	b.queue.SetWorkers(job.Model, 0)
+	ctx, cancel := context.WithTimeout(ctx, b.cfg.Drain)
+	defer cancel()
+	if _, err := b.queue.Settle(ctx); err != nil && b.cfg.Drain > 0 {
+		b.cfg.Log.Info("stopping with jobs left for the next start")
+	}
+}
+
+// startCron starts the cron, which only wakes the bot: what is due is in the store.
+func (b *Bot) startCron(ctx context.Context) *cron.Cron {
+	clock := cron.New()
+	clock.Schedule(cron.Every(time.Second), cron.FuncJob(b.queue.Tick))
+	clock.Schedule(cron.Every(6*time.Hour), cron.FuncJob(func() {
+		if err := b.sweep(ctx); err != nil {
+			b.cfg.Log.Warn("old events and buttons could not be deleted", "error", err)
+		}
+	}))
+	clock.Start()
+	return clock
+}
+
+// sweep deletes the records of events and buttons that are past their use.
+func (b *Bot) sweep(ctx context.Context) error {
+	var deletions []func(*store.Tx)
+	err := b.cfg.Store.View(ctx, func(tx *store.Tx) error {
+		deletions = append(deletions, inbox.Expired(tx, b.cfg.Now()), outbox.Expired(tx, b.cfg.Now()))
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return b.cfg.Store.Update(ctx, func(tx *store.Tx) error {
+		for _, deletion := range deletions {
+			deletion(tx)
+		}
+		return nil
+	})
+}
