@@ -11,6 +11,12 @@ import (
 type cli struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
+	Demo   demoCmd   `cmd:"" help:"Play a short tour on throw-away data, then hand over the prompt."`
+	Chat   chatCmd   `cmd:"" help:"Run the bot in the terminal."`
+	Serve  serveCmd  `cmd:"" help:"Run the bot on Slack, Discord or both."`
+	Setup  setupCmd  `cmd:"" help:"Set up the bot on a platform."`
+	Doctor doctorCmd `cmd:"" help:"Try the tokens, the model and the store, and say how to fix what fails."`
+
 	Calibrate calibrateCmd `cmd:"" help:"Grade transcripts that a teacher has scored, and report the agreement."`
 
 	Backup  backupCmd  `cmd:"" help:"Save the data in a file, even while the server runs."`

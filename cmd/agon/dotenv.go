@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/joho/godotenv"
 
@@ -12,8 +13,13 @@ import (
 )
 
 // loadDotEnv adds the settings in ./.env to the environment, which wins
-// where both have one.
+// where both have one. A blank setting is no setting.
 func loadDotEnv() error {
+	for _, setting := range os.Environ() {
+		if name, value, _ := strings.Cut(setting, "="); value == "" && strings.HasPrefix(name, "AGON_") {
+			os.Unsetenv(name)
+		}
+	}
 	data, err := os.ReadFile(".env")
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -27,7 +33,7 @@ func loadDotEnv() error {
 		return errors.New(".env: a line is not NAME=value, or a quotation mark is not closed")
 	}
 	for name, value := range settings {
-		if _, set := os.LookupEnv(name); set {
+		if value == "" || os.Getenv(name) != "" {
 			continue
 		}
 		if err := os.Setenv(name, value); err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -16,6 +17,9 @@ type terminal struct {
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
+// interactive reports whether a person is at the keyboard and the screen.
+func (t *terminal) interactive() bool { return isTerminal(t.in) && isTerminal(t.out) }
+
 // readFile reads a file of at most limit bytes, or standard input for "-".
 // What names the kind of file in the refusal of a longer one.
 func (t *terminal) readFile(path, what string, limit int64) ([]byte, error) {
@@ -28,14 +32,18 @@ func (t *terminal) readFile(path, what string, limit int64) ([]byte, error) {
 		defer f.Close()
 	}
 	tooLong := fmt.Errorf("%s: %s may be at most %s", path, what, byteSize(limit))
-	if info, err := f.Stat(); err == nil && info.Size() > limit {
+	var data bytes.Buffer
+	if info, err := f.Stat(); err == nil {
+		if info.Size() > limit {
+			return nil, tooLong
+		}
+		data.Grow(int(info.Size()) + bytes.MinRead) // growing by steps would cost twice the file
+	}
+	n, err := data.ReadFrom(io.LimitReader(f, limit+1))
+	if n > limit {
 		return nil, tooLong
 	}
-	data, err := io.ReadAll(io.LimitReader(f, limit+1))
-	if int64(len(data)) > limit {
-		return nil, tooLong
-	}
-	return data, err
+	return data.Bytes(), err
 }
 
 func byteSize(n int64) string {

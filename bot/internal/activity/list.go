@@ -39,22 +39,22 @@ func (kinds Kinds) list(c *command.Call) error {
 	}
 	for _, a := range open {
 		if standing := kinds.Of(a).Standing(c.Scope, a, c.User.ID).Text; a.Closes.IsZero() {
-			m.Item("`%s` %s · %s", a.ID, a.Title, standing)
+			m.Item("`%s` · %s · %s", a.ID, a.Title, standing)
 		} else {
-			m.Item("`%s` %s · %s · due %s", a.ID, a.Title, standing, c.Date(a.Closes))
+			m.Item("`%s` · %s · %s · due %s", a.ID, a.Title, standing, c.Date(a.Closes))
 		}
 	}
 	if len(coming) > 0 {
 		m.Line("*Coming*")
 	}
 	for _, a := range coming {
-		m.Item("`%s` %s · opens %s", a.ID, a.Title, c.Date(a.Opens))
+		m.Item("`%s` · %s · opens %s", a.ID, a.Title, c.Date(a.Opens))
 	}
 	if len(closed) > 0 {
 		m.Line("*Closed*")
 	}
 	for _, a := range slices.Backward(closed) {
-		m.Item("`%s` %s · %s", a.ID, a.Title, kinds.Of(a).Standing(c.Scope, a, c.User.ID).Text)
+		m.Item("`%s` · %s · %s", a.ID, a.Title, kinds.Of(a).Standing(c.Scope, a, c.User.ID).Text)
 	}
 	for _, a := range open[:min(len(open), mostButtons)] {
 		m.Button(a.Title, "show "+string(a.ID))

@@ -31,7 +31,7 @@ func (kinds Kinds) set(c *command.Call) error {
 		m, settings := view.Title("Settings of %s", a.ID), Settings(c.Scope, kind, a)
 		for _, key := range kind.Keys() {
 			if value := settings[key.Name]; value != "" {
-				m.Item("`%s` %s", key.Name, value)
+				m.Item("`%s`: %s", key.Name, value)
 			}
 		}
 		return c.Reply(m.Line("Change one with `/challenge-admin set %s key=value`.", a.ID).Button("Help", "admin help set"))

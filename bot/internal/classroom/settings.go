@@ -112,7 +112,7 @@ func setCourse(c *command.Call) error {
 	}
 	m, settings := view.Say("Nothing changed. The course's settings are:"), Settings(c.Course)
 	for _, key := range Keys {
-		m.Item("`%s` %s", key.Name, settings[key.Name])
+		m.Item("`%s`: %s", key.Name, settings[key.Name])
 	}
 	return c.Reply(m.Button("Help", "admin help course set"))
 }

@@ -1,0 +1,146 @@
+package console
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/agon-chat/agon/adapters/internal/layout"
+	"github.com/agon-chat/agon/bot/chat"
+)
+
+// A page sets messages as lines of text.
+type page struct {
+	wrap   bool // break lines at the width
+	styled bool // use a terminal's bold and colours
+}
+
+// width fits a terminal of 80 columns, with a message's indent.
+const width = 76
+
+const milestoneMark = "✓ "
+
+// An attribute is a terminal's code for a style.
+type attribute string
+
+const (
+	bold   attribute = "1"
+	dim    attribute = "2"
+	italic attribute = "3"
+	strike attribute = "9"
+	green  attribute = "32"
+	yellow attribute = "33"
+	cyan   attribute = "36"
+)
+
+func (p page) style(a attribute, words string) string {
+	if !p.styled || words == "" {
+		return words
+	}
+	return "\x1b[" + string(a) + "m" + words + "\x1b[0m"
+}
+
+var styleCode = regexp.MustCompile("\x1b\\[[0-9]+m")
+
+func widthOf(words string) int { return uniseg.StringWidth(styleCode.ReplaceAllString(words, "")) }
+
+// clean takes out what could move the cursor or reorder a line.
+func clean(words string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		return r
+	}, words)
+}
+
+func (p page) lines(blocks []chat.Block) []string {
+	var lines []string
+	for _, b := range blocks {
+		if b.Table != nil {
+			lines = append(lines, layout.Table(*b.Table, width)...)
+			continue
+		}
+		for line := range strings.SplitSeq(p.spans(b.Spans), "\n") {
+			lines = append(lines, p.set(b.Kind, line)...)
+		}
+	}
+	return lines
+}
+
+// set sets one line of a block.
+func (p page) set(kind chat.BlockKind, line string) []string {
+	if bare := strings.TrimSpace(styleCode.ReplaceAllString(line, "")); strings.HasPrefix(bare, "✓") {
+		line = strings.Replace(line, "✓", "√", 1) // only a milestone starts so
+	}
+	switch kind {
+	case chat.Listing:
+		return []string{line}
+	case chat.Quote:
+		return p.fold("> "+line, "> ")
+	case chat.Item:
+		return p.fold(line, "  ")
+	case chat.Heading:
+		return p.fold(p.style(bold, line), "")
+	case chat.Note:
+		return p.fold(p.style(dim, line), "")
+	case chat.Milestone:
+		return p.fold(p.style(green, milestoneMark+line), "  ")
+	}
+	return p.fold(line, "")
+}
+
+var attributes = []struct {
+	style chat.Style
+	attribute
+}{{chat.Bold, bold}, {chat.Italic, italic}, {chat.Strike, strike}, {chat.Code, yellow}}
+
+func (p page) spans(spans []chat.Span) string {
+	var b strings.Builder
+	for _, s := range spans {
+		words := clean(s.Text)
+		if s.Channel != "" && s.Channel[0] != '@' {
+			words = "#" + clean(string(s.Channel))
+		}
+		for _, a := range attributes {
+			if s.Style&a.style != 0 {
+				words = p.style(a.attribute, words)
+			}
+		}
+		b.WriteString(words)
+	}
+	return b.String()
+}
+
+func (p page) buttons(labels []string) []string {
+	if len(labels) == 0 {
+		return nil
+	}
+	words := make([]string, len(labels))
+	for i, label := range labels {
+		words[i] = p.style(cyan, "["+layout.Line(label)+"]")
+	}
+	return join(words, "")
+}
+
+// fold breaks a line between words, and starts each later part with indent.
+func (p page) fold(line, indent string) []string {
+	if !p.wrap {
+		return []string{line}
+	}
+	return join(strings.Split(line, " "), indent)
+}
+
+func join(words []string, indent string) []string {
+	lines := []string{words[0]}
+	for _, word := range words[1:] {
+		if last := &lines[len(lines)-1]; widthOf(*last)+1+widthOf(word) <= width || strings.HasPrefix(word, "✓") {
+			*last += " " + word
+		} else {
+			lines = append(lines, indent+word)
+		}
+	}
+	return lines
+}
