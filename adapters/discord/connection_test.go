@@ -58,6 +58,27 @@ func TestABrokenSocketIsResumed(t *testing.T) {
 	}
 }
 
+func TestDeadlinesWaitForWhatAResumeReplays(t *testing.T) {
+	r := running(t)
+	looked := make(chan struct{})
+	r.answerWith(func(e chat.Event) (chat.Answer, error) {
+		if _, said := e.Action.(chat.Text); said {
+			<-looked
+		}
+		return chat.Answer{}, nil
+	})
+	r.discord.Inject(fakechat.CutSocket)
+	r.say("sent in time")
+	r.must(r.discord.AwaitConnected(r.ctx))
+	r.list() // which follows RESUMED down the socket
+	r.mu.Lock()
+	equal(t, r.states[len(r.states)-1], chat.CatchingUp)
+	r.mu.Unlock()
+	close(looked)
+	r.must(r.ready.Wait(r.ctx))
+	r.hears("sent in time")
+}
+
 func TestAReconnectionAskedForBeforeReady(t *testing.T) {
 	r := impatient(t)
 	r.discord.InterruptGreeting()

@@ -19,6 +19,7 @@ const readers = 8
 // Each conversation with work to do has a lane. A new gateway session replays
 // nothing, so on READY all lanes stop until the host has said how far it has
 // read; each then reads its history before it takes another live message.
+// A resumed session replays the gap instead, ahead of its greeting.
 type inbox struct {
 	*run
 	ctx context.Context
@@ -28,6 +29,7 @@ type inbox struct {
 	held      bool // lanes wait to learn what they missed
 	connected bool
 	caughtUp  bool
+	late      int // lanes that are late
 	state     chat.State
 	abandon   context.CancelFunc // ends the latest catch-up
 }
@@ -36,6 +38,7 @@ type lane struct {
 	gap    *gap
 	live   []message
 	moving bool // a goroutine is working through it
+	late   bool // it holds a replayed message, which may have beaten a deadline
 }
 
 // A gap is a stretch of history still to be read.
@@ -61,7 +64,7 @@ func (in *inbox) report() {
 	switch {
 	case in.ctx.Err() != nil:
 		return // Run has the last word
-	case in.connected && in.caughtUp:
+	case in.connected && in.caughtUp && in.late == 0:
 		state = chat.Ready
 	case in.connected:
 		state = chat.CatchingUp
@@ -81,6 +84,10 @@ func (in *inbox) add(m message) {
 	defer in.mu.Unlock()
 	l := in.lane(m.Channel)
 	l.live = append(l.live, m)
+	if !in.connected && !l.late {
+		l.late = true
+		in.late++
+	}
 	in.move(m.Channel)
 }
 
@@ -125,6 +132,10 @@ func (in *inbox) next(id chat.ChannelID, l *lane) func() {
 		return func() { in.pass(in.ctx, m) }
 	default:
 		delete(in.lanes, id)
+		if l.late {
+			in.late--
+			in.report()
+		}
 	}
 	return nil
 }
