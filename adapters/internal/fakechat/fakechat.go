@@ -39,6 +39,12 @@ type Service interface {
 	// left out keep their values. A field's error is shown as a Post.
 	Submit(ctx context.Context, who Person, values map[string]string, files ...File) error
 
+	// PressFor presses the newest button with that label that owner can see,
+	// as a moderator could in their thread.
+	PressFor(ctx context.Context, who, owner Person, label string) error
+	// ShareForm opens for who a copy of the form that owner has open.
+	ShareForm(ctx context.Context, who, owner Person) error
+
 	// Posts returns all that the bot has shown so far, oldest first.
 	Posts() []Post
 	// Await returns the first post, from index from on, that matches, and its
@@ -90,6 +96,9 @@ type File struct {
 	Name string
 	Data []byte
 	Alt  string
+	// URL, if set, is where the service says that a person's file is, in
+	// place of its own host.
+	URL string
 }
 
 // A Post is a message from the bot as it now stands, after any edits.

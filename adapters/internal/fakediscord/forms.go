@@ -2,6 +2,7 @@ package fakediscord
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,16 @@ type openForm struct {
 	Components []component
 
 	opener *interaction
+}
+
+// ShareForm opens for who the form that owner has open.
+func (s *Server) ShareForm(_ context.Context, who, owner fakechat.Person) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.person(who).form = s.person(owner).form; s.person(who).form == nil {
+		return fmt.Errorf("%s has no form open", owner)
+	}
+	return nil
 }
 
 func (s *Server) openModal(i *interaction, data json.RawMessage) answer {

@@ -99,15 +99,29 @@ func (s *Server) SayIn(who fakechat.Person, where fakechat.Channel, text string,
 	return nil
 }
 
+// SayFor writes in the newest thread of owner, as a moderator could.
+func (s *Server) SayFor(who, owner fakechat.Person, text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	m := s.newMessage(s.person(owner).thread)
+	m.author, m.content = s.person(who), text
+	s.publish(m)
+}
+
 // Press presses the newest button with that label that the person can see.
 func (s *Server) Press(ctx context.Context, who fakechat.Person, label string) error {
+	return s.PressFor(ctx, who, who, label)
+}
+
+// PressFor presses one that owner can see.
+func (s *Server) PressFor(ctx context.Context, who, owner fakechat.Person, label string) error {
 	_, err := s.interact(ctx, func() (*interaction, error) {
-		m, id := s.newestButton(buttonKey{who, label})
+		m, id := s.newestButton(buttonKey{owner, label})
 		if public, publicID := s.newestButton(buttonKey{"", label}); m == nil || public != nil && public.index > m.index {
 			m, id = public, publicID
 		}
 		if m == nil {
-			return nil, fmt.Errorf("%s sees no button %q", who, label)
+			return nil, fmt.Errorf("%s sees no button %q", owner, label)
 		}
 		return s.begin(&interaction{kind: pressInteraction, who: s.person(who), channel: m.channel, source: m}, object{"custom_id": id, "component_type": button})
 	})

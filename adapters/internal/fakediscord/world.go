@@ -1,6 +1,7 @@
 package fakediscord
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -126,7 +127,7 @@ func (s *Server) newMessage(c *channel) *message {
 func (s *Server) store(f fakechat.File) object {
 	id := decimal(s.newID())
 	s.files[id] = f.Data
-	return object{"id": id, "filename": f.Name, "size": len(f.Data), "url": s.URL + "/attachments/" + id + "?hm=signature"}
+	return object{"id": id, "filename": f.Name, "size": len(f.Data), "url": cmp.Or(f.URL, s.URL+"/attachments/"+id+"?hm=signature")}
 }
 
 var botUser = object{"id": ApplicationID, "username": "agon", "bot": true}

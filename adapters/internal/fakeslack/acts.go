@@ -142,15 +142,20 @@ func (s *Server) SayInThread(who fakechat.Person, text string) {
 
 // Press implements [fakechat.Service].
 func (s *Server) Press(ctx context.Context, who fakechat.Person, label string) error {
+	return s.PressFor(ctx, who, who, label)
+}
+
+// PressFor implements [fakechat.Service].
+func (s *Server) PressFor(ctx context.Context, who, owner fakechat.Person, label string) error {
 	s.mu.Lock()
 	p := s.person(who)
-	m, b := newestButton(p.private, label)
+	m, b := newestButton(s.person(owner).private, label)
 	if shared, other := newestButton(s.public, label); shared != nil && (m == nil || shared.index > m.index) {
 		m, b = shared, other
 	}
 	if m == nil {
 		s.mu.Unlock()
-		return fmt.Errorf("%s sees no button %q", who, label)
+		return fmt.Errorf("%s sees no button %q", owner, label)
 	}
 	f := s.act("interactive", p, m.in, object{
 		"type": "block_actions", "team": object{"id": Team}, "user": p.actor(), "channel": object{"id": m.in.id},

@@ -1,6 +1,7 @@
 package fakeslack
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -41,7 +42,7 @@ func (s *Server) DeleteFiles() {
 func (s *Server) describeFiles(files []*file) []object {
 	var all []object
 	for _, f := range files {
-		all = append(all, object{"id": f.id, "name": f.Name, "title": f.title, "size": f.size, "url_private_download": s.http.URL + "/files/" + f.id})
+		all = append(all, object{"id": f.id, "name": f.Name, "title": f.title, "size": f.size, "url_private_download": cmp.Or(f.URL, s.http.URL+"/files/"+f.id)})
 	}
 	return all
 }

@@ -37,6 +37,32 @@ func (p *person) setForm(f *form) {
 	p.hasForm.Set(f != nil)
 }
 
+// ShareForm implements [fakechat.Service].
+func (s *Server) ShareForm(ctx context.Context, who, owner fakechat.Person) error {
+	p := s.awaitForm(ctx, owner)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if p.form == nil {
+		return errNoForm
+	}
+	f := *p.form
+	f.values = maps.Clone(f.values)
+	s.person(who).setForm(&f)
+	return nil
+}
+
+// awaitForm takes the lock. It gives a form, which follows the acknowledgement
+// of its command, time to open.
+func (s *Server) awaitForm(ctx context.Context, who fakechat.Person) *person {
+	s.mu.Lock()
+	p := s.person(who)
+	s.mu.Unlock()
+	opening, cancel := context.WithTimeout(ctx, ackTime)
+	defer cancel()
+	_ = p.hasForm.Wait(opening) // the caller finds out
+	return p
+}
+
 func (s *Server) openView(r *request) (object, error) {
 	var v view
 	err := json.Unmarshal([]byte(r.Get("view")), &v)
@@ -100,15 +126,9 @@ func (s *Server) submitIfAsked(ctx context.Context, p *person, f fakechat.File) 
 	return ctx.Err()
 }
 
-// Submit implements [fakechat.Service]. It gives a form time to open.
+// Submit implements [fakechat.Service].
 func (s *Server) Submit(ctx context.Context, who fakechat.Person, values map[string]string, files ...fakechat.File) error {
-	s.mu.Lock()
-	p := s.person(who)
-	s.mu.Unlock()
-	opening, cancel := context.WithTimeout(ctx, ackTime)
-	defer cancel()
-	_ = p.hasForm.Wait(opening) // send finds out
-
+	p := s.awaitForm(ctx, who)
 	f, flight, err := s.send(p, values, files)
 	if err != nil {
 		return err
