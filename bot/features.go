@@ -4,7 +4,9 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/activity"
 	"github.com/agon-chat/agon/bot/internal/classroom"
+	"github.com/agon-chat/agon/bot/internal/coursefile"
 	"github.com/agon-chat/agon/bot/internal/feature"
+	"github.com/agon-chat/agon/bot/internal/template"
 )
 
 // features assembles the parts of the bot, in the order that help lists their commands.
@@ -13,7 +15,9 @@ func features(cfg Config, platforms map[chat.PlatformName]chat.Platform) []featu
 		kinds activity.Kinds
 		all   []feature.Feature
 	)
+	all = append(all, template.Feature())
 
+	all = append(all, coursefile.Feature(kinds))
 	all = append([]feature.Feature{kinds.Feature(all)}, all...)
 	return append(all, classroom.Feature(kinds, all))
 }

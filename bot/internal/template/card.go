@@ -1,0 +1,96 @@
+package template
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/agon-chat/agon/bot/internal/command"
+	"github.com/agon-chat/agon/bot/internal/course"
+	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/internal/spell"
+)
+
+func noneYet() *view.Message {
+	return view.Say("This course has no templates yet. Write one by form, or apply a course file.").
+		Primary("New template", "admin template new").Button("Apply a file", "admin apply")
+}
+
+func list(c *command.Call) error {
+	known := IDs(c.Scope)
+	if len(known) == 0 {
+		return c.Reply(noneYet())
+	}
+	m := view.Title("Templates")
+	for i, id := range known {
+		v, published := Newest(c.Scope, id)
+		state := "version " + strconv.Itoa(v.Number)
+		if d, ok := draft(c.Scope, id); ok && published {
+			state += " and a draft"
+		} else if ok {
+			v, state = d, "draft"
+		}
+		m.Item("`%s` *%s*: %s, %s", id, v.Title, v.Brief.Type, state)
+		if i < mostButtons {
+			m.Button(id, "admin template show "+id)
+		}
+	}
+	return c.Reply(m.Primary("New template", "admin template new"))
+}
+
+func show(c *command.Call, v Version) error { return c.Reply(card(c.Scope, v)) }
+
+// card shows all of a template, criteria included, so it is for staff only.
+func card(s *course.Scope, v Version) *view.Message {
+	guide, settings := v.Brief.Type.Guide(), v.Settings()
+	newest, published := Newest(s, v.Template)
+	m := view.Title("%s", v.Title)
+	switch {
+	case v.Number == 0 && published:
+		m.Line("Draft of `%s`, with another %s than `%s`.", v.Template, spell.List(newest.Differences(v), "and"), newest.Name())
+	case v.Number == 0:
+		m.Line("Draft of `%s`, not yet published.", v.Template)
+	case v.Number < newest.Number:
+		m.Line("`%s`. The newest is `%s`.", v.Name(), newest.Name())
+	default:
+		m.Line("`%s`, the newest version.", v.Name())
+	}
+	m.Item("Type: %s", guide.Title)
+	if guide.SizeKey != "" {
+		m.Item("%s: %d", label(guide.SizeKey), cmp.Or(v.Brief.Rounds, v.Brief.Depth, guide.DefaultSize))
+	}
+	m.Item("Time limit: %s", cmp.Or(settings["time_limit"], "none"))
+	settings["goal"] = cmp.Or(settings["goal"], guide.Goal)
+	for _, key := range []string{"description", "scenario", "constraints", "goal", "criteria"} {
+		if text := settings[key]; text != "" {
+			m.Line("*%s*", label(key)).Markdown(text)
+		}
+	}
+	if v.Number == 0 {
+		m.Note("Advice: %s", guide.Advice)
+	}
+	return nextSteps(s, v, m)
+}
+
+// typed returns the shortest name that [Draft] takes for v.
+func (v Version) typed(s *course.Scope) string {
+	if found, _ := Draft(s, v.Template); v.Number == found.Number {
+		return v.Template
+	}
+	return v.Name()
+}
+
+func nextSteps(s *course.Scope, v Version, m *view.Message) *view.Message {
+	name := v.typed(s)
+	if v.Number == 0 {
+		m.Primary("Publish", "admin template publish "+name)
+	} else {
+		m.Primary("Assign", "admin assign "+name)
+	}
+	m.Button("Preview", "admin preview "+name).
+		Button("Edit", "admin template edit "+name).
+		Button("Goal and limits", "admin template edit "+name+" part="+limitsPart)
+	if v.Number == 0 {
+		m.Button("Discard draft", "admin template edit "+name+" discard=ask")
+	}
+	return m
+}
