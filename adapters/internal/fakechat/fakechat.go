@@ -107,6 +107,7 @@ type Post struct {
 	In       Channel // the shared channel; Private in a DM or private thread
 	Text     string  // as a reader sees it, with markup and escapes resolved
 	Raw      string  // as it was sent
+	Boxed    bool    // part of it is set apart, by an embed or dividers, as no text can be
 	Buttons  []string
 	Files    []File
 	Edits    int

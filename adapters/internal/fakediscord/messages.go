@@ -124,7 +124,7 @@ func (s *Server) write(m *message, d draft) {
 }
 
 func (s *Server) asSeen(m *message) fakechat.Post {
-	p := fakechat.Post{Raw: m.content}
+	p := fakechat.Post{Raw: m.content, Boxed: len(m.embeds) > 0}
 	for _, e := range m.embeds {
 		p.Raw = strings.TrimSpace(p.Raw + "\n" + e.Description)
 	}

@@ -56,6 +56,7 @@ type checker struct {
 	err     error    // the first thing that Slack would refuse
 	harms   []string // what it would take, but should never be sent
 	buttons []button
+	divided bool
 }
 
 const channelMark = "\x00#"
@@ -92,8 +93,10 @@ func (c *checker) blocks(blocks []*node, most int) string {
 			c.each(b, 25, "", c.button)
 		case "input":
 			c.input(b)
+		case "divider":
+			c.divided = true
 		default:
-			c.require(b.Type == "divider", "a block of type %q", b.Type)
+			c.require(false, "a block of type %q", b.Type)
 		}
 	}
 	return strings.Join(lines, "\n")

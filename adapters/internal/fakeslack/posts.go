@@ -18,6 +18,7 @@ type content struct {
 	metadata *metadata
 	shown    string // with each channel still as channelMark and its id
 	raw      string
+	boxed    bool
 	buttons  []button
 }
 
@@ -85,12 +86,12 @@ func (s *Server) read(what, text string, blocks []byte) (content, error) {
 	for _, harm := range c.harms {
 		s.Violate("%s %s", what, harm)
 	}
-	result.buttons = c.buttons
+	result.buttons, result.boxed = c.buttons, c.divided
 	return result, nil
 }
 
 func (s *Server) post(c content) fakechat.Post {
-	p := fakechat.Post{Raw: c.raw, Text: channelLink.ReplaceAllStringFunc(c.shown, func(link string) string {
+	p := fakechat.Post{Raw: c.raw, Boxed: c.boxed, Text: channelLink.ReplaceAllStringFunc(c.shown, func(link string) string {
 		if in := s.conversations[link[2:]]; in != nil && in.with == nil {
 			return "#" + string(in.name)
 		}
@@ -150,7 +151,7 @@ func (s *Server) updateMessage(r *request) (object, error) {
 		m.text, m.blocks, m.buttons = r.content.text, r.content.blocks, r.content.buttons
 		edited := s.post(r.content)
 		s.Update(m.index, func(p *fakechat.Post) {
-			p.Text, p.Raw, p.Buttons, p.Edits = edited.Text, edited.Raw, edited.Buttons, p.Edits+1
+			p.Text, p.Raw, p.Boxed, p.Buttons, p.Edits = edited.Text, edited.Raw, edited.Boxed, edited.Buttons, p.Edits+1
 		})
 		if in.with != nil {
 			s.announce(object{"type": "message", "subtype": "message_changed", "channel": in.id, "ts": s.newTS(), "message": s.wire(m, false)})
