@@ -8,6 +8,7 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/course"
+	"github.com/agon-chat/agon/bot/internal/inbox"
 	"github.com/agon-chat/agon/bot/internal/outbox"
 	"github.com/agon-chat/agon/bot/internal/view"
 )
@@ -79,16 +80,27 @@ func (r classroom) erase(c *command.Call) error {
 	if err := r.forget(c.Scope, p.User); err != nil {
 		return err
 	}
-	// What they practised before they joined goes too, once no course has them.
-	elsewhere := slices.ContainsFunc(course.Knowing(c.Tx, c.Course.Platform, p.User), func(other course.Course) bool { return other.Space == c.Course.Space })
-	if commons, ok := course.InChannel(c.Tx, c.Course.Platform, c.Course.Space, ""); ok && !elsewhere {
-		if err := r.forget(&course.Scope{Tx: c.Tx, Now: c.Now, Course: commons}, p.User); err != nil {
-			return err
-		}
+	if err := r.forgetIfLast(c.Scope, p.User); err != nil {
+		return err
 	}
 	c.Concerns(course.Erased)
 	m := view.Say("Their data is deleted.")
 	return c.Reply(m.Note("Messages already in the chat, files already exported and older backups are not the bot's to delete."))
+}
+
+// forgetIfLast deletes what belongs to no course, such as what a person
+// practised before they joined one, once no course of the space has them.
+func (r classroom) forgetIfLast(s *course.Scope, user chat.UserID) error {
+	platform, space := s.Course.Platform, s.Course.Space
+	if slices.ContainsFunc(course.Knowing(s.Tx, platform, user), func(other course.Course) bool { return other.Space == space }) {
+		return nil
+	}
+	inbox.Forget(s.Tx, platform, space, user)
+	outbox.Erase(s.Tx, platform, 0, user)
+	if commons, ok := course.InChannel(s.Tx, platform, space, ""); ok {
+		return r.forget(&course.Scope{Tx: s.Tx, Now: s.Now, Course: commons}, user)
+	}
+	return nil
 }
 
 func (r classroom) forget(s *course.Scope, user chat.UserID) error {

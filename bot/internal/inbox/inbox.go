@@ -69,6 +69,15 @@ func Conversations(tx *store.Tx, p chat.PlatformName, now time.Time, live map[ch
 	return list
 }
 
+// Forget deletes the record of a person's conversations in a space.
+func Forget(tx *store.Tx, p chat.PlatformName, space chat.SpaceID, user chat.UserID) {
+	for key, c := range conversations.Scan(tx, store.K(string(p))) {
+		if c.User == user && (c.Space == space || c.Space == "") {
+			conversations.Delete(tx, key)
+		}
+	}
+}
+
 // Expired returns a function that forgets the events too old to come again.
 // The search needs only a read transaction.
 func Expired(tx *store.Tx, now time.Time) func(*store.Tx) {

@@ -35,20 +35,24 @@ func spans(format string, values []any) []chat.Span {
 		case strings.HasPrefix(format, "%%"):
 			text("%")
 			n = 2
-		case len(values) == 0:
-			text("%!(MISSING)")
 		default:
 			n = min(len(format), len(format)-len(strings.TrimLeft(format[1:], "+-# .0123456789"))+1)
-			if span, ok := values[0].(chat.Span); ok {
-				span.Style |= style
-				out = append(out, span)
-			} else {
-				text(fmt.Sprintf(format[:n], values[0]))
-			}
-			values = values[1:]
+			value := values[:min(1, len(values))]
+			out, values = appendValue(out, format[:n], value, style), values[len(value):]
 		}
 		format = format[n:]
 	}
+}
+
+// appendValue adds a value as its verb has it, or fmt's complaint if there is none.
+func appendValue(spans []chat.Span, verb string, value []any, style chat.Style) []chat.Span {
+	if len(value) == 1 {
+		if span, ok := value[0].(chat.Span); ok {
+			span.Style |= style
+			return append(spans, span)
+		}
+	}
+	return appendText(spans, fmt.Sprintf(verb, value...), style)
 }
 
 // appendText adds text, to the last span if that is of the same style.
