@@ -37,6 +37,7 @@ type inbox struct {
 	mu         sync.Mutex
 	lanes      map[chat.ChannelID]*lane
 	sockets    int
+	doubted    int  // sockets that have stopped answering
 	listed     bool // the conversations have been listed since the last gap
 	late       int  // lanes that are late
 	state      chat.State
@@ -78,12 +79,23 @@ func (in *inbox) socketClosed() {
 	}
 }
 
+func (in *inbox) doubtSocket(doubt bool) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if doubt {
+		in.doubted++
+	} else {
+		in.doubted--
+	}
+	in.report()
+}
+
 // report needs the lock, which also keeps the reports in order.
 func (in *inbox) report() {
 	state := chat.Ready
 	if in.sockets == 0 {
 		state = chat.Disconnected
-	} else if !in.listed || in.late > 0 {
+	} else if !in.listed || in.late > 0 || in.doubted > 0 {
 		state = chat.CatchingUp
 	}
 	if state != in.state {

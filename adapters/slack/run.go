@@ -142,7 +142,7 @@ func (r *run) serve(ctx context.Context, s *socket, relief bool) error {
 	r.inbox.socketOpened(ctx, relief)
 	open, closed := context.WithCancel(ctx)
 	r.tasks.Go(func() {
-		s.probe(open)
+		s.probe(open, r.inbox.doubtSocket)
 		if ctx.Err() != nil {
 			r.storing.Lock()
 			defer r.storing.Unlock()
@@ -151,8 +151,8 @@ func (r *run) serve(ctx context.Context, s *socket, relief bool) error {
 	})
 	r.tasks.Go(func() {
 		err := r.read(ctx, s, func() { end(nil) })
+		r.inbox.socketClosed() // before the end of the probe lifts any doubt
 		closed()
-		r.inbox.socketClosed()
 		end(err)
 	})
 	return <-ended

@@ -2,6 +2,7 @@ package slack_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -77,6 +78,18 @@ func TestBrokenSocketsLoseNothing(t *testing.T) {
 		}
 	}
 	w.equal("texts", w.texts(len(want)), want)
+}
+
+func TestDeadlinesWaitWhileASocketIsMute(t *testing.T) {
+	w := newWorld(t)
+	w.ctx = pace.With(w.ctx, pace.Override{Backoff: time.Millisecond, Silence: time.Second, Unpaced: true})
+	w.start()
+	w.awaitState(chat.Ready)
+	w.slack.Inject(fakechat.HalfOpen)
+	w.until("the socket to be given up", func() bool { return slices.Contains(w.host.states, chat.Disconnected) })
+	states := w.states()
+	w.equal("the state before that", states[slices.Index(states, chat.Disconnected)-1], chat.CatchingUp)
+	w.awaitState(chat.Ready)
 }
 
 func TestARefreshLeavesNoGap(t *testing.T) {

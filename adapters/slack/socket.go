@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -41,10 +42,11 @@ type response struct {
 
 // A socket is one Socket Mode connection.
 type socket struct {
-	conn    *websocket.Conn
-	quiet   time.Duration
-	others  int // sockets that the app already had
-	writing sync.Mutex
+	conn       *websocket.Conn
+	quiet      time.Duration
+	others     int // sockets that the app already had
+	writing    sync.Mutex
+	unanswered atomic.Int32 // pings since anything was heard
 }
 
 // dial opens a socket and waits for Slack's greeting.
@@ -80,7 +82,10 @@ func (a *Adapter) dial(ctx context.Context) (*socket, error) {
 	return s, nil
 }
 
-func (s *socket) expectMore() error { return s.conn.SetReadDeadline(time.Now().Add(s.quiet)) }
+func (s *socket) expectMore() error {
+	s.unanswered.Store(0)
+	return s.conn.SetReadDeadline(time.Now().Add(s.quiet))
+}
 
 // next returns the next envelope. One that is not JSON has no type.
 func (s *socket) next() (e envelope, err error) {
@@ -94,9 +99,23 @@ func (s *socket) next() (e envelope, err error) {
 	return e, err
 }
 
-// probe pings until ctx ends, so that a quiet socket can be told from a dead one.
-func (s *socket) probe(ctx context.Context) {
-	for pace.Sleep(ctx, s.quiet/4) == nil {
+// probe pings until ctx ends, so that a quiet socket can be told from a dead
+// one, and says when the socket falls under doubt or is cleared. With a ping
+// every two seconds that takes at most eight, less than the bot waits after a
+// deadline: a close must not overtake a turn that is stuck in a dead socket.
+func (s *socket) probe(ctx context.Context, doubt func(bool)) {
+	const pingsInQuiet, tolerated = 15, 3
+	doubted := false
+	defer func() {
+		if doubted {
+			doubt(false)
+		}
+	}()
+	for pace.Sleep(ctx, s.quiet/pingsInQuiet) == nil {
+		if mute := s.unanswered.Add(1) > tolerated; mute != doubted {
+			doubted = mute
+			doubt(mute)
+		}
 		_ = s.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(ackTime)) // a failure shows as silence
 	}
 }
