@@ -18,6 +18,11 @@ type socket struct {
 	dialed  atomic.Bool
 }
 
+// probes have the kernel notice a lost network within eight seconds, which is
+// less than the bot waits after a deadline. Heartbeats are too far apart for
+// that, and discordgo lets nobody else ping. A false alarm costs only a Resume.
+var probes = net.KeepAliveConfig{Enable: true, Idle: 3 * time.Second, Interval: time.Second, Count: 5}
+
 func newSocket(ctx context.Context, silence time.Duration) *socket {
 	life, cut := context.WithCancelCause(ctx)
 	return &socket{life: life, cut: cut, silence: silence}
@@ -28,7 +33,7 @@ func (s *socket) done() <-chan struct{} { return s.life.Done() }
 func (s *socket) cause() error { return context.Cause(s.life) }
 
 func (s *socket) dial(_ context.Context, network, address string) (net.Conn, error) {
-	dialer := net.Dialer{Timeout: openTimeout / 2}
+	dialer := net.Dialer{Timeout: openTimeout / 2, KeepAliveConfig: probes}
 	conn, err := dialer.DialContext(s.life, network, address)
 	if err != nil {
 		return nil, err
