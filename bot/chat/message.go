@@ -42,6 +42,9 @@ type Span struct {
 	Channel ChannelID `json:"channel,omitempty"`
 }
 
+// String returns the span's text.
+func (s Span) String() string { return s.Text }
+
 // A Style is a set of text styles.
 type Style uint8
 

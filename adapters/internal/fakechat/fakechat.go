@@ -12,7 +12,9 @@ import (
 // named. The fake gives them ids in its platform's form, and gives each person
 // the display name of their short name and the address NAME@example.edu.
 type (
-	Person  string
+	// A Person is someone's short name.
+	Person string
+	// A Channel is a channel's short name.
 	Channel string
 )
 

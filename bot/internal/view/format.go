@@ -12,7 +12,10 @@ import (
 )
 
 // spans formats values as the package comment describes.
-func spans(format string, values []any) []chat.Span {
+func spans(format string, values ...any) []chat.Span {
+	if false {
+		_ = fmt.Sprintf(format, values...) // has vet check each caller's format, and that it is a constant
+	}
 	var (
 		out   []chat.Span
 		style chat.Style

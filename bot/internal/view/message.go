@@ -28,29 +28,29 @@ func Title(format string, values ...any) *Message { return new(Message).Heading(
 
 // Line adds a paragraph.
 func (m *Message) Line(format string, values ...any) *Message {
-	return m.add(chat.Paragraph, spans(format, values))
+	return m.add(chat.Paragraph, spans(format, values...))
 }
 
 // Heading adds a heading.
 func (m *Message) Heading(format string, values ...any) *Message {
-	return m.add(chat.Heading, spans(format, values))
+	return m.add(chat.Heading, spans(format, values...))
 }
 
 // Item adds a line of a bulleted list.
 func (m *Message) Item(format string, values ...any) *Message {
-	return m.add(chat.Item, spans(bullet+format, values))
+	return m.add(chat.Item, append([]chat.Span{{Text: bullet}}, spans(format, values...)...))
 }
 
 const bullet = "• "
 
 // Note adds small print.
 func (m *Message) Note(format string, values ...any) *Message {
-	return m.add(chat.Note, spans(format, values))
+	return m.add(chat.Note, spans(format, values...))
 }
 
 // Milestone adds the marker of something achieved.
 func (m *Message) Milestone(format string, values ...any) *Message {
-	return m.add(chat.Milestone, spans(format, values))
+	return m.add(chat.Milestone, spans(format, values...))
 }
 
 // Quote adds someone's words, set off from the bot's.
