@@ -6,6 +6,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/classroom"
 	"github.com/agon-chat/agon/bot/internal/coursefile"
 	"github.com/agon-chat/agon/bot/internal/feature"
+	"github.com/agon-chat/agon/bot/internal/gradebook"
 	"github.com/agon-chat/agon/bot/internal/template"
 )
 
@@ -17,7 +18,7 @@ func features(cfg Config, platforms map[chat.PlatformName]chat.Platform) []featu
 	)
 	all = append(all, template.Feature())
 
-	all = append(all, coursefile.Feature(kinds))
+	all = append(all, coursefile.Feature(kinds), gradebook.Feature(kinds))
 	all = append([]feature.Feature{kinds.Feature(all)}, all...)
 	return append(all, classroom.Feature(kinds, all))
 }

@@ -96,25 +96,34 @@ func (w *writer) width() int {
 
 // existing finds the column that the file already has for g.
 func (w *writer) existing(g *Grades, taken map[int]column) (column, bool) {
+	for _, title := range append([]string{g.Title}, g.Aliases...) {
+		if c, ok := w.titled(tidy(title), g, taken); ok {
+			return c, true
+		}
+	}
+	return column{}, false
+}
+
+func (w *writer) titled(title string, g *Grades, taken map[int]column) (column, bool) {
 	for i := range w.header.cells {
 		header := strings.TrimPrefix(w.title(i), "'")
 		m := gradeHeaders[w.Format].FindStringSubmatch(header)
 		if m == nil { // one of Agon's own, not yet imported
 			m = []string{header, header}
 		}
-		if _, isTaken := taken[i]; isTaken || w.isField(i) || w.isCanvasTotal(i) || !w.isTitle(m[1], g.Title) {
+		if _, isTaken := taken[i]; isTaken || w.isField(i) || w.isCanvasTotal(i) || !w.isTitle(m[1], title) {
 			continue
 		}
 		c := column{from: i, grades: g, outOf: 100}
 		if points := w.points(i, m); points > 0 && points != 100 {
 			c.outOf = points
-			w.warn("%s is out of %s in %s, so its scores were scaled to that.", quote(g.Title), formatScore(points), w.Format)
+			w.warn("%s is out of %s in %s, so its scores were scaled to that.", quote(title), formatScore(points), w.Format)
 		} else if points <= 0 && w.Format != Plain {
-			w.warn("The scores for %s are out of 100: check that its item in %s is too.", quote(g.Title), w.Format)
+			w.warn("The scores for %s are out of 100: check that its item in %s is too.", quote(title), w.Format)
 		}
 		if w.keepsOldGrades(c) {
 			w.warn("Under %s, those with no grade in Agon keep what the roster file had. "+
-				"If that has changed since, upload a fresh export first.", quote(g.Title))
+				"If that has changed since, upload a fresh export first.", quote(title))
 		}
 		return c, true
 	}

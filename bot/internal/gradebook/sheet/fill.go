@@ -13,6 +13,8 @@ import (
 // Grades is one column of a gradebook.
 type Grades struct {
 	Title string
+	// Aliases are other titles under which the file may have the column already.
+	Aliases []string
 	// Scores are out of 100, by Student.Key. Whoever is missing has no grade.
 	Scores map[string]float64
 }

@@ -12,8 +12,8 @@ import (
 )
 
 var grades = []Grades{
-	{"Debate", map[string]float64{"id:00107": 87.5}},
-	{"Final score (2027)", map[string]float64{"id:00107": 200.0 / 3, "id:00233": 0}},
+	{Title: "Debate", Scores: map[string]float64{"id:00107": 87.5}},
+	{Title: "Final score (2027)", Scores: map[string]float64{"id:00107": 200.0 / 3, "id:00233": 0}},
 }
 
 func mustFill(t *testing.T, file string, grades []Grades, others ...Person) *Export {
@@ -57,7 +57,7 @@ func TestEncodingAndLineEndsSurvive(t *testing.T) {
 	for name, e := range encodings {
 		for _, end := range []string{"\n", "\r\n", "\r"} {
 			t.Run(name, func(t *testing.T) {
-				got := mustFill(t, encode(e, edited("\n", end)), []Grades{{"Débat", grades[0].Scores}})
+				got := mustFill(t, encode(e, edited("\n", end)), []Grades{{Title: "Débat", Scores: grades[0].Scores}})
 				equal(t, string(got.Data), encode(e, edited("ID\n", "ID,Débat"+end, "107\n", "107,87.5"+end, "233\n", "233,"+end)))
 			})
 		}
@@ -71,7 +71,7 @@ func TestBytesOfAnUnknownEncodingSurvive(t *testing.T) {
 }
 
 func TestThoseNotOnTheRosterAreListedApart(t *testing.T) {
-	e := mustFill(t, clean, []Grades{{"=Cup", map[string]float64{"U7": 50, "id:gone": 1}}, {Title: "=cup"}, {Title: "Email"}},
+	e := mustFill(t, clean, []Grades{{Title: "=Cup", Scores: map[string]float64{"U7": 50, "id:gone": 1}}, {Title: "=cup"}, {Title: "Email"}},
 		Person{Student{Key: "U7", Name: "@Inés, N"}, "U7"})
 	equal(t, string(e.Data), edited("ID\n", "ID,'=Cup,'=cup #2,Email (Agon grade)\n", "\n", ",,,\n"))
 	equal(t, string(e.Unlisted), bom+"name,user_id,student_id,email,section,'=Cup,'=cup #2,Email\r\n"+
@@ -97,7 +97,7 @@ func FuzzFill(f *testing.F) {
 			}
 			scores[s.Key] = 50
 		}
-		e := mustFill(t, string(data), []Grades{{title, scores}})
+		e := mustFill(t, string(data), []Grades{{Title: title, Scores: scores}})
 		written, err := parse(e.Data)
 		if err != nil || e.Extension == ".xlsx" {
 			return

@@ -37,7 +37,7 @@ func workbookOf(t testing.TB, change func(*excelize.File) error) []byte {
 func TestAWorkbookComesBackAsAWorkbook(t *testing.T) {
 	data := string(workbookOf(t, nil))
 	equal(t, mustRead(t, data).Students, class)
-	e := mustFill(t, data, []Grades{{"=Cup", grades[0].Scores}})
+	e := mustFill(t, data, []Grades{{Title: "=Cup", Scores: grades[0].Scores}})
 	equal(t, e.Extension, ".xlsx")
 	book, err := openWorkbook(e.Data)
 	if err != nil {

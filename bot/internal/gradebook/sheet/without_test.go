@@ -1,0 +1,36 @@
+package sheet
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+)
+
+func TestWithoutRemovesOneStudentAndNoOther(t *testing.T) {
+	_, rosters := exports(t)
+	files := []string{string(workbookOf(t, func(*excelize.File) error { return nil }))}
+	for _, roster := range rosters {
+		files = append(files, string(roster.Data))
+	}
+	for _, e := range encodings {
+		files = append(files, encode(e, clean))
+	}
+	for _, file := range files {
+		before := mustRead(t, file)
+		for gone := range before.Students {
+			data, err := Without([]byte(file), []string{before.Students[gone].Key})
+			equal(t, err, nil)
+			if file = string(data); gone == len(before.Students)-1 {
+				equal(t, file, "")
+				break
+			}
+			after := mustRead(t, file)
+			equal(t, after.Students, before.Students[gone+1:])
+			equal(t, after.Format, before.Format)
+			if id := before.Students[gone].ID; id != "" && strings.Contains(file, id) {
+				t.Errorf("%s is still in\n%s", id, file)
+			}
+		}
+	}
+}

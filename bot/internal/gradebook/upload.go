@@ -1,0 +1,130 @@
+package gradebook
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/command"
+	"github.com/agon-chat/agon/bot/internal/gradebook/sheet"
+	"github.com/agon-chat/agon/bot/internal/view"
+)
+
+func (g gradebook) upload(ctx context.Context, c *command.Call) error {
+	data, err := c.Read(ctx)
+	if err != nil {
+		return err
+	}
+	roster, err := sheet.Read(data)
+	if err != nil {
+		return view.Refuse("The roster was not changed: %s.", err).Then("Send it again", "admin roster upload")
+	}
+	// Without the directory, each person is still matched at their next command.
+	people, unlisted := directory(ctx, c)
+	return c.Update(ctx, func() error {
+		change := replaceRows(c.Scope, roster.Students)
+		saveFile(c.Scope, data)
+		matchAddresses(c, people)
+		if err := g.kinds.Refresh(c.Scope); err != nil {
+			return err
+		}
+		c.Audit("%s", view.Count(len(roster.Students), "student", "students"))
+		m := Describe(roster).Append(change.report())
+		if unlisted != nil {
+			m.Line("The workspace's members could not be listed just now, so each is matched by address at their next command.")
+		}
+		return c.Reply(m.Append(linkSummary(c.Scope)).Append(allNotes(roster)).
+			Primary("Claims", "admin roster claims").Button("Export grades", "admin export grades"))
+	})
+}
+
+func directory(ctx context.Context, c *command.Call) ([]chat.User, error) {
+	if d, ok := c.Platform.(chat.Directory); ok {
+		return d.People(ctx, c.Course.Space)
+	}
+	return nil, nil
+}
+
+// matchAddresses links those on the roster, and records nothing of anyone else.
+func matchAddresses(c *command.Call, people []chat.User) {
+	for _, u := range people {
+		if _, ok := c.StudentByEmail(strings.ToLower(u.Email)); ok {
+			c.Meet(u, false)
+		}
+	}
+	for _, m := range c.Members() {
+		if m.Student == "" {
+			c.Meet(chat.User{ID: m.User}, false)
+		}
+	}
+	for _, cl := range claims.All(c.Tx, c.Key()) { // they were promised a message
+		if row, linked := c.Student(c.Person(cl.User).Student); linked {
+			grant(c.Scope, cl.User, row)
+		}
+	}
+}
+
+// notesShown is how many skipped or doubtful rows a reply lists.
+const notesShown = 5
+
+// Describe says what was understood of a roster, and what was not.
+func Describe(r *sheet.Roster) *view.Message {
+	source := "a " + string(r.Format) + " export"
+	if r.Format == sheet.Plain {
+		source = "a table"
+	}
+	m := view.Say("Read *%s* from %s.", view.Count(len(r.Students), "student", "students"), source)
+	for _, use := range r.Columns {
+		m.Item("%s: from %q", use.As, view.Shorten(use.Header, 40))
+	}
+	if names := sections(r.Students); len(names) > 0 {
+		m.Line("Sections: %s.", few(names))
+	}
+	listNotes(m, "Skipped", r.Skipped)
+	listNotes(m, "Have a look at", r.Doubts)
+	return m
+}
+
+func sections(students []sheet.Student) []string {
+	var names []string
+	sizes := map[string]int{}
+	for _, s := range students {
+		if sizes[s.Section]++; sizes[s.Section] == 1 && s.Section != "" {
+			names = append(names, s.Section)
+		}
+	}
+	for i, name := range names {
+		names[i] = view.Shorten(name, 40) + " (" + view.Number(sizes[name]) + ")"
+	}
+	return names
+}
+
+func listNotes(m *view.Message, lead string, notes []sheet.Note) {
+	if len(notes) == 0 {
+		return
+	}
+	m.Line("%s %s:", lead, view.Count(len(notes), "row", "rows"))
+	for _, n := range notes[:min(len(notes), notesShown)] {
+		m.Item("%s", n.String())
+	}
+	if len(notes) > notesShown {
+		m.Item("and %s more", view.Number(len(notes)-notesShown))
+	}
+}
+
+// allNotes attaches the notes, if there are more than a reply lists.
+func allNotes(r *sheet.Roster) *view.Message {
+	m := new(view.Message)
+	if max(len(r.Skipped), len(r.Doubts)) <= notesShown {
+		return m
+	}
+	var rows [][]string
+	for _, n := range r.Skipped {
+		rows = append(rows, []string{strconv.Itoa(n.Row), "yes", n.Text})
+	}
+	for _, n := range r.Doubts {
+		rows = append(rows, []string{strconv.Itoa(n.Row), "no", n.Text})
+	}
+	return m.File("roster-notes.csv", view.CSV([]string{"row", "skipped", "note"}, rows))
+}
