@@ -1,7 +1,9 @@
 package template
 
 import (
+	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -90,6 +92,7 @@ func edit(c *command.Call, v Version) error {
 		return view.Refuse("`%s` has a draft, which starting from version %d would replace. Edit that, or discard it first.", v.Template, v.Number).
 			Then("Show the draft", "admin template show "+v.Template)
 	case c.Filled != nil:
+		maps.DeleteFunc(c.Args, func(key, text string) bool { return c.Arg(shownAs+key) == checksum(text) })
 		return save(c, v)
 	}
 	form := chat.Form{Title: "Edit template", Fields: slices.Insert(storyFields(v.Brief.Type.Guide()), 1, typeField())}
@@ -98,6 +101,9 @@ func edit(c *command.Call, v Version) error {
 	}
 	then := view.Action{Line: c.Line, Args: chat.Args{"id": v.typed(c.Scope)}}
 	tooLong := prefill(&form, v.Settings())
+	for _, f := range form.Fields {
+		then.Args[shownAs+f.Name] = checksum(f.Value)
+	}
 	if len(tooLong) == 0 {
 		return c.Ask(form, then)
 	}
@@ -106,6 +112,12 @@ func edit(c *command.Call, v Version) error {
 		view.Number(chat.MaxFieldLength), spell.List(tooLong, "and"))
 	return c.Reply(m.Offer("Edit the rest", chat.Primary, then).Button("Export course", "admin export course"))
 }
+
+// shownAs starts the arguments that say what each field held when its form
+// opened. A field left alone must not undo what a colleague has saved since.
+const shownAs = "shown."
+
+func checksum(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))[:16] }
 
 // prefill gives each field its present value. It removes and names the fields
 // that a platform would cut short, which count characters as UTF-16 does.
