@@ -82,7 +82,7 @@ func New(cfg Config) *Bot {
 		platforms[p.Name()] = p
 		b.hosts = append(b.hosts, &host{bot: b, platform: p})
 	}
-	b.features = features(cfg, platforms)
+	b.features, _ = features(cfg, platforms)
 	b.router = &command.Router{Table: commands(b.features), Platforms: platforms, Slash: cfg.Command, Hear: b.hear}
 	courier := &outbox.Courier{Platforms: platforms, Command: cfg.Command, Log: cfg.Log, Unposted: tellUnposted}
 	handlers := []job.Handler{b.router.Handler(), courier.Handler()}

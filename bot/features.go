@@ -11,7 +11,7 @@ import (
 )
 
 // features assembles the parts of the bot, in the order that help lists their commands.
-func features(cfg Config, platforms map[chat.PlatformName]chat.Platform) []feature.Feature {
+func features(cfg Config, platforms map[chat.PlatformName]chat.Platform) ([]feature.Feature, activity.Kinds) {
 	var (
 		kinds activity.Kinds
 		all   []feature.Feature
@@ -20,5 +20,5 @@ func features(cfg Config, platforms map[chat.PlatformName]chat.Platform) []featu
 
 	all = append(all, coursefile.Feature(kinds), gradebook.Feature(kinds))
 	all = append([]feature.Feature{kinds.Feature(all)}, all...)
-	return append(all, classroom.Feature(kinds, all))
+	return append(all, classroom.Feature(kinds, all)), kinds
 }

@@ -17,6 +17,7 @@ type cli struct {
 	Setup  setupCmd  `cmd:"" help:"Set up the bot on a platform."`
 	Doctor doctorCmd `cmd:"" help:"Try the tokens, the model and the store, and say how to fix what fails."`
 
+	Check     checkCmd     `cmd:"" help:"Check a course file, a roster or a program, and print what was understood."`
 	Calibrate calibrateCmd `cmd:"" help:"Grade transcripts that a teacher has scored, and report the agreement."`
 
 	Backup  backupCmd  `cmd:"" help:"Save the data in a file, even while the server runs."`

@@ -30,7 +30,7 @@ func (g gradebook) upload(ctx context.Context, c *command.Call) error {
 			return err
 		}
 		c.Audit("%s", view.Count(len(roster.Students), "student", "students"))
-		m := Describe(roster).Append(change.report())
+		m := Describe(roster, notesShown).Append(change.report())
 		if unlisted != nil {
 			m.Line("The workspace's members could not be listed just now, so each is matched by address at their next command.")
 		}
@@ -68,8 +68,9 @@ func matchAddresses(c *command.Call, people []chat.User) {
 // notesShown is how many skipped or doubtful rows a reply lists.
 const notesShown = 5
 
-// Describe says what was understood of a roster, and what was not.
-func Describe(r *sheet.Roster) *view.Message {
+// Describe says what was understood of a roster, and what was not, with
+// at most that many rows of each kind.
+func Describe(r *sheet.Roster, most int) *view.Message {
 	source := "a " + string(r.Format) + " export"
 	if r.Format == sheet.Plain {
 		source = "a table"
@@ -81,8 +82,8 @@ func Describe(r *sheet.Roster) *view.Message {
 	if names := sections(r.Students); len(names) > 0 {
 		m.Line("Sections: %s.", few(names))
 	}
-	listNotes(m, "Skipped", r.Skipped)
-	listNotes(m, "Have a look at", r.Doubts)
+	listNotes(m, "Skipped", r.Skipped, most)
+	listNotes(m, "Have a look at", r.Doubts, most)
 	return m
 }
 
@@ -100,16 +101,16 @@ func sections(students []sheet.Student) []string {
 	return names
 }
 
-func listNotes(m *view.Message, lead string, notes []sheet.Note) {
+func listNotes(m *view.Message, lead string, notes []sheet.Note, most int) {
 	if len(notes) == 0 {
 		return
 	}
 	m.Line("%s %s:", lead, view.Count(len(notes), "row", "rows"))
-	for _, n := range notes[:min(len(notes), notesShown)] {
+	for _, n := range notes[:min(len(notes), most)] {
 		m.Item("%s", n.String())
 	}
-	if len(notes) > notesShown {
-		m.Item("and %s more", view.Number(len(notes)-notesShown))
+	if len(notes) > most {
+		m.Item("and %s more", view.Number(len(notes)-most))
 	}
 }
 

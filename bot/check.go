@@ -1,0 +1,154 @@
+package bot
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/agon-chat/agon/bot/internal/course"
+	"github.com/agon-chat/agon/bot/internal/coursefile"
+	"github.com/agon-chat/agon/bot/internal/gradebook"
+	"github.com/agon-chat/agon/bot/internal/gradebook/sheet"
+	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/engine/notation"
+	"github.com/agon-chat/agon/internal/plaintext"
+	"github.com/agon-chat/agon/store"
+)
+
+// CheckFile reads a course file, a roster or a program as the bot would, and
+// returns what it understood, as text and as JSON. The file's name, which may
+// be empty, helps to tell which it is. An error says where and why it is wrong.
+func CheckFile(ctx context.Context, name string, r io.Reader) (text string, record json.RawMessage, err error) {
+	// Rosters have the highest limit, and each reader refuses what is past its own.
+	data, err := io.ReadAll(io.LimitReader(r, sheet.MaxBytes+1))
+	if err != nil {
+		return "", nil, err
+	}
+	switch kindOf(name, data) {
+	case courseFile:
+		return checkCourse(ctx, data)
+	case rosterFile:
+		return checkRoster(data)
+	case programFile:
+		return checkProgram(data)
+	}
+	return "", nil, errors.New("this is no course file (which starts like `title: Ethics 101`), " +
+		"roster (a table with Name, and Email or Student ID) or program (rules like `if carrying: drop`)")
+}
+
+type fileKind int
+
+const (
+	unknownFile fileKind = iota
+	courseFile
+	rosterFile
+	programFile
+)
+
+var (
+	courseList  = regexp.MustCompile(`(?im)(^[^\pL#\n]*|")(templates|assignments|contests)["']? *:`)
+	courseKey   = regexp.MustCompile(`(?im)^[^\pL#\n]*(title|timezone|members)["']? *:`)
+	programRule = regexp.MustCompile(`(?im)\A\s*[{\[]|^[^\pL#\n]*(if .*:|else\b)`)
+)
+
+// kindOf goes by marks that survive a mistake, so that a wrong file gets the
+// complaint of its own reader.
+func kindOf(name string, data []byte) fileKind {
+	extension := strings.ToLower(filepath.Ext(name))
+	switch extension {
+	case ".yaml", ".yml":
+		return courseFile
+	case ".csv", ".tsv", ".xls", ".xlsx":
+		return rosterFile
+	}
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		return rosterFile
+	}
+	text := plaintext.Straighten(plaintext.Unfence(plaintext.Decode(data[:min(len(data), coursefile.Limit)])))
+	switch {
+	case courseList.MatchString(text):
+		return courseFile
+	case courseKey.MatchString(text):
+		if _, err := sheet.Read(data); err == nil { // under a row such as "Title: Ethics"
+			return rosterFile
+		}
+		return courseFile
+	case programRule.MatchString(text), extension == ".json":
+		return programFile
+	}
+	if _, err := notation.Read(data); err == nil { // a bare action
+		return programFile
+	}
+	if strings.ContainsAny(text, ",;\t|@") {
+		return rosterFile
+	}
+	return unknownFile
+}
+
+// checkCourse applies the file to a new course in a store of its own, since
+// only applying finds what is wrong with a value.
+func checkCourse(ctx context.Context, data []byte) (text string, record json.RawMessage, err error) {
+	_, kinds := features(Config{}, nil)
+	f, err := coursefile.Read(data, kinds)
+	if err != nil {
+		return "", nil, err
+	}
+	dir, err := os.MkdirTemp("", "agon-check-")
+	if err != nil {
+		return "", nil, err
+	}
+	defer os.RemoveAll(dir)
+	db, err := store.Open(ctx, filepath.Join(dir, "agon.db"))
+	if err != nil {
+		return "", nil, err
+	}
+	defer db.Close()
+	err = db.Update(ctx, func(tx *store.Tx) error {
+		s := &course.Scope{Tx: tx, Now: time.Now(), Course: course.Found(tx, "check", "check", "check")}
+		if _, _, err := f.Apply(s); err != nil {
+			return err
+		}
+		m, settings := f.Describe(s)
+		text = m.Text()
+		record, err = json.Marshal(settings)
+		return err
+	})
+	return text, record, err
+}
+
+func checkRoster(data []byte) (string, json.RawMessage, error) {
+	roster, err := sheet.Read(data)
+	if err != nil {
+		return "", nil, err
+	}
+	type row struct {
+		Name  string `json:"name"`
+		Email string `json:"email"`
+		ID    string `json:"id"`
+	}
+	rows := make([]row, len(roster.Students))
+	for i, s := range roster.Students {
+		rows[i] = row{s.Name, s.Email, s.ID}
+	}
+	record, err := json.Marshal(rows)
+	return gradebook.Describe(roster, len(roster.Skipped)+len(roster.Doubts)).Text(), record, err
+}
+
+func checkProgram(data []byte) (string, json.RawMessage, error) {
+	file, err := notation.Read(data)
+	if err != nil {
+		return "", nil, err
+	}
+	record, err := json.Marshal(file.Program)
+	text := fmt.Sprintf("Read a program of %s, %s bytes as canonical JSON.\n%s",
+		view.Count(len(file.Program.Rules), "rule", "rules"), view.Number(len(record)), notation.Format(file.Program))
+	return text, record, err
+}

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/agon-chat/agon/bot"
+)
+
+type checkCmd struct {
+	JSON bool   `help:"Print JSON: a course's settings, a roster's rows or a program."`
+	File string `arg:"" help:"A course file, a roster or a program; - for standard input."`
+}
+
+func (c *checkCmd) Run(ctx context.Context, t *terminal) error {
+	f, name := t.in, "standard input"
+	if c.File != "-" {
+		var err error
+		if f, err = os.Open(c.File); err != nil {
+			return err
+		}
+		defer f.Close()
+		name = c.File
+	}
+	text, record, err := bot.CheckFile(ctx, name, f)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w", name, err)
+	case c.JSON:
+		return t.printRecord(record)
+	}
+	_, err = fmt.Fprintln(t.out, strings.TrimSpace(text))
+	return err
+}
