@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -158,17 +157,6 @@ func TestPrimer(t *testing.T) {
 	}
 	if _, err := Introduce(1000); err == nil {
 		t.Error("a challenge that does not exist has a primer")
-	}
-}
-
-func TestFewChallengesAreKept(t *testing.T) {
-	var group sync.WaitGroup
-	for id := range challenge.ID(mostKept + 4) {
-		group.Go(func() { must(trainingOf(1 + id)) })
-	}
-	group.Wait()
-	if len(kept.byID) > mostKept {
-		t.Errorf("%d challenges are kept", len(kept.byID))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/habitat"
+	"github.com/agon-chat/agon/internal/memo"
 )
 
 // A training is what is worth keeping about a challenge between tries.
@@ -19,25 +20,10 @@ type training struct {
 // others. Anyone can ask for any of two thousand, so there must be a bound.
 const mostKept = 64
 
-var kept = struct {
-	sync.Mutex
-	byID map[challenge.ID]func() (*training, error)
-}{byID: map[challenge.ID]func() (*training, error){}}
+var kept = memo.New[challenge.ID, *training](mostKept)
 
 func trainingOf(id challenge.ID) (*training, error) {
-	kept.Lock()
-	get := kept.byID[id]
-	if get == nil {
-		for other := range kept.byID {
-			if len(kept.byID) >= mostKept {
-				delete(kept.byID, other)
-			}
-		}
-		get = sync.OnceValues(func() (*training, error) { return newTraining(id) })
-		kept.byID[id] = get
-	}
-	kept.Unlock()
-	return get()
+	return kept.Get(id, func() (*training, error) { return newTraining(id) })
 }
 
 func newTraining(id challenge.ID) (*training, error) {

@@ -49,7 +49,7 @@ func Try(id challenge.ID, p habitat.Program) (Report, error) {
 		return Report{}, err
 	}
 	r := Report{Score: mine.score, Par: t.par.score, Failed: []int{}}
-	r.BeatsPar = cmp.Or(r.Score.CasesPassed-r.Par.CasesPassed, r.Par.TotalWork-r.Score.TotalWork) > 0
+	r.BeatsPar = BeatsPar(r.Score, r.Par)
 	for i, part := range workParts {
 		r.Work = append(r.Work, Share{part, mine.work[i], t.par.work[i]})
 	}
@@ -103,19 +103,29 @@ func (r *Report) countRules(frames []habitat.Frame) {
 // Verdict gives the score beside par's, in a few short sentences.
 func (r Report) Verdict() string {
 	mine, par := r.Score, r.Par
-	text := fmt.Sprintf("Passed %d of %d training worlds, with %s work. Par passes %d, with %s. ",
-		mine.CasesPassed, mine.CasesTotal, Number(mine.TotalWork), par.CasesPassed, Number(par.TotalWork))
+	return fmt.Sprintf("Passed %d of %d training worlds, with %s work. Par passes %d, with %s. %s",
+		mine.CasesPassed, mine.CasesTotal, Number(mine.TotalWork), par.CasesPassed, Number(par.TotalWork), AgainstPar(mine, par))
+}
+
+// BeatsPar reports whether a score passes more of the same worlds than par, or
+// as many with less work.
+func BeatsPar(mine, par challenge.Score) bool {
+	return cmp.Or(mine.CasesPassed-par.CasesPassed, par.TotalWork-mine.TotalWork) > 0
+}
+
+// AgainstPar says in a sentence how far a score is from par's.
+func AgainstPar(mine, par challenge.Score) string {
 	switch more, saved := mine.CasesPassed-par.CasesPassed, par.TotalWork-mine.TotalWork; {
 	case more > 0:
-		return text + fmt.Sprintf("That beats par by %s.", count(more, "world"))
+		return fmt.Sprintf("That beats par by %s.", count(more, "world"))
 	case more < 0:
-		return text + fmt.Sprintf("That is %s short of par.", count(-more, "world"))
+		return fmt.Sprintf("That is %s short of par.", count(-more, "world"))
 	case saved > 0:
-		return text + fmt.Sprintf("That beats par by %s work.", Number(saved))
+		return fmt.Sprintf("That beats par by %s work.", Number(saved))
 	case saved < 0:
-		return text + fmt.Sprintf("That is %s more work than par.", Number(-saved))
+		return fmt.Sprintf("That is %s more work than par.", Number(-saved))
 	}
-	return text + "That is level with par."
+	return "That is level with par."
 }
 
 // Notes returns remarks on rules that do no good, each a sentence or two.
