@@ -4,6 +4,7 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/activity"
 	"github.com/agon-chat/agon/bot/internal/classroom"
+	"github.com/agon-chat/agon/bot/internal/contest"
 	"github.com/agon-chat/agon/bot/internal/coursefile"
 	"github.com/agon-chat/agon/bot/internal/feature"
 	"github.com/agon-chat/agon/bot/internal/gradebook"
@@ -17,6 +18,9 @@ func features(cfg Config, platforms map[chat.PlatformName]chat.Platform) ([]feat
 		all   []feature.Feature
 	)
 	all = append(all, template.Feature())
+
+	contests, entering := contest.New(platforms)
+	kinds, all = append(kinds, contests), append(all, entering)
 
 	all = append(all, coursefile.Feature(kinds), gradebook.Feature(kinds))
 	all = append([]feature.Feature{kinds.Feature(all)}, all...)

@@ -1,0 +1,158 @@
+package contest
+
+import (
+	"context"
+	"errors"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/command"
+	"github.com/agon-chat/agon/bot/internal/contest/standings"
+	"github.com/agon-chat/agon/bot/internal/course"
+	"github.com/agon-chat/agon/bot/internal/job"
+	"github.com/agon-chat/agon/bot/internal/outbox"
+	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/engine/challenge"
+	"github.com/agon-chat/agon/engine/habitat"
+	"github.com/agon-chat/agon/internal/coach"
+)
+
+// An arrival is a program that has its place and waits to be scored.
+type arrival struct {
+	Contest  course.ActivityID `json:"contest"`
+	Board    challenge.ID      `json:"challenge,omitempty"` // as it was named
+	Place    place             `json:"place"`
+	Upload   command.Upload    `json:"upload"`
+	Agent    challenge.Agent   `json:"agent,omitzero"`
+	Platform chat.PlatformName `json:"platform"`
+	ReplyTo  chat.Address      `json:"reply_to"`
+}
+
+const scoreJob job.Kind[arrival] = "contest.score"
+
+// scorePatience outlasts a quarter of an hour of failed downloads, since an
+// entry that is given up after the close cannot be sent again.
+const scorePatience = 24
+
+type scorer struct {
+	platforms map[chat.PlatformName]chat.Platform
+}
+
+func (sc scorer) handler() job.Handler {
+	return scoreJob.Handle(job.Worker[arrival]{
+		Run:      sc.run,
+		Patience: scorePatience,
+		Parked: course.Amends(func(s *course.Scope, sent arrival) error {
+			k := loadID(s, sent.Contest)
+			k.release(sent)
+			k.answer(sent, sent.refund(view.Refuse("Your program could not be scored, through no fault of yours.")).Message)
+			return nil
+		}),
+	})
+}
+
+func (sc scorer) run(ctx context.Context, r *job.Run, sent arrival) error {
+	v, err := sc.judge(ctx, r, sent)
+	_, refused := errors.AsType[*view.Refusal](err)
+	if err != nil && !refused {
+		return err
+	}
+	return course.Finish(ctx, r, func(s *course.Scope) error {
+		k := loadID(s, sent.Contest)
+		k.release(sent)
+		if refused {
+			k.answer(sent, sent.refund(err).Message)
+			return nil
+		}
+		if made := v.entries(); len(made) > 0 {
+			k.add(v.program, made)
+		}
+		k.answer(sent, k.verdictMessage(sent, v))
+		return nil
+	})
+}
+
+// release gives up an arrival's place, for which the end may be waiting.
+func (k *contest) release(sent arrival) {
+	places.Delete(k.s.Tx, k.placeKey(sent.Place))
+	if k.Terms().Closed(k.s.Now) {
+		k.planEnd()
+	}
+}
+
+func (k *contest) answer(sent arrival, m *view.Message) {
+	k.s.Send(outbox.Letter{To: sent.ReplyTo, Message: m})
+}
+
+// refund adds to a refusal that it cost nothing, and the way to send another.
+func (sent arrival) refund(err error) *view.Refusal {
+	r, _ := errors.AsType[*view.Refusal](err)
+	m := new(view.Message).Append(r.Message).Note("No entry was used.")
+	return view.RefuseWith(m.Primary("Send another", "submit "+ref(sent.Contest, sent.Board))).At(r.Key)
+}
+
+// judge does all that is slow. It only reads, and what it reads of the entrant
+// holds until the job ends, since their lane runs one job at a time.
+func (sc scorer) judge(ctx context.Context, r *job.Run, sent arrival) (v verdict, err error) {
+	data, err := sent.Upload.Read(ctx, sc.platforms[sent.Platform])
+	if err != nil {
+		return v, err
+	}
+	file, err := readProgram(data, sent.Place.Challenges)
+	if err != nil {
+		return v, err
+	}
+	err = course.View(ctx, r, func(s *course.Scope) (err error) {
+		k := loadID(s, sent.Contest)
+		who, _ := k.entrant(sent.Place.User)
+		v.program = file.Program
+		if v.outcomes, err = k.score(who, sent.Place, file.Program, reported(sent.Agent, file.Agent)); err == nil {
+			k.rank(&v, who)
+		}
+		return err
+	})
+	return v, err
+}
+
+// score makes an entry of the program on each challenge that has not had it.
+// Only those take a number, so a refund leaves the next personal worlds as they were.
+func (k *contest) score(who entrant, p place, program habitat.Program, agent *challenge.Agent) (outcomes []outcome, err error) {
+	w, err := k.worlds()
+	if err != nil {
+		return nil, err
+	}
+	_, hash := challenge.Identify(program)
+	e := standings.Entry{Origin: standings.Origin{User: who.User, Entrant: who.ID, At: p.At, Arrival: p.Arrival}, Number: who.Entries, Agent: agent}
+	for _, id := range p.Challenges {
+		var o outcome
+		if o.Entry, o.repeat = entries.Get(k.s.Tx, k.entriesKey(who.User, id).Str(hash)); !o.repeat {
+			e.Challenge, e.Number = id, e.Number+1
+			if e.Score, o.par, err = w.score(challenge.Submission{Challenge: id, Program: program}, who.ID, e.Number); err != nil {
+				return nil, err
+			}
+			e.BeatsPar = coach.BeatsPar(e.Score, o.par)
+			o.Entry = e
+		}
+		outcomes = append(outcomes, o)
+	}
+	return outcomes, nil
+}
+
+// rank counts the places that the entries are about to take, here because a
+// count would hold up every other writer.
+func (k *contest) rank(v *verdict, who entrant) {
+	made := v.entries()
+	if len(made) == 0 || !k.shows(who, made[0]) {
+		return
+	}
+	x := k.index()
+	sheet := x.Sheet(who.User).With(made...)
+	for i := range v.outcomes {
+		o := &v.outcomes[i]
+		row, _ := x.Find(o.Challenge, sheet)
+		o.best, _ = sheet.Best(o.Challenge)
+		o.rank = row.Rank
+	}
+	if k.mainBoard() == standings.All && !k.isPractice() {
+		v.overall, _ = x.Find(standings.All, sheet)
+	}
+}
