@@ -32,6 +32,9 @@ func CheckFile(ctx context.Context, name string, r io.Reader) (text string, reco
 	if err != nil {
 		return "", nil, err
 	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return "", nil, errors.New("the file is empty")
+	}
 	switch kindOf(name, data) {
 	case courseFile:
 		return checkCourse(ctx, data)

@@ -157,6 +157,9 @@ func (r *reader) readValue(p pair) string {
 		switch r.room -= len(n.text) + 1; {
 		case r.room < 0:
 			r.add(p.line, "With its aliases written out, the file is too large.")
+		case p.key == "title" && n.items != nil:
+			r.add(p.line, "`title` is in square brackets, or a list. Put it in \"quotation marks\".")
+			return ""
 		case n.pairs != nil || n.items != nil && n != p.value:
 			r.add(p.line, "`%s` takes one value, with no keys or lists inside it. Line up the keys below it, and put text that has a colon or starts with a bracket in \"quotation marks\".", p.key)
 			return ""

@@ -18,8 +18,11 @@ type remark struct {
 
 type remarks []remark
 
+// add keeps only so many, since a file can be wrong on 100,000 lines.
 func (r *remarks) add(line int, format string, values ...any) {
-	*r = append(*r, remark{line, view.Say(format, values...)})
+	if len(*r) < 100 {
+		*r = append(*r, remark{line, view.Say(format, values...)})
+	}
 }
 
 // message lists the first few remarks in the order of the file.
@@ -34,7 +37,7 @@ func (r remarks) message() *view.Message {
 		m.Blocks = append(m.Blocks, one.text.Blocks[1:]...)
 	}
 	if len(r) > most {
-		m.Line("…and %s more.", view.Number(len(r)-most))
+		m.Line("…and more after these.")
 	}
 	return m
 }
@@ -73,7 +76,7 @@ func refusal(err error) error {
 	if !ok {
 		return err
 	}
-	r := view.Refuse("Nothing was applied. The course file has %s:", view.Count(len(m.remarks), "mistake", "mistakes"))
+	r := view.Refuse("Nothing was applied. Please mend the course file:")
 	r.Append(m.message())
 	return r.Then("Send it again", "admin apply")
 }

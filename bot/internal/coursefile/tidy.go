@@ -77,7 +77,7 @@ func (t *tidier) line(n int, line string) string {
 	listed := t.style == awaited && column == t.column && strings.HasPrefix(rest, "- ")
 	if t.style != noValue && (column > t.column || listed) {
 		t.continueValue(n, column, rest)
-		return strings.Repeat(" ", column) + rest
+		return strings.Repeat(" ", column) + strings.TrimRight(rest, " \t")
 	}
 	if rest[0] == '#' && t.style != block {
 		return ""
@@ -121,7 +121,8 @@ var (
 )
 
 func (t *tidier) startValue(n int, value string) string {
-	if m := curly.FindStringSubmatch(value); m != nil {
+	straight := strings.HasPrefix(value, `"`) && strings.Count(value, `"`) > 1
+	if m := curly.FindStringSubmatch(value); m != nil && !straight {
 		value = "'" + strings.ReplaceAll(m[1]+m[2]+m[3], "'", "''") + "'"
 	}
 	bare := anchored.ReplaceAllString(value, "")

@@ -2,14 +2,13 @@ package coursefile
 
 import (
 	"errors"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/scanner"
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/agon-chat/agon/bot/internal/view"
@@ -18,6 +17,7 @@ import (
 // The parser's time and memory grow with the product of these, so they are
 // checked before it runs.
 const (
+	mostSigns  = 150_000
 	mostTokens = 20_000
 	deepest    = 32
 	longestKey = 60
@@ -67,24 +67,36 @@ func parse(text string) (*node, error) {
 	return root, b.err()
 }
 
+// scan splits text into tokens, and refuses what would be too much to parse.
 func scan(text string) (token.Tokens, error) {
-	var (
-		s      scanner.Scanner
-		tokens token.Tokens
-	)
-	s.Init(text)
-	for {
-		more, err := s.Scan()
-		if errors.Is(err, io.EOF) {
-			return tokens, checkTokens(tokens)
-		}
-		if tokens.Add(more...); len(tokens) > mostTokens {
-			if err := checkTokens(tokens); err != nil {
-				return nil, err
+	// The scanner cannot be stopped halfway, so it gets no more than is safe.
+	safe := text[:affordable(text)]
+	tokens := lexer.Tokenize(safe)
+	if err := checkTokens(tokens[:min(len(tokens), mostTokens)]); err != nil {
+		return nil, err
+	}
+	const tooMuch = "The file has too many keys and values for one course."
+	switch {
+	case len(tokens) > mostTokens:
+		return nil, mistake(tokens[mostTokens].Position.Line, tooMuch)
+	case len(safe) < len(text):
+		return nil, mistake(strings.Count(safe, "\n")+1, tooMuch)
+	}
+	return tokens, nil
+}
+
+// affordable returns how much of text holds mostSigns of the signs and lines
+// at which a token can start.
+func affordable(text string) int {
+	signs := 0
+	for i := 1; i < len(text); i++ {
+		if strings.IndexByte(`[]{},:-?&*!%#|>"'`, text[i]) >= 0 || text[i] == '\n' && text[i-1] != '\n' {
+			if signs++; signs > mostSigns {
+				return i
 			}
-			return nil, mistake(tokens[mostTokens].Position.Line, "The file has too many keys and values for one course.")
 		}
 	}
+	return len(text)
 }
 
 func checkTokens(tokens token.Tokens) error {

@@ -15,6 +15,9 @@ import (
 // uploading the wrong file, and then the right one, costs no link.
 var former = store.NewTable[course.Student]("gradebook.former")
 
+// longestCell bounds what replies repeat. The file keeps the whole of it.
+const longestCell = 200
+
 // A change is how an upload differs from the roster before it, by name.
 type change struct{ added, gone, moved []string }
 
@@ -29,7 +32,8 @@ func replaceRows(s *course.Scope, students []sheet.Student) change {
 	}
 	rows := make([]course.Student, len(students))
 	for i, st := range students {
-		rows[i] = course.Student{Key: course.StudentKey(st.Key), Name: st.Name, Email: st.Email, ID: st.ID, Section: st.Section}
+		rows[i] = course.Student{Key: course.StudentKey(st.Key), Email: st.Email, ID: st.ID,
+			Name: view.Shorten(st.Name, longestCell), Section: view.Shorten(st.Section, longestCell)}
 	}
 
 	var ch change

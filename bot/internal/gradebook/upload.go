@@ -2,6 +2,7 @@ package gradebook
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -78,6 +79,11 @@ func Describe(r *sheet.Roster, most int) *view.Message {
 	m := view.Say("Read *%s* from %s.", view.Count(len(r.Students), "student", "students"), source)
 	for _, use := range r.Columns {
 		m.Item("%s: from %q", use.As, view.Shorten(use.Header, 40))
+	}
+	if !slices.ContainsFunc(r.Columns, func(u sheet.Use) bool {
+		return u.As == sheet.FullName || u.As == sheet.GivenName || u.As == sheet.FamilyName
+	}) {
+		m.Line("No column has names, so addresses or ids stand in for them.")
 	}
 	if names := sections(r.Students); len(names) > 0 {
 		m.Line("Sections: %s.", few(names))

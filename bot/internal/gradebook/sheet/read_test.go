@@ -57,6 +57,7 @@ func edited(oldNew ...string) string { return strings.NewReplacer(oldNew...).Rep
 func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 	files := map[string]string{
 		"semicolons":        edited(",", ";"),
+		"colour codes":      edited("Inés", "\x1b[32mInés\x1b[0m"),
 		"tabs":              edited(",", "\t"),
 		"bars":              edited(",", " | "),
 		"CR":                edited("\n", "\r"),

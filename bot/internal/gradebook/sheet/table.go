@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -89,7 +90,13 @@ func decodeAs(charset *charmap.Charmap, raw string) string {
 	return text
 }
 
+// colour is what a terminal leaves in text that was copied from it.
+var colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
 func tidy(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = colour.ReplaceAllString(text, "")
+	}
 	text = strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):
