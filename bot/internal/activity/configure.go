@@ -91,7 +91,11 @@ func schedule(s *course.Scope, a *course.Activity, settings command.Settings) (e
 		}
 	}
 	if text, ok := settings[ClosesKey.Name]; ok {
-		if a.Closes, err = closing(s, a.Closes, text); err != nil {
+		present := a.Closes
+		if present.IsZero() && a.Opens.After(s.Now) { // so that "+2w" is how long it runs
+			present = a.Opens
+		}
+		if a.Closes, err = closing(s, present, text); err != nil {
 			return command.Invalid(ClosesKey.Name, err)
 		}
 	}
