@@ -36,7 +36,7 @@ func (s *Session) plan() plan {
 	}
 	mark := s.warningMark()
 	p := plan{Kind: ReplyTurn, Met: s.justMet(), Warn: mark > 0 && s.clock.Used >= mark}
-	if stalled := s.stalled(); stalled%turnsPerHint == 0 && !s.Terms.Worksheet {
+	if stalled := s.Stalled(); stalled%turnsPerHint == 0 && !s.Terms.Worksheet {
 		p.Hint = stalled / turnsPerHint
 	}
 	return p
@@ -82,8 +82,7 @@ func (s *Session) takeReply(text string) error {
 	if strings.TrimSpace(s.Terms.Theme) == "" {
 		plain = cmp.Or(plain, reply)
 	}
-	task := s.Brief.task()
-	if plain == "" || repeatsTheme(plain, s.Terms.Theme, task.Scenario+"\n"+task.Constraints+"\n"+task.Goal) {
+	if plain == "" || repeatsTheme(plain, s.Terms.Theme, s.Brief.public()) {
 		if s.flow.Leaks < maxLeaks {
 			s.flow.Leaks++
 			s.flow.Revision++

@@ -46,6 +46,12 @@ func (b Brief) validateSize(key string, size int) error {
 	return nil
 }
 
+// public returns what everyone reads of b: people, agent and judge.
+func (b Brief) public() string {
+	task := b.task()
+	return task.Scenario + "\n" + task.Constraints + "\n" + task.Goal
+}
+
 func (b Brief) size() int { return cmp.Or(b.Rounds, b.Depth, b.Type.Guide().DefaultSize) }
 
 // A Checkpoint is something that a student has to do, or may do.

@@ -60,8 +60,8 @@ func (s *Session) unmet(series string) []rule {
 	return slices.DeleteFunc(s.Brief.rules(), func(r rule) bool { return r.topic != series || s.metBy(r.id, s.Turns) })
 }
 
-// stalled counts the turns since a required checkpoint was last met.
-func (s *Session) stalled() int {
+// Stalled counts the turns since a required checkpoint was last met.
+func (s *Session) Stalled() int {
 	last := 0
 	for _, r := range s.Brief.rules() {
 		if m, met := s.Milestone(r.id); met && !r.optional {

@@ -141,6 +141,14 @@ func (s *Session) Resume(at time.Time) {
 	}
 }
 
+// ForgiveGap starts the open gap anew, for a student who had no way to answer in it.
+func (s *Session) ForgiveGap(at time.Time) {
+	if !s.clock.Since.IsZero() && !s.Over() {
+		s.clock.Since = at
+		s.clock.spareLastTurn(s.Terms.TimeLimit, at)
+	}
+}
+
 // Reschedule sets another time limit and closing date. More time undoes an
 // ending whose closing reply is not yet written; less time leaves the student
 // at least one last turn. A session that has ended stays as it is.

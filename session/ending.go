@@ -39,6 +39,12 @@ var statusAfter = map[Ending]Status{
 	EndDone: Completed, EndTurns: Partial, EndTime: TimedOut, EndClosed: Partial, EndAbandoned: Abandoned,
 }
 
+// Status returns the status that e gives a session that is no worksheet.
+func (e Ending) Status() Status { return statusAfter[e] }
+
+// Over reports whether the session has ended, or waits only for its closing reply.
+func (s *Session) Over() bool { return s.Status != InProgress || s.ending() != "" }
+
 // Pending reports whether the session has ended and a model still owes it a
 // grade.
 func (r *Record) Pending() bool {
@@ -60,7 +66,7 @@ func (s *Session) ending() Ending {
 }
 
 func (s *Session) end(why Ending) {
-	s.Ending, s.Status, s.Ended = why, statusAfter[why], s.flow.Cutoff
+	s.Ending, s.Status, s.Ended = why, why.Status(), s.flow.Cutoff
 	if why == EndAbandoned || s.Turns == 0 {
 		return
 	}
@@ -87,7 +93,7 @@ func (s *Session) lastHeard() time.Time {
 // false if another ending has come first.
 func (s *Session) Abandon(at time.Time) bool {
 	s.catchUp(at)
-	if s.Status != InProgress || s.ending() != "" {
+	if s.Over() {
 		return false
 	}
 	s.end(EndAbandoned)

@@ -15,7 +15,7 @@ type Grade struct {
 	Feedback   string   `json:"feedback"`
 	JudgeScore int      `json:"judge_score"`
 	Dimensions []Rating `json:"dimensions"`        // in the order of [Dimensions]
-	Flagged    bool     `json:"flagged,omitempty"` // the two disagree, so a teacher should look
+	Flagged    bool     `json:"flagged,omitempty"` // it is at odds with itself, so a teacher should look
 	Model      string   `json:"model"`
 	Prompts    string   `json:"prompts"` // the version of the prompts
 }
@@ -42,8 +42,12 @@ func (d Dimension) Label() string {
 	return strings.ToUpper(words[:first]) + words[first:]
 }
 
+// PassMark is the least score that passes on the scale that the judge is given.
+const PassMark = 60
+
 const (
 	flagGap     = 20 // points between the judge and the dimensions
+	flagMargin  = 10 // points by which a score is on the wrong side of PassMark
 	assessTries = 3  // for each call, while the answers are bad
 )
 
@@ -65,7 +69,7 @@ func Assess(ctx context.Context, judge Model, brief Brief, transcript []Line) (G
 			resp, err := judge.Complete(ctx, req)
 			usage = Usage{usage.Input + resp.Usage.Input, usage.Cached + resp.Usage.Cached, usage.Output + resp.Usage.Output}
 			if err == nil {
-				grade, err = grade.with(call, brief.Type, resp)
+				grade, err = grade.with(call, brief, resp)
 			}
 			if err == nil {
 				break
@@ -100,9 +104,11 @@ func gradingRequest(call Call, brief Brief, transcript []Line, abridged bool) Re
 }
 
 // with returns g with the answer to a grading call added, or g as it was.
-func (g Grade) with(call Call, t Type, resp Response) (Grade, error) {
+func (g Grade) with(call Call, brief Brief, resp Response) (Grade, error) {
 	if call == CallVerdict {
-		return parseVerdict(t, resp)
+		verdict, err := parseVerdict(brief.Type, resp)
+		verdict.Feedback = withoutCriteria(verdict.Feedback, brief)
+		return verdict, err
 	}
 	ratings, err := parseRatings(resp.Text)
 	if err != nil {
@@ -110,11 +116,15 @@ func (g Grade) with(call Call, t Type, resp Response) (Grade, error) {
 	}
 	// Whole numbers, scaled by n, keep the rounding and the flag exact.
 	n, sum := len(ratings), 0
-	for _, r := range ratings {
+	for i, r := range ratings {
+		ratings[i].Rationale = withoutCriteria(r.Rationale, brief)
 		sum += r.Score
 	}
 	gap := n*g.JudgeScore - sum
 	g.Dimensions, g.Score, g.Flagged = ratings, (n*g.JudgeScore+sum+n)/(2*n), max(gap, -gap) > n*flagGap
+	if g.Passed && g.Score <= PassMark-flagMargin || !g.Passed && g.Score >= PassMark+flagMargin {
+		g.Flagged = true
+	}
 	if resp.Model != g.Model {
 		g.Model += ", " + resp.Model
 	}

@@ -88,13 +88,13 @@ func (s *Session) Answer(revision int, resp Response) error {
 
 func (s *Session) takeGrading(resp Response) error {
 	if s.flow.Verdict == nil {
-		verdict, err := parseVerdict(s.Brief.Type, resp)
+		verdict, err := Grade{}.with(CallVerdict, s.Brief, resp)
 		if err != nil {
 			return err
 		}
 		s.flow.Verdict = &verdict
 	} else {
-		grade, err := s.flow.Verdict.with(CallDimensions, s.Brief.Type, resp)
+		grade, err := s.flow.Verdict.with(CallDimensions, s.Brief, resp)
 		if err != nil {
 			return err
 		}

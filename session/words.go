@@ -88,24 +88,46 @@ func hasLabels(said string) bool {
 	return what && why
 }
 
-// themeRun is how many words in a row are taken for a repetition.
-const themeRun = 4
+// How many words in a row are taken for a repetition. Fair feedback shares
+// short phrases with the criteria, and a few words give little away.
+const (
+	themeRun      = 4
+	criteriaRun   = 7
+	leastCriteria = 4
+)
 
 // repeatsTheme reports whether plain has a run of the theme's words, or all
 // of a short theme, that the judge could not have read in known anyway.
-func repeatsTheme(plain, theme, known string) bool {
-	themeWords := words(theme)
-	run := min(themeRun, len(themeWords))
+func repeatsTheme(plain, theme, known string) bool { return repeats(plain, theme, known, themeRun) }
+
+func repeats(text, secret, known string, run int) bool {
+	secretWords := words(secret)
+	run = min(run, len(secretWords))
 	gap := " "
-	if strings.ContainsFunc(theme, unspaced) {
+	if strings.ContainsFunc(secret, unspaced) {
 		gap = ""
 	}
 	join := func(list []string) string { return gap + strings.Join(list, gap) + gap }
-	plain, known = join(words(plain)), join(words(known))
-	for i := 0; run > 0 && i+run <= len(themeWords); i++ {
-		if phrase := join(themeWords[i : i+run]); strings.Contains(plain, phrase) && !strings.Contains(known, phrase) {
+	text = join(words(text))
+	for i := 0; run > 0 && i+run <= len(secretWords); i++ {
+		if phrase := join(secretWords[i : i+run]); strings.Contains(text, phrase) && !strings.Contains(join(words(known)), phrase) {
 			return true
 		}
 	}
 	return false
+}
+
+var sentence = regexp.MustCompile(`[^.!?。！？\n]+[.!?。！？]*`)
+
+// withoutCriteria blanks each sentence of a judge's that quotes the criteria.
+// The judge is told not to, but a student may ask it to, and reads its answer.
+func withoutCriteria(text string, brief Brief) string {
+	secrets := slices.DeleteFunc(sentence.FindAllString(brief.Criteria, -1), func(s string) bool { return len(words(s)) < leastCriteria })
+	known := brief.public()
+	return sentence.ReplaceAllStringFunc(text, func(said string) string {
+		if slices.ContainsFunc(secrets, func(secret string) bool { return repeats(said, secret, known, criteriaRun) }) {
+			return said[:len(said)-len(strings.TrimLeft(said, " "))] + "[…]"
+		}
+		return said
+	})
 }

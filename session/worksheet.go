@@ -3,7 +3,7 @@ package session
 import "strings"
 
 const (
-	worksheetNotice  = "Worksheet mode: no model is connected, so you get fixed questions and staff will read your answers."
+	worksheetNotice  = "Worksheet mode: no model is available, so you get fixed questions and staff will read your answers."
 	worksheetWarning = "Your time is nearly up."
 	worksheetThanks  = "Your answers are saved for staff to review."
 )
@@ -48,9 +48,7 @@ func (s *Session) fillWorksheet() {
 		parts = append(parts, worksheetWarning)
 	}
 	switch p.Kind {
-	case ReplyOpening:
-		parts = append(parts, s.Brief.task().Scenario, focus.question)
-	case ReplyTurn:
+	case ReplyOpening, ReplyTurn:
 		parts = append(parts, focus.question)
 	case ReplyClosing:
 		parts = append(parts, worksheetEndings[p.Ending]+" "+worksheetThanks)
