@@ -38,6 +38,8 @@ type Call struct {
 	Request
 	// Platform is where the call came from.
 	Platform chat.Platform
+	// Prose tells Router.Hear that the message is no command, nor a slip for one.
+	Prose bool
 
 	command *Command
 	run     *job.Run // set in Work

@@ -8,6 +8,7 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/outbox"
 	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/internal/spell"
 )
 
 // read finds the command and arguments that a person gave, and puts them in
@@ -88,6 +89,18 @@ func (r *Router) plainlyCommand(text chat.Text) bool {
 	}
 	_, takesFile := cmd.input()
 	return takesFile
+}
+
+// prose reports whether a message has words, and was not meant as a command.
+func (r *Router) prose(text chat.Text) bool {
+	const longestSlip = 3 // words; any sentence may start with a word that is near a command's
+	words := strings.Fields(strings.ToLower(text.Text))
+	if len(words) == 0 {
+		return false
+	}
+	known := slices.Concat(r.Table.firstWords(false), r.Table.firstWords(true), []string{"admin"})
+	_, near := spell.Nearest(words[0], known)
+	return !slices.Contains(known, words[0]) && (!near || len(words) > longestSlip)
 }
 
 func (r *Router) readStored(c *Call, id chat.ActionID) (a view.Action, err error) {

@@ -90,6 +90,7 @@ func opensForms(a chat.Action) bool {
 
 func (r *Router) carryOut(c *Call, e chat.Event) error {
 	if text, ok := e.Action.(chat.Text); ok && !r.plainlyCommand(text) {
+		c.Prose = r.prose(text)
 		if taken, err := r.Hear(c, text); taken || err != nil {
 			return err
 		}
