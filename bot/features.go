@@ -6,6 +6,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/classroom"
 	"github.com/agon-chat/agon/bot/internal/contest"
 	"github.com/agon-chat/agon/bot/internal/coursefile"
+	"github.com/agon-chat/agon/bot/internal/dialogue"
 	"github.com/agon-chat/agon/bot/internal/feature"
 	"github.com/agon-chat/agon/bot/internal/gradebook"
 	"github.com/agon-chat/agon/bot/internal/template"
@@ -18,6 +19,9 @@ func features(cfg Config, platforms map[chat.PlatformName]chat.Platform) ([]feat
 		all   []feature.Feature
 	)
 	all = append(all, template.Feature())
+
+	assignments, talking := dialogue.New(cfg.Agent, cfg.Judge, platforms)
+	kinds, all = append(kinds, assignments), append(all, talking)
 
 	contests, entering := contest.New(platforms)
 	kinds, all = append(kinds, contests), append(all, entering)

@@ -1,0 +1,222 @@
+package grade
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/command"
+	"github.com/agon-chat/agon/bot/internal/course"
+	"github.com/agon-chat/agon/bot/internal/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/job"
+	"github.com/agon-chat/agon/bot/internal/template"
+	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/internal/transcripts"
+	"github.com/agon-chat/agon/session"
+	"github.com/agon-chat/agon/store"
+)
+
+// A regrading is a set of proposed grades, which change nothing until they
+// are applied. A later one of the same people takes its place.
+type regrading struct {
+	ID         int64             `json:"id"`
+	Assignment course.ActivityID `json:"assignment"`
+	Only       chat.UserID       `json:"only,omitempty"`
+	Version    int               `json:"version,omitempty"` // whose criteria to use; 0 for each attempt's last
+	Left       int               `json:"left"`              // attempts still to be graded
+	ReplyTo    chat.Address      `json:"reply_to"`
+}
+
+// A proposal is a grade that an attempt could have, or why there is none.
+type proposal struct {
+	Ref     record.Ref        `json:"ref"`
+	Grade   transcripts.Grade `json:"grade,omitzero"`
+	Failure string            `json:"failure,omitempty"`
+}
+
+var (
+	regradings = store.NewTable[regrading]("dialogue.regrade")
+	proposals  = store.NewTable[proposal]("dialogue.regrade.proposal")
+)
+
+func (r regrading) key(s *course.Scope) store.Key { return s.Key(string(r.Assignment), string(r.Only)) }
+
+func (r regrading) delete(s *course.Scope) {
+	regradings.Delete(s.Tx, r.key(s))
+	proposals.DeleteAll(s.Tx, r.key(s))
+}
+
+type regradeTask struct {
+	Regrading int64      `json:"regrading"`
+	Alone     bool       `json:"alone,omitempty"` // the regrading is of this student only
+	Ref       record.Ref `json:"ref"`
+}
+
+const regradeJob job.Kind[regradeTask] = "dialogue.regrade"
+
+// regradeLanes leaves most of the model's pool to students who are waiting for a reply.
+const regradeLanes = 4
+
+// regrading returns the task's, unless it has been discarded or replaced.
+func (t regradeTask) regrading(s *course.Scope) (regrading, bool) {
+	r := regrading{Assignment: t.Ref.Assignment}
+	if t.Alone {
+		r.Only = t.Ref.User
+	}
+	r, ok := regradings.Get(s.Tx, r.key(s))
+	return r, ok && r.ID == t.Regrading
+}
+
+func (g Grader) regrade(ctx context.Context, c *command.Call) error {
+	if c.Has("apply") || c.Has("discard") {
+		return c.Update(ctx, func() error { return decide(c) })
+	}
+	var (
+		r    regrading
+		refs []record.Ref
+	)
+	if err := c.View(ctx, func() (err error) { r, refs, err = g.choose(c); return err }); err != nil {
+		return err
+	}
+	return c.Update(ctx, func() error {
+		r.ID, r.Left, r.ReplyTo = c.Tx.Next("dialogue.regrade"), len(refs), c.ReplyTo
+		r.delete(c.Scope)
+		regradings.Put(c.Tx, r.key(c.Scope), r)
+		for i, ref := range refs {
+			lane := c.Lane(job.Model, "regrade", strconv.Itoa((int(r.ID)+i)%regradeLanes))
+			regradeJob.Add(c.Tx, lane, regradeTask{r.ID, r.Only != "", ref})
+		}
+		m := view.Say("Grading %s again. You will see old and new side by side, and nothing changes until you apply it.", view.Count(len(refs), "session", "sessions"))
+		return c.Reply(m.Offer("Cancel", chat.Plain, r.action("discard")))
+	})
+}
+
+// subject reads which assignment, and whose work, a regrade command is about.
+func subject(c *command.Call) (as record.Assignment, r regrading, err error) {
+	a, err := c.ActivityArg()
+	var p course.Person
+	if err == nil && c.Arg("user") != "" {
+		p, err = c.PersonArg("user")
+	}
+	return record.Of(c.Scope, a), regrading{Assignment: a.ID, Only: p.User}, err
+}
+
+// choose returns the regrading that a call asks for, and its attempts.
+func (g Grader) choose(c *command.Call) (r regrading, refs []record.Ref, err error) {
+	as, r, err := subject(c)
+	if err != nil {
+		return r, nil, err
+	}
+	if g.Judge == nil {
+		return r, nil, view.Refuse("Regrading needs a model, and the bot has none. Give scores with `/challenge-admin override`.").Then("Review", "admin review "+string(as.ID))
+	}
+	if typed := c.Arg("version"); typed != "" {
+		v, _, err := template.Find(c.Scope, as.Template+"@"+strings.TrimPrefix(typed, as.Template+"@"))
+		if err != nil {
+			return r, nil, command.Invalid("version", err)
+		}
+		r.Version = v.Number
+	}
+	for theirs := range record.ByPerson(c.Scope, as.ID) {
+		for _, at := range theirs {
+			if at.HandedIn() && (r.Only == "" || r.Only == at.User) && (r.Version == 0 || at.Template == as.Template) {
+				refs = append(refs, at.Ref)
+			}
+		}
+	}
+	if len(refs) == 0 {
+		return r, nil, view.Refuse("There is no finished session to grade again.").Then("Progress", "admin progress "+string(as.ID))
+	}
+	return r, refs, nil
+}
+
+// assess grades one attempt again.
+func (g Grader) assess(ctx context.Context, run *job.Run, t regradeTask) error {
+	var (
+		at      *record.Attempt
+		version template.Version
+		wanted  bool
+	)
+	err := course.View(ctx, run, func(s *course.Scope) error {
+		r, current := t.regrading(s)
+		if at, wanted = record.Get(s, t.Ref); wanted && current {
+			version, _ = template.Get(s, at.Template, r.criteriaFor(at))
+		}
+		wanted = wanted && current && g.Judge != nil
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	p, usage := proposal{Failure: "there is no model"}, session.Usage{}
+	if wanted {
+		brief := at.Session.Brief
+		brief.Criteria = version.Brief.Criteria
+		p = proposal{Grade: transcripts.Grade{Version: version.Number}}
+		p.Grade.Grade, usage, err = session.Assess(ctx, g.Judge, brief, at.Session.Transcript)
+	}
+	failure, known := errors.AsType[*session.ModelError](err)
+	switch {
+	case err == nil:
+	case !known || ctx.Err() != nil:
+		return err
+	case failure.Failure == session.FailBadAnswer || failure.Failure == session.FailTooLong:
+		p = proposal{Failure: failure.Reason}
+	default:
+		return cmp.Or(course.Update(ctx, run, func(s *course.Scope) error {
+			record.Find(s, t.Ref.Assignment).Spend(s, usage)
+			record.NoteFailure(s, failure, run.Tries() == 1)
+			return nil
+		}), job.Later(failure.RetryAfter, err))
+	}
+	return course.Finish(ctx, run, func(s *course.Scope) error {
+		record.Find(s, t.Ref.Assignment).Spend(s, usage)
+		propose(s, t, p)
+		return nil
+	})
+}
+
+// criteriaFor returns the version by whose criteria an attempt is graded again.
+func (r regrading) criteriaFor(at *record.Attempt) int {
+	if r.Version > 0 {
+		return r.Version
+	}
+	if g, ok := at.Grade(); ok {
+		return g.Version
+	}
+	return at.Version
+}
+
+// propose stores what became of a task, and after the last shows the comparison.
+func propose(s *course.Scope, t regradeTask, p proposal) {
+	r, ok := t.regrading(s)
+	if !ok {
+		return
+	}
+	if _, exists := record.Get(s, t.Ref); exists {
+		p.Ref = t.Ref
+		proposals.Put(s.Tx, r.key(s).Int(t.Ref.ID), p)
+	}
+	r.Left--
+	regradings.Put(s.Tx, r.key(s), r)
+	if r.Left == 0 {
+		r.show(s)
+	}
+}
+
+// Erase deletes the grades proposed for a person, and any regrading that is theirs or by them.
+func Erase(s *course.Scope, user chat.UserID) {
+	for _, r := range regradings.All(s.Tx, s.Key()) {
+		if r.Only == user || r.ReplyTo.User == user {
+			r.delete(s)
+		}
+	}
+	for key, p := range proposals.Scan(s.Tx, s.Key()) {
+		if p.Ref.User == user {
+			proposals.Delete(s.Tx, key)
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package talk
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/course"
+	"github.com/agon-chat/agon/bot/internal/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/dialogue/report"
+	"github.com/agon-chat/agon/bot/internal/outbox"
+	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/session"
+)
+
+// A greeting is the message that opens a conversation or takes it up again.
+// The command that led to it is answered once it is known how that went.
+type greeting struct {
+	Ref     record.Ref   `json:"ref"`
+	ReplyTo chat.Address `json:"reply_to"`
+	Opens   bool         `json:"opens,omitempty"`
+	Paused  string       `json:"paused,omitempty"` // the title of the dialogue that was left for this one
+}
+
+const greetingHook outbox.Hook[greeting] = "dialogue.greeting"
+
+func greet(s *course.Scope, at *record.Attempt, g greeting) {
+	g.Ref, g.Opens, at.Line.Greeting = at.Ref, at.Line.Conversation == "", true
+	l := outbox.Letter{To: at.Address(), Message: view.Say("Back to *%s*.", at.Title), Then: greetingHook.With(g)}
+	if g.Opens || len(at.Session.Transcript) == 0 || at.Session.Turns == 0 && at.Session.Next().Reply != nil {
+		l.Message = briefing(s, at)
+	}
+	if g.Opens {
+		l.To.Channel, l.Open = s.Course.Channel, at.Title
+		at.Session.ForgiveGap(s.Now)
+	}
+	l.Message.Append(whereItStands(s, at))
+	s.Send(l)
+}
+
+func briefing(s *course.Scope, at *record.Attempt) *view.Message {
+	terms, m := at.Session.Terms, view.Title("%s", at.Title)
+	if terms.Worksheet {
+		m = view.Title("%s (worksheet mode)", at.Title)
+	}
+	which := "Preview, which counts nowhere"
+	if a, ok := s.Activity(at.Assignment); ok {
+		which = fmt.Sprintf("Attempt %d of %d", at.Number, max(at.Number, s.Terms(a, at.User).Attempts))
+	}
+	m.Append(report.Task(at.Session.Brief, terms.Theme))
+	return m.Note("%s · %s. Each message here is a turn, but for `status`, `leave` and `help`.", which, report.Limits(terms.TimeLimit))
+}
+
+// whereItStands repeats what the student has to answer.
+func whereItStands(s *course.Scope, at *record.Attempt) *view.Message {
+	m := new(view.Message)
+	if step := at.Session.Next(); step.Reply != nil || len(at.Session.Transcript) == 0 {
+		return m
+	} else if step.Call != "" {
+		return m.Note("A reply is on its way.")
+	}
+	for _, l := range slices.Backward(at.Session.Transcript) {
+		if l.Speaker == session.Agent {
+			m.Append(spoken(l.Text))
+			break
+		}
+	}
+	return m.Note("%s", report.Clock(at.Session, s.Now))
+}
+
+func (h Host) greeted(s *course.Scope, g greeting, r outbox.Result) error {
+	answer := func(m *view.Message) { s.Send(outbox.Letter{To: g.ReplyTo, Message: m}) }
+	return h.change(s, g.Ref, func(at *record.Attempt) {
+		at.Line.Greeting = false
+		switch {
+		case r.Failed != nil && !g.Opens && at.UnderWay():
+			at.LoseConversation(s)
+			greet(s, at, g)
+			return
+		case r.Failed != nil:
+			pause(at, s.Now)
+			m := view.Say("Your private conversation for *%s* could not be opened. %s", at.Title, r.Failed.Text)
+			answer(m.Line("This has cost you no time and no attempt. If you cannot mend it, show this to the staff.").Primary("Try again", report.About("resume", at.Ref)))
+			return
+		case g.Opens:
+			at.Session.ForgiveGap(r.At)
+			at.Line.Conversation = r.Sent.Channel
+		}
+		if place, taken := record.InConversation(s.Tx, s.Course.Platform, at.Line.Conversation); at.Live() || !taken || place.User != at.User {
+			at.TakeConversation(s, at.Line.Conversation)
+		}
+		here := g.ReplyTo.Channel == at.Line.Conversation
+		m := view.Say("*%s* is waiting for you in %s.", at.Title, view.Link(at.Line.Conversation, "your private conversation"))
+		if here {
+			m = view.Say("*%s* is under way here.", at.Title)
+		}
+		if g.Paused != "" {
+			m.Line("One dialogue is live at a time, so *%s* is paused.", g.Paused)
+		}
+		// A slash command or a button needs its answer; a message does not.
+		if !here || g.Paused != "" || g.ReplyTo.Token != "" {
+			answer(m)
+		}
+	})
+}
