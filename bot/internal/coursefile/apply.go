@@ -62,11 +62,16 @@ func (f *File) Apply(s *course.Scope) (report *view.Message, changed string, err
 			return nil, "", err
 		}
 	}
+	gone := append(carry(a.last.Templates, a.next.Templates), carry(a.last.Activities, a.next.Activities)...)
 	memories.Put(s.Tx, s.Key(), a.next)
-	return a.conclude().Append(f.notes.message()), strings.Join(a.changed, " "), nil
+	return a.conclude(gone).Append(f.notes.message()), strings.Join(a.changed, " "), nil
 }
 
 func (a *applier) course(e entry) error {
+	if len(e.settings) == 0 { // a file of just some entries asks for no defaults
+		a.next.Course = a.last.Course
+		return nil
+	}
 	settings := edits(a.last.Course, e.settings)
 	_, a.rezoned = settings["timezone"]
 	m, err := classroom.Configure(a.Scope, settings)
@@ -161,20 +166,24 @@ func (a *applier) tell(id string, m *view.Message) {
 	a.report.Blocks = append(a.report.Blocks, m.Blocks...)
 }
 
-func (a *applier) conclude() *view.Message {
+func (a *applier) conclude(gone []string) *view.Message {
 	m := view.Say("Nothing changed: *%s* has all that this file says, or was changed in chat since.", a.Course.Title)
 	if len(a.changed) > 0 {
 		m = view.Say("Applied the course file to *%s*.", a.Course.Title).Append(&a.report)
 	}
-	if gone := append(missing(a.last.Templates, a.next.Templates), missing(a.last.Activities, a.next.Activities)...); len(gone) > 0 {
+	if len(gone) > 0 {
 		m.Line("No longer in the file, but kept: %s. `/challenge-admin withdraw` hides an assignment or a contest.", view.Shorten(spell.List(gone, "and"), 300))
 	}
 	return m
 }
 
-func missing[V any](last, next map[string]V) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(last)), func(id string) bool {
-		_, ok := next[id]
-		return ok
-	})
+// carry remembers the entries that have left the file, so that one which comes
+// back does not undo what was changed in chat. It returns their ids.
+func carry[V any](last, next map[string]V) (gone []string) {
+	for _, id := range slices.Sorted(maps.Keys(last)) {
+		if _, ok := next[id]; !ok {
+			next[id], gone = last[id], append(gone, id)
+		}
+	}
+	return gone
 }
