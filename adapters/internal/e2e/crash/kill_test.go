@@ -1,0 +1,92 @@
+package crash
+
+import (
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/agon-chat/agon/adapters/internal/e2e/rig"
+	"github.com/agon-chat/agon/bot/chat"
+)
+
+func TestKilledAgainAndAgain(t *testing.T) {
+	s := newSchool(t, rig.Bolt)
+	p := s.serve()
+	s.found()
+	c := s.startClass()
+	for range *kills {
+		if s.random.IntN(5) == 0 { // while it recovers from the last
+			p.AwaitLog("msg=starting")
+			time.Sleep(time.Duration(s.random.Int64N(int64(20 * time.Millisecond))))
+		} else {
+			c.awaitMoment()
+		}
+		s.kill(p)
+		p = s.serve()
+	}
+	c.dismiss()
+
+	// The close is acknowledged by one process and carried out by the next.
+	c.closeAssignment()
+	s.kill(p)
+	s.serve()
+	c.audit()
+}
+
+// Most kills are of a replica that only does jobs. Every tenth is of one that
+// holds a platform, after which the class can only wait for its lease.
+func TestReplicasKilledAgainAndAgain(t *testing.T) {
+	s := newSchool(t, rig.Postgres)
+	replicas := []*rig.Process{s.serve(), s.serve(), s.serve()}
+	s.found()
+	c := s.startClass()
+	for n := range *kills {
+		var victim int
+		rig.Poll(t, "a replica to kill", func() bool {
+			victim = slices.IndexFunc(replicas, func(p *rig.Process) bool {
+				if n%10 == 4 {
+					return p.State(s.sites[n/10%2]) != chat.Disconnected
+				}
+				return p.State(s.slack) == chat.Disconnected && p.State(s.discord) == chat.Disconnected
+			})
+			return victim >= 0
+		})
+		c.awaitMoment()
+		s.kill(replicas[victim])
+		replicas[victim] = s.serve()
+	}
+	c.dismiss()
+	c.closeAssignment()
+	c.audit()
+}
+
+// The replica that dies holds both platforms, and is waiting for the model.
+func TestTakeOver(t *testing.T) {
+	s := newSchool(t, rig.Postgres)
+	first := s.serve()
+	s.found()
+	s.model.SetDelay(time.Hour)
+	s.startDialogues("ana")
+	s.model.SetDelay(0)
+	s.serve().AwaitHealth(http.StatusOK, "ok")
+
+	s.kill(first)
+	killed := time.Now()
+	for _, site := range s.sites {
+		_, _, err := site.Hear(rig.Context(t), "ana", 0, rig.Opening)
+		rig.Must(t, err)
+	}
+	checkTakeOver(t, killed)
+	s.check()
+}
+
+func checkTakeOver(t *testing.T, since time.Time) {
+	t.Helper()
+	const promised = 30 * time.Second
+	took := time.Since(since).Round(100 * time.Millisecond)
+	t.Logf("the take-over took %v", took)
+	if took > promised {
+		t.Errorf("the promise is %v", promised)
+	}
+}
