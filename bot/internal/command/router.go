@@ -6,6 +6,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/course"
+	"github.com/agon-chat/agon/bot/internal/inbox"
 	"github.com/agon-chat/agon/bot/internal/outbox"
 	"github.com/agon-chat/agon/bot/internal/view"
 	"github.com/agon-chat/agon/store"
@@ -51,12 +52,13 @@ func (r *Router) Route(tx *store.Tx, now time.Time, p chat.PlatformName, e chat.
 }
 
 func newCall(tx *store.Tx, now time.Time, p chat.PlatformName, e chat.Event) *Call {
+	replyTo := chat.Address{Space: e.Space, Channel: e.Conversation, User: e.User.ID, Token: e.Token}
+	if owner, ok := inbox.Owner(tx, p, e.Conversation); ok && owner != e.User.ID {
+		replyTo.Channel = "" // by DM, or a student would read what a visiting teacher asked for
+	}
 	return &Call{
-		Scope: &course.Scope{Tx: tx, Now: now, Course: course.Course{Platform: p, Space: e.Space}},
-		Request: Request{
-			At: e.At, User: e.User, Channel: e.Channel, Conversation: e.Conversation,
-			ReplyTo: chat.Address{Space: e.Space, Channel: e.Conversation, User: e.User.ID, Token: e.Token},
-		},
+		Scope:   &course.Scope{Tx: tx, Now: now, Course: course.Course{Platform: p, Space: e.Space}},
+		Request: Request{At: e.At, User: e.User, Channel: e.Channel, Conversation: e.Conversation, ReplyTo: replyTo},
 	}
 }
 

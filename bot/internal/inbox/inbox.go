@@ -47,8 +47,18 @@ func Note(tx *store.Tx, p chat.PlatformName, id string, now time.Time, replies b
 	events.Put(tx, store.K(string(p), id), seenEvent{At: now, Replies: replies})
 }
 
+// Owner returns whose conversation it is: the person for whom it was opened, or
+// who first wrote in it. Others may visit, as a moderator can in a thread.
+func Owner(tx *store.Tx, p chat.PlatformName, channel chat.ChannelID) (chat.UserID, bool) {
+	c, ok := conversations.Get(tx, store.K(string(p), string(channel)))
+	return c.User, ok
+}
+
 // Read records that a conversation has been read as far as c.After.
 func Read(tx *store.Tx, p chat.PlatformName, now time.Time, c chat.Conversation) {
+	if owner, ok := Owner(tx, p, c.Channel); ok {
+		c.User = owner
+	}
 	conversations.Put(tx, store.K(string(p), string(c.Channel)), conversation{c.Space, c.Channel, c.User, c.After, now})
 }
 
