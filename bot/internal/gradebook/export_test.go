@@ -34,7 +34,7 @@ func earn(w *bottest.World, name, score string) {
 	p := w.Person(name)
 	p.Do("/challenge start week1")
 	for range 12 {
-		if strings.Contains(p.Do("/challenge status").String(), "No dialogue") {
+		if strings.Contains(p.Do("/challenge status").String(), "no dialogue") {
 			break
 		}
 		p.Say("The night bus stays, because its riders have no other way home.")

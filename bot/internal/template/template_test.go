@@ -47,6 +47,7 @@ func TestFromDraftToSecondVersion(t *testing.T) {
 	teacher.Do("/challenge-admin template show bus@1").Says("The newest is bus@2", "Which route stays?")
 	teacher.Do("/challenge-admin template show bus@3").Says("no version 3", "bus@2")
 	teacher.Do("/challenge-admin template show buss").Says(`Did you mean "bus"?`)
+	teacher.Do("/challenge-admin template show " + strings.Repeat("x", 500)).Says("x…").Lacks(strings.Repeat("x", 100))
 	w.Person("ana").Do("/challenge-admin template show bus").Says("Only the staff").Lacks("Reward")
 
 	// An old version can be the start of the next.

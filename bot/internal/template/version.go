@@ -86,7 +86,7 @@ func Find(s *course.Scope, typed string) (v Version, pinned bool, err error) {
 	if v, ok := Get(s, id, n); ok {
 		return v, true, nil
 	}
-	return v, false, view.Refuse("`%s` has no version `%s`. Its newest is `%s`.", id, number, newest.Name()).At("template")
+	return v, false, view.Refuse("`%s` has no version `%s`. Its newest is `%s`.", id, view.Shorten(number, 20), newest.Name()).At("template")
 }
 
 // Draft returns a template's draft if it has one, and otherwise what Find does.
@@ -101,7 +101,7 @@ func Draft(s *course.Scope, typed string) (Version, error) {
 func fold(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
 
 func unknown(s *course.Scope, id string) *view.Refusal {
-	known := IDs(s)
+	known, id := IDs(s), view.Shorten(id, 60)
 	if len(known) == 0 {
 		return view.Refuse("There is no template `%s`: this course has none yet.", id).Then("New template", "admin template new")
 	}

@@ -24,7 +24,8 @@ const (
 	maxDepth      = 64
 	maxAttributes = 1_000
 	// Editing fills in every empty cell above and left of a used one.
-	maxEditedArea = 200_000
+	maxEditedArea  = 200_000
+	maxEditedBytes = 8 << 20
 )
 
 var errTooMuch = errors.New("the workbook holds far more than a roster; copy the students into a new one, or save them as CSV")
@@ -32,6 +33,7 @@ var errTooMuch = errors.New("the workbook holds far more than a roster; copy the
 // size is what a workbook would cost to open.
 type size struct {
 	elements, strings, structure int
+	unpacked                     uint64
 	area                         int
 	longestString                int
 	widestRow                    int
@@ -44,9 +46,8 @@ func measure(data []byte) (size, error) {
 	if err != nil {
 		return s, errNotWorkbook
 	}
-	var unpacked uint64
 	for _, part := range archive.File {
-		if unpacked += min(part.UncompressedSize64, maxUnpacked+1); unpacked > maxUnpacked || len(archive.File) > maxParts {
+		if s.unpacked += min(part.UncompressedSize64, maxUnpacked+1); s.unpacked > maxUnpacked || len(archive.File) > maxParts {
 			return s, errTooMuch
 		}
 	}

@@ -80,11 +80,15 @@ func (n Note) String() string { return fmt.Sprintf("row %d: %s", n.Row, n.Text) 
 // Read reads a roster from an LMS export or any CSV, TSV or XLSX table. Its
 // errors are for the person who sent the file.
 func Read(data []byte) (*Roster, error) {
+	if len(data) > MaxBytes { // not in parse: Without may leave a file a little larger
+		return nil, errTooLarge
+	}
 	f, err := parse(data)
 	if err != nil {
 		return nil, err
 	}
-	return &f.Roster, nil
+	roster := f.Roster // a pointer into f would keep every cell in memory
+	return &roster, nil
 }
 
 // file is a roster with all that is needed to write it back.
@@ -95,9 +99,6 @@ type file struct {
 }
 
 func parse(data []byte) (*file, error) {
-	if len(data) > MaxBytes {
-		return nil, errTooLarge
-	}
 	read := readText
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		read = readWorkbook

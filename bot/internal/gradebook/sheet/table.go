@@ -19,7 +19,7 @@ type table struct {
 	widest int
 	// Of a workbook: the sheet that was read, and the extent of them all.
 	sheet string
-	area  int
+	size  size
 }
 
 type row struct {

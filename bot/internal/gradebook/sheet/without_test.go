@@ -34,3 +34,14 @@ func TestWithoutRemovesOneStudentAndNoOther(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatGrowsPastTheLimitStillTakesGrades(t *testing.T) {
+	// Each semicolon gets its cell a pair of quotation marks.
+	file := clean + strings.Repeat("Al,al@example.edu,1,"+strings.Repeat(";,", 60)+"\n", 1000)
+	file += "#" + strings.Repeat("x", MaxBytes-len(file)-1)
+	data, err := Without([]byte(file), []string{"id:00107"})
+	if err != nil || len(data) <= MaxBytes {
+		t.Fatalf("got %d bytes, %v", len(data), err)
+	}
+	mustFill(t, string(data), grades)
+}

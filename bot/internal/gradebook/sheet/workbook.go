@@ -37,7 +37,7 @@ func readWorkbook(data []byte) (best *table, err error) {
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		t := &table{sheet: name, area: size.area}
+		t := &table{sheet: name, size: size}
 		if err := t.readSheet(book, &budget); err != nil {
 			return nil, err
 		}
@@ -68,7 +68,7 @@ func (t *table) readSheet(book *excelize.File, budget *int) error {
 		}
 		*budget--
 		for _, text := range cells {
-			*budget -= len(text) + 16
+			*budget -= 4*len(text) + 16 // text is copied on its way to the store
 		}
 		if *budget < 0 {
 			return errTooMuch
@@ -83,7 +83,7 @@ func (t *table) readSheet(book *excelize.File, budget *int) error {
 // workbook writes the grades into the teacher's own workbook, which keeps its
 // other sheets, formats and formulas. It reports whether that was possible.
 func (w *writer) workbook(original []byte) (data []byte, ok bool) {
-	if w.area+len(w.rows)*len(w.columns) > maxEditedArea {
+	if w.size.area+len(w.rows)*len(w.columns) > maxEditedArea || w.size.unpacked > maxEditedBytes {
 		return nil, false
 	}
 	defer func() { ok = recover() == nil && ok }()

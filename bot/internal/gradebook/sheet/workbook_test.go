@@ -91,6 +91,7 @@ func TestWorkbooksThatWouldExhaustMemory(t *testing.T) {
 	for name, before := range map[string]map[string]string{
 		"a zip bomb":    {"</sheetData>": many(" ", maxUnpacked)},
 		"one huge cell": {"</sheetData>": "<row><c><v>" + many("1", maxText+1) + "</v></c></row>"},
+		"long texts":    {"</sheetData>": many(`<row><c t="str"><v>`+many("x", maxText)+"</v></c></row>", 9)},
 		"styles":        {"</cellXfs>": many("<xf/>", maxStructure)},
 		"strings":       {"</sst>": many("<si/>", maxStrings)},
 		"nesting":       {"</sheetData>": many("<v>", 1000)},
