@@ -2,6 +2,7 @@ package discord
 
 import (
 	"cmp"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/bwmarrin/discordgo"
@@ -47,11 +48,20 @@ func modal(f chat.Form) callback {
 		data.Components = append(data.Components, labelled{
 			Type:        labelComponent,
 			Label:       layout.Clip(field.Label, maxFormLabel),
-			Description: layout.Clip(field.Hint, maxDescription),
+			Description: gist(field.Hint),
 			Component:   inputFor(field),
 		})
 	}
 	return callback{discordgo.InteractionResponseModal, data}
+}
+
+// gist fits advice under a label, in whole sentences if it can.
+func gist(hint string) string {
+	short := layout.Clip(hint, maxDescription)
+	if end := strings.LastIndex(short, ". "); short != hint && end > 0 {
+		return short[:end+1]
+	}
+	return short
 }
 
 func inputFor(f chat.Field) input {

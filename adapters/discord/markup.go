@@ -32,9 +32,7 @@ func markup(blocks []chat.Block) string {
 	var out strings.Builder
 	var previous chat.BlockKind
 	for _, b := range blocks {
-		if b.Table != nil {
-			b = layout.Listing(*b.Table)
-		}
+		b = layout.Flat(b)
 		text := setBlock(b)
 		if text == "" {
 			continue
@@ -58,9 +56,10 @@ func defuse(text string) string {
 	return text
 }
 
-// separator leaves a blank line, except where Discord leaves room itself.
+// separator leaves a blank line, except in a list and where Discord leaves room itself.
 func separator(above, below chat.BlockKind) string {
-	if above == chat.Heading || above == chat.Listing || below == chat.Heading || below == chat.Listing || below == chat.Item || below == chat.Note {
+	roomy := func(kind chat.BlockKind) bool { return kind == chat.Heading || kind == chat.Listing }
+	if roomy(above) || roomy(below) || below == chat.Item || below == chat.Milestone || below == chat.Note {
 		return "\n"
 	}
 	return "\n\n"

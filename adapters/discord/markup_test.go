@@ -49,13 +49,13 @@ func TestMarkup(t *testing.T) {
 
 func TestAMilestoneIsAnEmbedInItsPlace(t *testing.T) {
 	var m chat.Message
-	for _, kind := range []chat.BlockKind{chat.Quote, chat.Milestone, chat.Note, chat.Heading} {
+	for _, kind := range []chat.BlockKind{chat.Quote, chat.Milestone, chat.Milestone, chat.Note, chat.Heading} {
 		m.Blocks = append(m.Blocks, block(kind, chat.Span{Text: string(kind)}))
 	}
 	posts := render(m)
 	equal(t, len(posts), 2)
 	equal(t, posts[0].Content, "> quote")
-	equal(t, posts[0].Embeds, []embed{{"milestone\n-# note", milestoneGreen}})
+	equal(t, posts[0].Embeds, []embed{{"✅ milestone\n✅ milestone\n-# note", milestoneGreen}})
 	equal(t, posts[1].Content, "### heading")
 }
 
@@ -65,9 +65,9 @@ var pieces = []string{
 	"@", "everyone", "@here", "<@1>", "<@&2>", "<#3>", "<t:4:F>", "https://", "example.edu", "é", "😀", strings.Repeat("*long* ", 150),
 }
 
-// visible leaves out the spacing, which splitting and layout may change.
+// visible leaves out the spacing and ticks, which splitting and layout may change.
 func visible(text string) string {
-	return strings.Join(strings.FieldsFunc(text, unicode.IsSpace), "")
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '✅' }), "")
 }
 
 // The fake reads the Markdown by itself, and objects to mentions, masked
@@ -110,4 +110,11 @@ func FuzzParagraph(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLongAdviceEndsWithASentence(t *testing.T) {
+	long := strings.Repeat("word ", 30)
+	equal(t, gist("Be brief. Be kind."), "Be brief. Be kind.")
+	equal(t, gist("Be brief. Be kind. "+long), "Be brief. Be kind.")
+	equal(t, gist(long), long[:99]+"…")
 }

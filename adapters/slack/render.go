@@ -65,7 +65,7 @@ func notice(text string) part {
 func measure(blocks []chat.Block) int {
 	size := 0
 	for _, b := range blocks {
-		b = flat(b)
+		b = layout.Flat(b)
 		switch b.Kind {
 		case chat.Note:
 			size += noteCost
@@ -91,21 +91,14 @@ func width(text string) int {
 	return n
 }
 
-func flat(b chat.Block) chat.Block {
-	if b.Table != nil {
-		return layout.Listing(*b.Table)
-	}
-	return b
-}
-
 // renderPart keeps context blocks for notes and dividers for milestones.
 // All other text is rich text, which can imitate neither.
 func renderPart(blocks []chat.Block) part {
 	var p part
 	var lines []string
 	var body richText
-	for _, b := range blocks {
-		b = flat(b)
+	for i, b := range blocks {
+		b = layout.Flat(b)
 		text := plain(b.Spans)
 		if strings.TrimSpace(text) == "" {
 			continue
@@ -114,13 +107,14 @@ func renderPart(blocks []chat.Block) part {
 		switch b.Kind {
 		case chat.Note:
 			p.blocks = append(body.appendTo(p.blocks), note(b.Spans))
-		case chat.Milestone:
-			p.blocks = body.appendTo(p.blocks)
-			if n := len(p.blocks); n == 0 || p.blocks[n-1].BlockType() != slackapi.MBTDivider {
-				p.blocks = append(p.blocks, slackapi.NewDividerBlock())
+		case chat.Milestone: // neighbours share a pair of dividers
+			if i == 0 || blocks[i-1].Kind != chat.Milestone {
+				p.blocks = append(body.appendTo(p.blocks), slackapi.NewDividerBlock())
 			}
 			body.add(b)
-			p.blocks = append(body.appendTo(p.blocks), slackapi.NewDividerBlock())
+			if i == len(blocks)-1 || blocks[i+1].Kind != chat.Milestone {
+				p.blocks = append(body.appendTo(p.blocks), slackapi.NewDividerBlock())
+			}
 		default:
 			body.add(b)
 		}
@@ -162,6 +156,9 @@ func plain(spans []chat.Span) string {
 func words(s chat.Span) string {
 	if s.Text == "" && !s.Time.IsZero() {
 		return s.Time.Format("Mon 2 Jan 2006 15:04 MST")
+	}
+	if isDM(s.Channel) { // Slack documents no link to one
+		return "your direct messages with me"
 	}
 	if s.Text == "" && s.Channel != "" {
 		return "#" + string(s.Channel)

@@ -43,7 +43,7 @@ func (t *richText) addProse(b chat.Block, style chat.Style) {
 		t.elements = append(t.elements, t.prose)
 	} else {
 		gap := "\n\n"
-		if b.Kind == chat.Item || t.last == chat.Heading {
+		if b.Kind == chat.Item || b.Kind == chat.Milestone || t.last == chat.Heading {
 			gap = "\n"
 		}
 		t.prose.Elements = append(t.prose.Elements, slackapi.NewRichTextSectionTextElement(gap, nil))
@@ -67,7 +67,7 @@ func inline(spans []chat.Span, style chat.Style) []slackapi.RichTextSectionEleme
 		switch {
 		case !s.Time.IsZero():
 			elements = append(elements, slackapi.NewRichTextSectionDateElement(s.Time.Unix(), dateFormat, nil, &text))
-		case s.Channel != "":
+		case isLink(s):
 			elements = append(elements, slackapi.NewRichTextSectionChannelElement(string(s.Channel), nil))
 		default:
 			elements = append(elements, linked(text, s.Style|style)...)
@@ -107,18 +107,23 @@ func linked(text string, s chat.Style) []slackapi.RichTextSectionElement {
 	return elements
 }
 
-// note sets small print, which cannot be rich text. Dates and channels need
-// mrkdwn there, and mrkdwn cannot escape its style marks, so a note that has
-// any of those stays plain and shows the stand-ins.
+func isLink(s chat.Span) bool { return s.Channel != "" && !isDM(s.Channel) }
+
+// note sets small print, which cannot be rich text. Dates, channels and code
+// need mrkdwn there, and mrkdwn cannot escape its style marks, so a note that
+// has any of those stays plain and shows the stand-ins.
 func note(spans []chat.Span) slackapi.Block {
 	var marked strings.Builder
 	special := false
 	for _, s := range spans {
 		text := escaper.Replace(words(s))
-		if !s.Time.IsZero() {
+		switch {
+		case !s.Time.IsZero():
 			text, special = fmt.Sprintf("<!date^%d^%s|%s>", s.Time.Unix(), dateFormat, text), true
-		} else if s.Channel != "" {
+		case isLink(s):
 			text, special = "<#"+escaper.Replace(string(s.Channel))+">", true
+		case s.Style&chat.Code != 0 && text != "" && !strings.Contains(text, "\n"):
+			text, special = "`"+text+"`", true
 		}
 		marked.WriteString(text)
 	}

@@ -21,6 +21,8 @@ func TestLook(t *testing.T) {
 		{Spans: []chat.Span{{Text: "*due* ", Style: chat.Italic}, due, {Text: " https://example.edu/a."}}},
 		{Table: &chat.Table{Columns: []chat.Column{{Title: "Name"}}, Rows: [][]string{{"<!here>"}}}},
 		block(chat.Milestone, "Reached"),
+		block(chat.Milestone, "And more"),
+		{Kind: chat.Note, Spans: []chat.Span{{Text: "status", Style: chat.Code}, {Text: " in "}, {Text: "private", Channel: "D1"}}},
 		{Kind: chat.Note, Spans: []chat.Span{{Text: "a<b "}, due}},
 		{Kind: chat.Note, Spans: []chat.Span{{Text: "*a* "}, due}},
 	}, Buttons: []chat.Button{{ID: "go", Label: "Start", Tone: chat.Danger}}})
@@ -32,8 +34,11 @@ func TestLook(t *testing.T) {
 {"type":"text","text":" "},{"type":"link","url":"https://example.edu/a"},{"type":"text","text":"."}]},
 {"type":"rich_text_preformatted","elements":[{"type":"text","text":"Name\n<!here>"}],"border":0}]},
 {"type":"divider"},
-{"type":"rich_text","elements":[{"type":"rich_text_section","elements":[{"type":"text","text":"Reached","style":{"bold":true}}]}]},
+{"type":"rich_text","elements":[{"type":"rich_text_section","elements":[
+{"type":"text","text":"✅ ","style":{"bold":true}},{"type":"text","text":"Reached","style":{"bold":true}},{"type":"text","text":"\n"},
+{"type":"text","text":"✅ ","style":{"bold":true}},{"type":"text","text":"And more","style":{"bold":true}}]}]},
 {"type":"divider"},
+{"type":"context","elements":[{"type":"mrkdwn","text":"`+"`status`"+` in your direct messages with me","verbatim":true}]},
 {"type":"context","elements":[{"type":"mrkdwn","text":"a&lt;b <!date^1800316740^{date_long} at {time}|Mon 18 Jan>","verbatim":true}]},
 {"type":"context","elements":[{"type":"plain_text","text":"*a* Mon 18 Jan","emoji":false}]},
 {"type":"actions","elements":[{"type":"button","text":{"type":"plain_text","text":"Start","emoji":false},"action_id":"go","style":"danger"}]}
@@ -71,7 +76,7 @@ func TestAnyTextStaysText(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, p := range w.slack.Posts()[from:] {
-			got += p.Text
+			got += strings.ReplaceAll(p.Text, "✅", "")
 		}
 		if strings.Join(strings.Fields(got), "") != strings.Join(strings.Fields(want), "") {
 			t.Fatalf("shown as %q", got)

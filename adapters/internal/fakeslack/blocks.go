@@ -166,11 +166,12 @@ func (c *checker) text(n *node, what string, most int) string {
 
 var (
 	markup    = regexp.MustCompile(`<[^<>]+>`)
+	code      = regexp.MustCompile("`([^`\n]+)`")
 	unescaper = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">")
 )
 
 func (c *checker) mrkdwn(text string) string {
-	return unescaper.Replace(markup.ReplaceAllStringFunc(text, func(m string) string {
+	return unescaper.Replace(markup.ReplaceAllStringFunc(code.ReplaceAllString(text, "$1"), func(m string) string {
 		target, label, _ := strings.Cut(m[1:len(m)-1], "|")
 		switch {
 		case strings.HasPrefix(target, "!date^"):

@@ -68,7 +68,7 @@ func text(blocks []chat.Block) string {
 	var lines []string
 	for _, b := range blocks {
 		if b.Table != nil {
-			b = layout.Listing(*b.Table)
+			b = layout.Flat(b)
 		}
 		line := ""
 		for _, s := range b.Spans {

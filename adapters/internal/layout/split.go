@@ -77,12 +77,22 @@ func cutTable(b chat.Block, must bool, fits func(chat.Block) bool) (head chat.Bl
 	if !must {
 		return head, nil, false
 	}
-	return cutText(Listing(*b.Table), must, fits)
+	return cutText(Flat(b), must, fits)
 }
 
-// Listing returns a table as fixed-width text for a phone.
-func Listing(t chat.Table) chat.Block {
-	return chat.Block{Kind: chat.Listing, Spans: []chat.Span{{Text: strings.Join(Table(t, Phone), "\n")}}}
+// Tick begins a milestone, so that it reads as something achieved.
+const Tick = "✅ "
+
+// Flat returns a block as spans alone: a table as fixed-width text for a phone,
+// and a milestone with its Tick.
+func Flat(b chat.Block) chat.Block {
+	switch {
+	case b.Table != nil:
+		return chat.Block{Kind: chat.Listing, Spans: []chat.Span{{Text: strings.Join(Table(*b.Table, Phone), "\n")}}}
+	case b.Kind == chat.Milestone:
+		b.Spans = append([]chat.Span{{Text: Tick}}, b.Spans...)
+	}
+	return b
 }
 
 func cutText(b chat.Block, must bool, fits func(chat.Block) bool) (head chat.Block, tail []chat.Block, ok bool) {
