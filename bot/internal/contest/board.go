@@ -104,10 +104,10 @@ func (k *contest) boardMessage(p page) *view.Message {
 	}
 	m.Note("%s", strings.Join(notes, " "))
 	switch {
-	case k.frozen():
+	case k.Started && k.frozen():
 		m.Line("*Frozen* since %s. Later entries count, and show in the final standings.", k.s.Date(k.Cutoff))
 	case k.Ended, k.isPractice():
-	case k.Terms().Closed(k.s.Now):
+	case k.Started && k.Terms().Closed(k.s.Now):
 		m.Line("Closed %s. The standings are not final yet.", k.s.Date(k.Closes))
 	default:
 		m.Append(activity.Dates(k.s, k.Terms()))

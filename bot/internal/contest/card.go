@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/activity"
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/contest/standings"
@@ -17,29 +18,45 @@ import (
 
 const (
 	game = "Write the rules by which a courier carries sparks to a beacon before it goes dark."
-	luck = "Each entry meets its own worlds, so luck moves the ranking."
+	luck = "No two entries meet the same worlds, so luck moves the ranking."
 )
 
-func (kd kind) Show(ctx context.Context, c *command.Call, _ course.Activity) error {
-	return c.View(ctx, func() error {
-		k, id, err := target(c, idArg)
+func (kind) Show(ctx context.Context, c *command.Call, _ course.Activity) error {
+	var (
+		m  *view.Message
+		id challenge.ID
+	)
+	err := c.View(ctx, func() error {
+		k, board, err := target(c, idArg)
 		if err != nil {
 			return err
 		}
-		if id != standings.All {
-			return k.showChallenge(c, id)
+		if id = board; id == standings.All {
+			m, err = k.ownCard(c.User.ID)
+		} else {
+			m = k.challengeCard(c.Request, id)
 		}
-		m := k.card(c.Terms(k.Activity, c.User.ID))
-		if _, entered := k.entrant(c.User.ID); entered {
-			m.Line("You: %s.", kd.Standing(c.Scope, k.Activity, c.User.ID).Text).Button("Your entries", "entries "+string(k.ID))
-		}
-		if k.Ended && k.secret() {
-			if err := k.addReveal(m); err != nil {
-				return err
-			}
-		}
-		return c.Reply(m)
+		return err
 	})
+	if err == nil && id != standings.All {
+		err = addPrimer(m, id)
+	}
+	if err != nil {
+		return err
+	}
+	return c.Reply(m)
+}
+
+// ownCard is the card as it is for one person.
+func (k *contest) ownCard(user chat.UserID) (*view.Message, error) {
+	m := k.card(k.s.Terms(k.Activity, user))
+	if _, entered := k.entrant(user); entered {
+		m.Line("You: %s.", k.standing(user).Text).Button("Your entries", "entries "+string(k.ID))
+	}
+	if k.Ended && k.secret() {
+		return m, k.addReveal(m)
+	}
+	return m, nil
 }
 
 // card describes a contest, the same for all who have those terms.
@@ -50,7 +67,7 @@ func (k *contest) card(terms course.Terms) *view.Message {
 		m.Line("Always open, with no limit on entries. They are scored on %s.", k.worldsText())
 	} else {
 		m.Item("%s", k.challengesText()).Item("Scored on %s", k.worldsText())
-		m.Item("%s to each; your best counts, and trying is free", view.Count(k.Quota, "entry", "entries"))
+		m.Item("%s per challenge: your best counts, and trying is free", view.Count(k.Quota, "entry", "entries"))
 		k.addRules(m)
 		m.Append(activity.Dates(k.s, terms))
 	}
@@ -93,41 +110,36 @@ func (r rules) worldsText() string {
 	}
 }
 
-// showChallenge gives a newcomer all they need. It is made of training worlds alone.
-func (k *contest) showChallenge(c *command.Call, id challenge.ID) error {
+// challengeCard has what a challenge's card needs from its contest.
+func (k *contest) challengeCard(r command.Request, id challenge.ID) *view.Message {
+	m := view.Title("%s · challenge %d", k.Title, id).Line(game + " On each tick, the first rule that matches is followed.")
+	m.Primary("Try a program", "try "+k.ref(id)).Offer("Try the starter", chat.Plain, withProgram("try "+k.ref(id), challenge.Par()))
+	terms := fmt.Sprintf("Entries are scored on %s.", k.worldsText())
+	if k.Worlds == personal {
+		terms += " " + luck
+	}
+	if k.admits(r) == nil {
+		if m.Button("Submit", "submit "+k.ref(id)); k.Quota > 0 {
+			terms += " You have " + view.Count(k.left(r.User.ID, id), "entry", "entries") + " left."
+		}
+	}
+	return m.Line("%s", terms).Button("Board", "board "+k.ref(id))
+}
+
+// addPrimer gives a newcomer all they need, made of training worlds alone.
+func addPrimer(m *view.Message, id challenge.ID) error {
 	primer, err := coach.Introduce(id)
 	if err != nil {
 		return err
 	}
-	training, err := trainingFile(id)
+	bundle, err := challenge.NewBundle(id)
 	if err != nil {
 		return err
 	}
-	m := view.Title("%s · challenge %d", k.Title, id).Line(game + " On each tick, the first rule that matches is followed.")
-	m.Line("This starter is *par*. It passes %d of %d training worlds, with %s work.", primer.Par.CasesPassed, primer.Par.CasesTotal, view.Number(primer.Par.TotalWork))
-	m.Listing(primer.Starter).Line("%s", primer.Hint)
-	note := fmt.Sprintf("Entries are scored on %s.", k.worldsText())
-	if k.Worlds == personal {
-		note += " " + luck
-	}
-	open := k.admits(c.Request) == nil
-	if open && k.Quota > 0 {
-		note += " You have " + view.Count(k.left(c.User.ID, id), "entry", "entries") + " left."
-	}
-	m.Note("%s The files have the full rules and training cases, for you or your coding agent.", note)
+	training, err := json.Marshal(bundle.Train)
+	par := primer.Par
+	m.Line("This starter is *par*. It passes %d of %d training worlds, with %s work.", par.CasesPassed, par.CasesTotal, view.Number(par.TotalWork))
+	m.Listing(primer.Starter).Line("%s", primer.Hint).Note("The files have the full rules and the training cases, for you or your coding agent.")
 	m.Picture(primer.Worlds.Name, primer.Worlds.Data, primer.Worlds.Alt).File("rules.md", primer.Rules).File(id.String()+"-training.json", training)
-	m.Primary("Try a program", "try "+k.ref(id)).Offer("Try the starter", "", withProgram("try "+k.ref(id), challenge.Par()))
-	if open {
-		m.Button("Submit", "submit "+k.ref(id))
-	}
-	return c.Reply(m.Button("Board", "board "+k.ref(id)))
-}
-
-// trainingFile returns a list of the bundle's training cases.
-func trainingFile(id challenge.ID) ([]byte, error) {
-	bundle, err := challenge.NewBundle(id)
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(bundle.Train)
+	return err
 }

@@ -20,7 +20,7 @@ func check(s *course.Scope) error {
 
 func (k *contest) check() error {
 	tx := k.s.Tx
-	if w, err := k.worlds(); k.Fixed && (err != nil || w.manifest.Commitment != k.Commitment) {
+	if w, err := k.worlds(); k.Started && (err != nil || w.manifest.Commitment != k.Commitment) {
 		return errors.New("its salt is not the one it committed to")
 	}
 	waiting := places.All(tx, k.key())

@@ -44,9 +44,9 @@ const fewCases = 4
 // A record is a contest's rules, and how far it has got.
 type record struct {
 	rules
-	// Fixed says that it has opened, perhaps to be put off again.
-	Fixed bool `json:"fixed,omitempty"`
-	// Season and Commitment are set when a secret contest opens.
+	// Started says that its worlds are fixed. It may since have been put off.
+	Started bool `json:"started,omitempty"`
+	// Season and Commitment are set when a secret contest starts.
 	Season     int    `json:"season,omitempty"`
 	Commitment string `json:"commitment,omitempty"`
 	// Cutoff is the moment from which entries stay off the boards, or zero.
@@ -57,7 +57,7 @@ type record struct {
 
 var records = store.NewTable[record]("contest")
 
-var practice = record{Fixed: true, rules: rules{
+var practice = record{Started: true, rules: rules{
 	Challenges: slices.Concat(challenge.Published(), firstWarrens), Worlds: public, Cases: fewCases, Programs: privatePrograms,
 }}
 

@@ -19,7 +19,7 @@ func create(c *command.Call) error {
 
 func (kind) Advice(s *course.Scope, a course.Activity) *view.Message {
 	k := load(s, a)
-	m := view.Say("%s, on %s, with %s each.", k.challengesText(), k.worldsText(), view.Count(k.Quota, "entry", "entries"))
+	m := view.Say("%s, with %s per person and challenge. Scored on %s.", k.challengesText(), view.Count(k.Quota, "entry", "entries"), k.worldsText())
 	if k.has(challenge.Crossing) {
 		m.Note("`crossing` (1-999) is the warm-up: par passes every world, and the best known program saves only 3%% of its work, so expect ties. For a cup choose `warren` (1001-1999).")
 	} else {
@@ -30,7 +30,6 @@ func (kind) Advice(s *course.Scope, a course.Activity) *view.Message {
 		m.Note("With personal worlds, luck moves the ranking. To rank fairly, use shared ones.")
 	case public:
 		m.Note("Anyone can study public worlds and write a program around them. To rank fairly, use shared ones.")
-	case shared:
 	}
 	if a.Closes.IsZero() {
 		m.Note("Final standings and any freeze need a close: `/challenge-admin set %s closes=+2w`.", a.ID)

@@ -94,7 +94,7 @@ func listEntries(m *view.Message, all []standings.Entry, best standings.Sheet) {
 		}
 		rows = append(rows, []string{strconv.Itoa(e.Number), strconv.Itoa(int(e.Challenge)), casesText(e.Score), view.Number(e.Score.TotalWork), mark})
 	}
-	if m.Table([]string{"Entry>", "No.>", "Cases>", "Work>", ""}, rows); len(rows) < len(all) {
+	if m.Table([]string{"Entry>", "Challenge", "Cases>", "Work>", ""}, rows); len(rows) < len(all) {
 		m.Note("These are %d of %s. `/challenge mydata` has them all.", len(rows), view.Number(len(all)))
 	}
 }

@@ -49,19 +49,22 @@ func (kind) Grades(s *course.Scope, a course.Activity) (map[chat.UserID]float64,
 }
 
 func (kind) Standing(s *course.Scope, a course.Activity, user chat.UserID) activity.Standing {
-	k := load(s, a)
+	return load(s, a).standing(user)
+}
+
+func (k *contest) standing(user chat.UserID) activity.Standing {
 	who, _ := k.entrant(user)
 	switch {
 	case who.Disqualified != "":
 		return activity.Standing{Text: "disqualified", Done: true}
 	case who.Entries == 0:
-		return activity.Standing{Text: "not entered", Label: "How to enter", Line: "show " + string(a.ID)}
+		return activity.Standing{Text: "not entered", Label: "How to enter", Line: "show " + string(k.ID)}
 	}
 	earned := reached(k.entriesOf(user), k.earns)
 	return activity.Standing{
 		Text:  fmt.Sprintf("%s, %s on %d of %d", view.Count(who.Entries, "entry", "entries"), k.goal(), len(earned), len(k.Challenges)),
 		Done:  !k.inReach(user, k.Challenges, earned),
-		Label: "Show", Line: "show " + string(a.ID),
+		Label: "Show", Line: "show " + string(k.ID),
 	}
 }
 

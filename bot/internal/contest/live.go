@@ -38,7 +38,10 @@ func latest(a, b time.Time) time.Time {
 // editLive sends a live board if it has changed. One that has not is left
 // alone, or its "edited" mark would tell of entries during a freeze.
 func (k *contest) editLive(p posting, top page) {
-	m := k.boardPost(top).Note("This message keeps itself current.")
+	m := k.boardPost(top)
+	if !k.Ended {
+		m.Note("This message keeps itself current.")
+	}
 	content, _ := json.Marshal(m) // it is plain data
 	shown := fmt.Sprintf("%x", sha256.Sum256(content))
 	if shown == p.Shown {

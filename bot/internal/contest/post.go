@@ -39,7 +39,11 @@ func post(ctx context.Context, c *command.Call) error {
 			return k.changePosting(c, id.Board, text, channel)
 		}
 		c.Send(outbox.Letter{To: chat.Address{Channel: channel}, Message: k.boardPost(top)})
-		return c.Reply(view.Say("Posted in %s.", view.Link(channel, "the channel")).Button("Keep one live", "admin post "+k.ref(id.Board)+" live"))
+		m := view.Say("Posted in %s.", view.Link(channel, "the channel"))
+		if !k.Ended {
+			m.Button("Keep one live", "admin post "+k.ref(id.Board)+" live")
+		}
+		return c.Reply(m)
 	})
 }
 
@@ -48,13 +52,11 @@ func (k *contest) changePosting(c *command.Call, board challenge.ID, text string
 	if err != nil {
 		return view.Refuse("%s Or say `live`, `off`, or nothing to post it now.", err).At("when")
 	}
+	if board == k.mainBoard() {
+		board = standings.All
+	}
 	if plan == "" {
-		for _, p := range postings.All(c.Tx, k.key()) {
-			if board == standings.All || board == p.Board {
-				k.order(p.Board, "", "")
-			}
-		}
-		return c.Reply(view.Say("The board of `%s` is no longer posted or kept live.", k.ref(board)).Button("Post it now", "admin post "+k.ref(board)))
+		return k.stopPosting(c, board)
 	}
 	if k.Ended {
 		return view.Refuse("The standings of *%s* are final, so there is nothing to keep up with.", k.Title).Then("Post them now", "admin post "+k.ref(board))
@@ -67,4 +69,16 @@ func (k *contest) changePosting(c *command.Call, board challenge.ID, text string
 		m = view.Say("The board of `%s` will be posted in %s on the schedule `%s`, next %s.", k.ref(board), where, plan, c.Date(k.nextPost(p)))
 	}
 	return c.Reply(m.Button("Stop", "admin post "+k.ref(board)+" off"))
+}
+
+// stopPosting ends a board's posting, or for a whole contest all of them.
+func (k *contest) stopPosting(c *command.Call, board challenge.ID) error {
+	m := view.Say("The board of `%s` was neither live nor on a schedule.", k.ref(board))
+	for _, p := range postings.All(c.Tx, k.key()) {
+		if board == standings.All || board == p.Board {
+			k.order(p.Board, "", "")
+			m = view.Say("The board of `%s` is no longer live or on a schedule.", k.ref(board))
+		}
+	}
+	return c.Reply(m.Button("Post it now", "admin post "+k.ref(board)))
 }

@@ -123,7 +123,7 @@ func runPost(ctx context.Context, r *job.Run, id boardID) error {
 	return course.Finish(ctx, r, func(s *course.Scope) error {
 		k := loadID(s, id.Contest)
 		switch p, _ := postings.Get(s.Tx, k.postingKey(id.Board)); {
-		case !k.Opened || k.Withdrawn || s.Course.Archived:
+		case !k.Opened || !k.Started || k.Withdrawn || s.Course.Archived:
 		case p.Plan == livePlan:
 			k.editLive(p, top)
 		default:
@@ -135,5 +135,9 @@ func runPost(ctx context.Context, r *job.Run, id boardID) error {
 
 // boardPost is a board for a channel.
 func (k *contest) boardPost(top page) *view.Message {
-	return k.boardMessage(top).Primary("Where am I?", "board "+k.ref(top.board)).Button("How to enter", "show "+k.ref(top.board))
+	m := k.boardMessage(top).Primary("Where am I?", "board "+k.ref(top.board))
+	if !k.Ended {
+		m.Button("How to enter", "show "+k.ref(top.board))
+	}
+	return m
 }

@@ -90,8 +90,8 @@ func (sent arrival) refund(err error) *view.Refusal {
 	return view.RefuseWith(m.Primary("Send another", "submit "+ref(sent.Contest, sent.Board))).At(r.Key)
 }
 
-// judge does all that is slow. It only reads, and what it reads of the entrant
-// holds until the job ends, since their lane runs one job at a time.
+// judge does all that is slow, outside any transaction. What it reads of the
+// entrant holds until the job ends, since their lane runs one job at a time.
 func (sc scorer) judge(ctx context.Context, r *job.Run, sent arrival) (v verdict, err error) {
 	data, err := sent.Upload.Read(ctx, sc.platforms[sent.Platform])
 	if err != nil {
@@ -101,46 +101,55 @@ func (sc scorer) judge(ctx context.Context, r *job.Run, sent arrival) (v verdict
 	if err != nil {
 		return v, err
 	}
+	v.program = file.Program
+	var w worlds
 	err = course.View(ctx, r, func(s *course.Scope) (err error) {
 		k := loadID(s, sent.Contest)
-		who, _ := k.entrant(sent.Place.User)
-		v.program = file.Program
-		if v.outcomes, err = k.score(who, sent.Place, file.Program, reported(sent.Agent, file.Agent)); err == nil {
-			k.rank(&v, who)
-		}
+		v.outcomes = k.number(sent.Place, file.Program, reported(sent.Agent, file.Agent))
+		w, err = k.worlds()
 		return err
+	})
+	if err != nil {
+		return v, err
+	}
+	for i := range v.outcomes {
+		if o := &v.outcomes[i]; !o.repeat {
+			if o.Score, o.par, err = w.score(o.Entry, file.Program); err != nil {
+				return v, err
+			}
+			o.BeatsPar = coach.BeatsPar(o.Score, o.par)
+		}
+	}
+	err = course.View(ctx, r, func(s *course.Scope) error {
+		loadID(s, sent.Contest).rank(&v)
+		return nil
 	})
 	return v, err
 }
 
-// score makes an entry of the program on each challenge that has not had it.
-// Only those take a number, so a refund leaves the next personal worlds as they were.
-func (k *contest) score(who entrant, p place, program habitat.Program, agent *challenge.Agent) (outcomes []outcome, err error) {
-	w, err := k.worlds()
-	if err != nil {
-		return nil, err
-	}
+// number makes an entry, as yet with no score, on each challenge that has not
+// had the program. Only those take a number, so a refund leaves a person's
+// next worlds as they were.
+func (k *contest) number(p place, program habitat.Program, agent *challenge.Agent) (outcomes []outcome) {
+	who, _ := k.entrant(p.User)
 	_, hash := challenge.Identify(program)
-	e := standings.Entry{Origin: standings.Origin{User: who.User, Entrant: who.ID, At: p.At, Arrival: p.Arrival}, Number: who.Entries, Agent: agent}
+	origin := standings.Origin{User: who.User, Entrant: who.ID, At: p.At, Arrival: p.Arrival}
 	for _, id := range p.Challenges {
-		var o outcome
-		if o.Entry, o.repeat = entries.Get(k.s.Tx, k.entriesKey(who.User, id).Str(hash)); !o.repeat {
-			e.Challenge, e.Number = id, e.Number+1
-			if e.Score, o.par, err = w.score(challenge.Submission{Challenge: id, Program: program}, who.ID, e.Number); err != nil {
-				return nil, err
-			}
-			e.BeatsPar = coach.BeatsPar(e.Score, o.par)
-			o.Entry = e
+		e, repeat := entries.Get(k.s.Tx, k.entriesKey(who.User, id).Str(hash))
+		if !repeat {
+			who.Entries++
+			e = standings.Entry{Origin: origin, Challenge: id, Number: who.Entries, Agent: agent}
 		}
-		outcomes = append(outcomes, o)
+		outcomes = append(outcomes, outcome{Entry: e, repeat: repeat})
 	}
-	return outcomes, nil
+	return outcomes
 }
 
 // rank counts the places that the entries are about to take, here because a
 // count would hold up every other writer.
-func (k *contest) rank(v *verdict, who entrant) {
+func (k *contest) rank(v *verdict) {
 	made := v.entries()
+	who, _ := k.entrant(v.outcomes[0].User)
 	if len(made) == 0 || !k.shows(who, made[0]) {
 		return
 	}

@@ -140,9 +140,9 @@ func (k *contest) mayFollow(before *contest) error {
 		refused bool
 		why     string
 	}{
-		{"challenges", k.Fixed && !slices.Equal(k.Challenges, before.Challenges), fixed},
-		{"worlds", k.Fixed && k.Worlds != before.Worlds, fixed},
-		{"cases", k.Fixed && k.Cases != before.Cases, fixed},
+		{"challenges", k.Started && !slices.Equal(k.Challenges, before.Challenges), fixed},
+		{"worlds", k.Started && k.Worlds != before.Worlds, fixed},
+		{"cases", k.Started && k.Cases != before.Cases, fixed},
 		{"opens", before.sealed() && !k.Opens.Equal(before.Opens), final},
 		{"closes", before.sealed() && !k.Closes.Equal(before.Closes), final},
 		{"entries", before.sealed() && k.Quota != before.Quota, final},

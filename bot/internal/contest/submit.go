@@ -34,6 +34,9 @@ func submit(c *command.Call) error {
 	if err := k.admits(c.Request); err != nil {
 		return err
 	}
+	if err := k.start(); err != nil { // the bot may have been off since before it opened
+		return err
+	}
 	sent := arrival{Contest: k.ID, Board: board, Upload: c.Upload(), Platform: c.Course.Platform, ReplyTo: c.ReplyTo}
 	if sent.Agent, err = agentArgs(c); err != nil {
 		return err

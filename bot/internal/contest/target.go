@@ -72,14 +72,14 @@ func visible(s *course.Scope) []*contest {
 }
 
 // likeliest returns the newest contest that is under way, else the newest that
-// has opened, which may be practice.
+// has started, which may be practice.
 func likeliest(s *course.Scope) *contest {
 	var newest *contest
 	for _, k := range slices.Backward(visible(s)) {
 		switch {
-		case k.Opened && !k.Ended && !k.isPractice():
+		case k.running() && !k.isPractice():
 			return k
-		case k.Opened && newest == nil:
+		case k.Started && newest == nil:
 			newest = k
 		}
 	}

@@ -13,32 +13,57 @@ const (
 	endJob    job.Kind[course.ActivityID] = "contest.end"
 )
 
-func (k *contest) timer(kind job.Kind[course.ActivityID]) job.Lane {
-	return k.s.Timer(string(kind), string(k.ID))
+func (k *contest) timer(of job.Kind[course.ActivityID]) job.Lane {
+	return k.s.Timer(string(of), string(k.ID))
 }
 
 func (kind) Open(s *course.Scope, a course.Activity) error {
 	k := load(s, a)
-	if k.secret() && !k.Fixed {
-		if err := k.commit(); err != nil {
-			return err
-		}
+	// One that is over already, as in last term's course file, waits for new
+	// dates: starting it would reveal it, and fix its dates for good.
+	if k.over() {
+		return nil
 	}
-	k.Fixed = true
-	k.save()
+	if err := k.start(); err != nil {
+		return err
+	}
 	if !a.Terms().Closed(s.Now) {
 		s.Post(k.card(a.Terms()))
 	}
 	return nil
 }
 
+// start fixes a contest's worlds, unless that is done.
+func (k *contest) start() error {
+	if k.Started {
+		return nil
+	}
+	if k.secret() {
+		if err := k.commit(); err != nil {
+			return err
+		}
+	}
+	k.Started = true
+	k.save()
+	k.planEnd()
+	return nil
+}
+
+// over reports whether a contest has closed for everyone.
+func (k *contest) over() bool { return course.Terms{Closes: k.s.LastClose(k.Activity)}.Closed(k.s.Now) }
+
 // sealed reports whether a contest has given away what would make a later
 // entry unfair: its salt, or the entrants' programs.
 func (k *contest) sealed() bool { return k.Ended && (k.secret() || k.Programs == publicPrograms) }
 
-func (kind) Changed(s *course.Scope, a course.Activity) error {
+func (kd kind) Changed(s *course.Scope, a course.Activity) error {
+	if a.Opened && !a.Withdrawn && !load(s, a).Started {
+		if err := kd.Open(s, a); err != nil {
+			return err
+		}
+	}
 	k := load(s, a)
-	if last := s.LastClose(a); k.Ended && (last.IsZero() || last.After(s.Now)) {
+	if k.Ended && !k.over() {
 		if k.sealed() {
 			what := "programs are public"
 			if k.secret() {
@@ -55,24 +80,23 @@ func (kind) Changed(s *course.Scope, a course.Activity) error {
 	return nil
 }
 
-// dueCutoff returns when the boards should stop. It never reaches back over
-// entries that they have already shown, as closing early otherwise would.
+// dueCutoff returns when the boards should stop. A change of dates neither
+// hides entries that have been shown, as closing early otherwise would, nor
+// lets a few through while the freeze goes on.
 func (k *contest) dueCutoff() time.Time {
-	if k.Ended || k.Freeze == 0 || k.Closes.IsZero() {
+	switch due := k.Closes.Add(-k.Freeze); {
+	case k.Ended || k.Freeze == 0 || k.Closes.IsZero():
 		return time.Time{}
-	}
-	earliest := k.s.Now
-	if k.frozen() {
-		earliest = k.Cutoff
-	}
-	if due := k.Closes.Add(-k.Freeze); due.After(earliest) {
+	case due.After(k.s.Now):
 		return due
+	case k.frozen():
+		return k.Cutoff
 	}
-	return earliest
+	return k.s.Now
 }
 
 func (k *contest) moveCutoff(to time.Time) {
-	from, wasFrozen := k.Cutoff, k.frozen()
+	from := k.Cutoff
 	if to.Equal(from) {
 		return
 	}
@@ -82,7 +106,7 @@ func (k *contest) moveCutoff(to time.Time) {
 	}
 	k.restate(from)
 	job.Cancel(k.s.Tx, k.timer(freezeJob))
-	if !to.IsZero() && (!wasFrozen || !k.frozen()) {
+	if !to.IsZero() {
 		freezeJob.Schedule(k.s.Tx, k.timer(freezeJob), to, k.ID)
 	}
 }
@@ -98,7 +122,7 @@ func announceFreeze(s *course.Scope, id course.ActivityID) error {
 }
 
 // running reports whether a contest is between its opening and its final standings.
-func (k *contest) running() bool { return k.Opened && !k.Withdrawn && !k.Ended }
+func (k *contest) running() bool { return k.Opened && k.Started && !k.Withdrawn && !k.Ended }
 
 func (k *contest) planEnd() {
 	job.Cancel(k.s.Tx, k.timer(endJob))

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/view"
 	"github.com/agon-chat/agon/engine/challenge"
@@ -57,7 +59,7 @@ func (k *contest) verdictMessage(sent arrival, v verdict) *view.Message {
 	board := k.ref(sent.Board)
 	m.Primary("Board", "board "+board)
 	if sent.Board != standings.All || len(k.Challenges) == 1 {
-		m.Offer("See it run", "", withProgram("try "+board, v.program))
+		m.Offer("Try it", chat.Plain, withProgram("try "+board, v.program))
 	}
 	return m.Button("Your entries", "entries "+board)
 }
@@ -71,19 +73,17 @@ func (k *contest) oneOutcome(o outcome) *view.Message {
 	m := view.Say("`%s`: passed *%d of %d* cases, with %s work and %s bytes.",
 		k.ref(o.Challenge), score.CasesPassed, score.CasesTotal, view.Number(score.TotalWork), view.Number(score.ProgramBytes))
 	m.Line("Par passes %d, with %s. %s", o.par.CasesPassed, view.Number(o.par.TotalWork), coach.AgainstPar(score, o.par))
-	left := ""
-	if k.Quota > 0 {
-		left = view.Count(k.left(o.User, o.Challenge), "entry", "entries") + " left."
-	}
+	var standing []string
 	switch {
 	case o.rank > 0 && o.best.Number == o.Number:
-		m.Line("*Rank %s.* %s", k.rankText(o.Challenge, o.rank), left)
+		standing = append(standing, fmt.Sprintf("Rank %s.", k.rankText(o.Challenge, o.rank)))
 	case o.rank > 0:
-		m.Line("Your best is still entry %d, at rank %s. %s", o.best.Number, k.rankText(o.Challenge, o.rank), left)
-	case left != "":
-		m.Line("%s", left)
+		standing = append(standing, fmt.Sprintf("Your best is still entry %d, at rank %s.", o.best.Number, k.rankText(o.Challenge, o.rank)))
 	}
-	return m
+	if k.Quota > 0 {
+		standing = append(standing, view.Count(k.left(o.User, o.Challenge), "entry", "entries")+" left.")
+	}
+	return m.Line("%s", strings.Join(standing, " "))
 }
 
 func (k *contest) manyOutcomes(outcomes []outcome) *view.Message {
@@ -106,7 +106,7 @@ func (k *contest) manyOutcomes(outcomes []outcome) *view.Message {
 		}
 	}
 	m := view.Say("Your program of %s bytes, in *%s*:", view.Number(bytes), k.Title)
-	m.Table([]string{"No.", "Cases>", "Work>", "Rank>", "Left>"}[:len(rows[0])], rows)
+	m.Table([]string{"Challenge", "Cases>", "Work>", "Rank>", "Left>"}[:len(rows[0])], rows)
 	if len(ahead) > 0 {
 		m.Line("It beats par on %s.", formatChallenges(ahead))
 	} else {

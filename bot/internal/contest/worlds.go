@@ -3,6 +3,7 @@ package contest
 import (
 	"github.com/agon-chat/agon/bot/internal/contest/standings"
 	"github.com/agon-chat/agon/engine/challenge"
+	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/season"
 	"github.com/agon-chat/agon/internal/memo"
 	"github.com/agon-chat/agon/store"
@@ -29,7 +30,7 @@ type worlds struct {
 	salt     season.Salt
 }
 
-// worlds returns the worlds of a contest that has opened.
+// worlds returns the worlds of a contest that has started.
 func (k *contest) worlds() (w worlds, err error) {
 	if w.kind = k.Worlds; !k.secret() {
 		return w, nil
@@ -82,19 +83,19 @@ func (w worlds) par(id challenge.ID) (challenge.Score, error) {
 	})
 }
 
-// score returns a submission's score as an entry, and par's on the same worlds.
-func (w worlds) score(s challenge.Submission, entrant string, number int) (score, par challenge.Score, err error) {
-	cases, err := w.cases(s.Challenge, entrant, number)
+// score returns a program's score on the worlds of an entry, and par's on the same.
+func (w worlds) score(e standings.Entry, program habitat.Program) (score, par challenge.Score, err error) {
+	cases, err := w.cases(e.Challenge, e.Entrant, e.Number)
 	if err != nil {
 		return score, par, err
 	}
-	if score, err = cases.Score(s.Program); err != nil {
+	if score, err = cases.Score(program); err != nil {
 		return score, par, err
 	}
 	if w.kind == personal {
 		par, err = cases.Score(challenge.Par())
 	} else {
-		par, err = w.par(s.Challenge)
+		par, err = w.par(e.Challenge)
 	}
 	return score, par, err
 }
@@ -102,7 +103,7 @@ func (w worlds) score(s challenge.Submission, entrant string, number int) (score
 // par returns par's sheet for a board. It is empty where entrants have no
 // worlds in common. It may derive worlds, so keep it out of a transaction that writes.
 func (k *contest) par(board challenge.ID) (standings.Sheet, error) {
-	if k.Worlds == personal || !k.Fixed {
+	if k.Worlds == personal || !k.Started {
 		return nil, nil
 	}
 	w, err := k.worlds()

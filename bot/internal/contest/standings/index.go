@@ -105,10 +105,16 @@ func (x Index) Rows(board challenge.ID) iter.Seq[Row] {
 // It counts all those ahead, so keep it out of a transaction that writes.
 func (x Index) Find(board challenge.ID, sheet Sheet) (Row, bool) {
 	r, ok := x.Overall.Row(board, sheet)
-	if _, ranked := x.Overall.merit(board, r); ok && ranked {
-		r.Rank = x.rank(board, r)
+	merit, ranked := x.Overall.merit(board, r)
+	if !ok || !ranked {
+		return r, ok
 	}
-	return r, ok
+	r.Rank = x.rank(board, r)
+	// Work that passes nothing makes a total worse, and nobody is behind themselves.
+	if old, had := x.Overall.Row(board, x.Sheet(r.User)); had && x.Overall.place(board, old) < merit {
+		r.Rank--
+	}
+	return r, true
 }
 
 func (x Index) rank(board challenge.ID, r Row) int {
