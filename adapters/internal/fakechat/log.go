@@ -63,6 +63,13 @@ func (l *Log) Posts() []Post {
 	return slices.Clone(l.posts)
 }
 
+// Count returns how many posts there are, which is the index of the next.
+func (l *Log) Count() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.posts)
+}
+
 // Await returns the first post, from index from on, that matches now or comes
 // to match, by an edit too. The match function must not call the fake.
 func (l *Log) Await(ctx context.Context, from int, match func(Post) bool) (Post, int, error) {

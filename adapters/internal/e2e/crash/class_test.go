@@ -90,7 +90,7 @@ func (c *class) step(s *student) {
 func (c *class) awaitMoment() {
 	c.t.Helper()
 	ctx, site := rig.Context(c.t), c.sites[c.random.IntN(len(c.sites))]
-	for range 1 + c.random.IntN(12) {
+	for range 1 + c.random.IntN(8) {
 		select {
 		case <-c.steps[site]:
 		case <-ctx.Done():

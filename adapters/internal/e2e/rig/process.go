@@ -11,6 +11,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 )
 
 var binaryDir string
@@ -31,6 +32,7 @@ var build = sync.OnceValues(func() (path string, err error) {
 type Process struct {
 	t      testing.TB
 	cmd    *exec.Cmd
+	began  time.Time
 	exited chan struct{}
 
 	mu     sync.Mutex
@@ -52,6 +54,7 @@ func Serve(t testing.TB, settings ...string) *Process {
 	p.cmd.Dir, p.cmd.Env = binaryDir, append([]string{"AGON_HTTP=127.0.0.1:0"}, settings...)
 	stderr, err := p.cmd.StderrPipe()
 	Must(t, err)
+	p.began = time.Now()
 	Must(t, p.cmd.Start())
 	go func() {
 		defer close(p.exited)
@@ -109,6 +112,9 @@ func (p *Process) AwaitLog(text string) string {
 
 // PID returns the process's id.
 func (p *Process) PID() int { return p.cmd.Process.Pid }
+
+// Age returns how long ago the process was started.
+func (p *Process) Age() time.Duration { return time.Since(p.began) }
 
 // Exited reports whether the process has ended.
 func (p *Process) Exited() bool {

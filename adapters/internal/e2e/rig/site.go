@@ -23,6 +23,8 @@ const Channel fakechat.Channel = "general"
 type Site struct {
 	fakechat.Service
 	Name string
+	// Count returns how many posts there are, without copying them.
+	Count func() int
 	// Settings point the binary at it, and Adapter a bot in this process.
 	Settings []string
 	Adapter  func(*slog.Logger) chat.Platform
@@ -34,7 +36,7 @@ type Site struct {
 func Slack(t testing.TB) *Site {
 	fake := fakeslack.New(fakechat.Options{})
 	return opened(&Site{
-		Service: fake, Name: "slack", t: t,
+		Service: fake, Count: fake.Count, Name: "slack", t: t,
 		Settings: []string{"SLACK_API_URL=" + fake.URL, "SLACK_BOT_TOKEN=" + fakeslack.BotToken, "SLACK_APP_TOKEN=" + fakeslack.AppToken},
 		Adapter: func(log *slog.Logger) chat.Platform {
 			return slack.New(slack.Config{APIURL: fake.URL, BotToken: fakeslack.BotToken, AppToken: fakeslack.AppToken, Log: log})
@@ -46,7 +48,7 @@ func Slack(t testing.TB) *Site {
 func Discord(t testing.TB) *Site {
 	fake := fakediscord.New(fakechat.Options{})
 	return opened(&Site{
-		Service: fake, Name: "discord", t: t,
+		Service: fake, Count: fake.Count, Name: "discord", t: t,
 		Settings: []string{"DISCORD_API_URL=" + fake.URL, "DISCORD_TOKEN=" + fake.Token},
 		Adapter: func(log *slog.Logger) chat.Platform {
 			return discord.New(discord.Config{APIURL: fake.URL, Token: fake.Token, Log: log})
@@ -87,7 +89,7 @@ func (s *Site) Shown(who fakechat.Person) string {
 // Ask types a command until it is acknowledged, and waits to be told text.
 func (s *Site) Ask(who fakechat.Person, c fakechat.Command, text string) {
 	s.t.Helper()
-	ctx, from := Context(s.t), len(s.Posts())
+	ctx, from := Context(s.t), s.Count()
 	Poll(s.t, c.Name+" to be acknowledged", func() bool {
 		return s.AwaitConnected(ctx) == nil && s.Command(ctx, who, Channel, c) == nil
 	})
@@ -98,7 +100,7 @@ func (s *Site) Ask(who fakechat.Person, c fakechat.Command, text string) {
 // download types a command as the teacher, and returns the file that answers it.
 func (s *Site) download(c fakechat.Command) []byte {
 	s.t.Helper()
-	from := len(s.Posts())
+	from := s.Count()
 	s.Ask(fakechat.Admin, c, "")
 	p, _, err := s.Await(Context(s.t), from, func(p fakechat.Post) bool { return p.To == fakechat.Admin && len(p.Files) > 0 })
 	if err != nil {
