@@ -134,7 +134,10 @@ func decide(c *command.Call) error {
 	if !ok || strconv.FormatInt(r.ID, 10) != c.Arg("apply")+c.Arg("discard") {
 		return view.Refuse("That regrade has been applied, discarded or replaced by a later one.").Then("Review", review)
 	}
-	proposed := slices.DeleteFunc(proposals.All(c.Tx, r.key(c.Scope)), func(p proposal) bool { return p.Failure != "" })
+	proposed := slices.DeleteFunc(proposals.All(c.Tx, r.key(c.Scope)), func(p proposal) bool {
+		at, _ := record.Get(c.Scope, p.Ref)
+		return p.Failure != "" || !at.HandedIn() // a message that was sent in time may have reopened it
+	})
 	r.delete(c.Scope)
 	if c.Has("discard") {
 		return c.Reply(view.Say("The regrade is discarded, and no grade has changed.").Button("Review", review))

@@ -83,13 +83,16 @@ func override(c *command.Call) error {
 	before, had := at.Mark()
 	at.Overrides = append(at.Overrides, o)
 	after, _ := at.Mark()
-	m := view.Say("%s now has *%s* for attempt %d at *%s*.", p.Name, after, at.Number, as.Title)
+	m := view.Say("%s, attempt %d at *%s*: *%s*.", p.Name, at.Number, as.Title, after)
 	if had {
 		m.Line("The earlier score, %d, stays on record.", before.Score)
 	}
 	if best, _ := theirs.Counting(); best != at {
 		mark, _ := best.Mark()
 		m.Line("Attempt %d, with %d, is the one that counts.", best.Number, mark.Score).Button("See that attempt", report.StaffLine("report", best.Ref))
+	}
+	if latest, _ := theirs.Latest(); latest.HandedIn() && !latest.Marked() {
+		m.Line("Attempt %d has no score yet.", latest.Number).Button("See attempt "+strconv.Itoa(latest.Number), report.StaffLine("report", latest.Ref))
 	}
 	if o.Passed == nil && !after.Passed {
 		m.Note("A pass is %d or more, unless you give `passed=yes` before the reason.", session.PassMark)

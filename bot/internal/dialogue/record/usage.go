@@ -57,7 +57,7 @@ var failures = store.NewTable[time.Time]("dialogue.failure")
 func NoteFailure(s *course.Scope, failure *session.ModelError, news bool) {
 	key := s.Key(string(failure.Failure))
 	if last, _ := failures.Get(s.Tx, key); news && s.Now.Sub(last) > calm {
-		m := view.Say("The model is failing: %s", failure.Reason)
+		m := view.Say("The model is failing:").Quote(failure.Reason)
 		m.Line("Students' turns are safe and their clocks stand still. The bot keeps trying, and all goes on by itself once the model answers.")
 		s.TellStaff(m.Button("Review", "admin review"))
 	}

@@ -68,7 +68,7 @@ func card(s *course.Scope, as record.Assignment, terms course.Terms, withTask bo
 	if withTask {
 		m.Append(Task(v.Brief, as.Theme))
 	}
-	facts := []string{Limits(Allowed(v.TimeLimit, terms)), view.Count(terms.Attempts, "attempt", "attempts, and the best counts")}
+	facts := []string{Limits(Allowed(v.TimeLimit, terms)), view.Count(terms.Attempts, "attempt", "attempts; the best counts")}
 	if as.Release != record.AtOnce {
 		facts = append(facts, "grades come out "+released(as))
 	}

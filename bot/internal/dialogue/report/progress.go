@@ -165,7 +165,7 @@ func (p Progress) stalls() *view.Message {
 	if most := slices.Max(held); most > 0 {
 		worst := &bars.Rows[slices.Index(held, most)]
 		worst.Highlight = "most stall here"
-		m.Line("Most stall at “%s”: %s got that far and no further.", worst.Label, view.Count(most, "student", "students"))
+		m.Line("Most stall at “%s”, which has held up %s.", worst.Label, view.Count(most, "student", "students"))
 	}
 	picture := bars.Draw()
 	return m.Picture(picture.Name, picture.Data, picture.Alt)

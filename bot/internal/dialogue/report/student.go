@@ -3,14 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/dialogue/record"
 	"github.com/agon-chat/agon/bot/internal/view"
-	"github.com/agon-chat/agon/session"
 )
 
 // Result tells a student in short how a session has come out.
@@ -27,14 +25,10 @@ func Result(s *course.Scope, as record.Assignment, at *record.Attempt) *view.Mes
 // verdict gives the score and the reasons for it, or says why there is none.
 func verdict(as record.Assignment, at *record.Attempt) *view.Message {
 	mark, marked := at.Mark()
-	g, graded := at.Grade()
+	g, _ := at.Grade()
 	switch o, overridden := at.Override(); {
 	case overridden:
-		m := view.Say("*Score: %s*, given by staff:", mark).Quote(o.Reason)
-		if graded {
-			m.Line("The model gave %d, and wrote:", g.Score).Markdown(g.Feedback)
-		}
-		return m
+		return view.Say("*Score: %s*, given by staff:", mark).Quote(o.Reason)
 	case marked:
 		return view.Say("*Score: %s*", mark).Markdown(g.Feedback)
 	case at.Withheld:
@@ -54,7 +48,11 @@ func verdict(as record.Assignment, at *record.Attempt) *view.Message {
 // details is the body of a report, for students and staff alike.
 func details(s *course.Scope, as record.Assignment, at *record.Attempt) *view.Message {
 	m := view.Say("%s · %s", state(at), effort(at, s.Now)).Append(verdict(as, at))
-	if g, _ := at.Grade(); len(g.Dimensions) > 0 {
+	g, graded := at.Grade()
+	if graded && len(at.Overrides) > 0 {
+		m.Line("*The model's feedback*").Markdown(g.Feedback)
+	}
+	if len(g.Dimensions) > 0 {
 		m.Line("*Dimensions*")
 		for _, r := range g.Dimensions {
 			m.Item("%s: *%d*. %s", r.Dimension.Label(), r.Score, r.Rationale)
@@ -155,34 +153,4 @@ func others(at *record.Attempt, all record.Attempts, line func(*record.Attempt) 
 		}
 	}
 	return m.Note("%s", note)
-}
-
-// transcript returns the conversation as a file. Each message is set as a
-// quotation, so that none can pass for another speaker's or for a milestone.
-func transcript(s *course.Scope, at *record.Attempt, student string) (name string, data []byte) {
-	var b strings.Builder
-	fmt.Fprintf(&b, "# %s\n\nAttempt %d, begun %s. %s.\n", at.Title, at.Number, s.Date(at.Session.Started).Text, state(at))
-	marked := 0
-	for _, l := range at.Session.Transcript {
-		heading := "Agent"
-		switch {
-		case l.Uncounted:
-			heading = student + ", not counted"
-		case l.Speaker == session.Student:
-			heading = fmt.Sprintf("%s, turn %d", student, l.Turn)
-		case l.Turn > marked:
-			marked = l.Turn
-			writeMilestones(&b, at.Session, l.Turn)
-		}
-		fmt.Fprintf(&b, "\n## %s\n\n> %s\n", heading, strings.ReplaceAll(l.Text, "\n", "\n> "))
-	}
-	return fmt.Sprintf("%s-attempt-%d.md", cmp.Or(at.Assignment, "preview"), at.Number), []byte(b.String())
-}
-
-func writeMilestones(b *strings.Builder, s *session.Session, turn int) {
-	for _, c := range s.Brief.Checkpoints() {
-		if met, ok := s.Milestone(c.ID); ok && met.Turn == turn && met.Via == "" {
-			fmt.Fprintf(b, "\nMilestone: %s.\n", c.Label)
-		}
-	}
 }

@@ -27,7 +27,7 @@ const greetingHook outbox.Hook[greeting] = "dialogue.greeting"
 func greet(s *course.Scope, at *record.Attempt, g greeting) {
 	g.Ref, g.Opens, at.Line.Greeting = at.Ref, at.Line.Conversation == "", true
 	l := outbox.Letter{To: at.Address(), Message: view.Say("Back to *%s*.", at.Title), Then: greetingHook.With(g)}
-	if g.Opens || len(at.Session.Transcript) == 0 || at.Session.Turns == 0 && at.Session.Next().Reply != nil {
+	if g.Opens || at.Session.Turns == 0 {
 		l.Message = briefing(s, at)
 	}
 	if g.Opens {
@@ -48,7 +48,7 @@ func briefing(s *course.Scope, at *record.Attempt) *view.Message {
 		which = fmt.Sprintf("Attempt %d of %d", at.Number, max(at.Number, s.Terms(a, at.User).Attempts))
 	}
 	m.Append(report.Task(at.Session.Brief, terms.Theme))
-	return m.Note("%s · %s. Each message here is a turn, but for `status`, `leave` and `help`.", which, report.Limits(terms.TimeLimit))
+	return m.Note("%s · %s. Answer here; `status`, `leave` and `help` cost no turn.", which, report.Limits(terms.TimeLimit))
 }
 
 // whereItStands repeats what the student has to answer.
@@ -84,13 +84,14 @@ func (h Host) greeted(s *course.Scope, g greeting, r outbox.Result) error {
 			return
 		case g.Opens:
 			at.Session.ForgiveGap(r.At)
-			at.Line.Conversation = r.Sent.Channel
 		}
-		if place, taken := record.InConversation(s.Tx, s.Course.Platform, at.Line.Conversation); at.Live() || !taken || place.User != at.User {
+		// A DM that another dialogue has taken in the meantime stays that one's.
+		at.Line.Conversation = r.Sent.Channel
+		if _, taken := record.InConversation(s.Tx, s.Course.Platform, at.Line.Conversation); at.Live() || !taken {
 			at.TakeConversation(s, at.Line.Conversation)
 		}
 		here := g.ReplyTo.Channel == at.Line.Conversation
-		m := view.Say("*%s* is waiting for you in %s.", at.Title, view.Link(at.Line.Conversation, "your private conversation"))
+		m := view.Say("*%s* is waiting for you in private: %s.", at.Title, view.Link(at.Line.Conversation, "see your messages"))
 		if here {
 			m = view.Say("*%s* is under way here.", at.Title)
 		}
