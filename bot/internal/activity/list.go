@@ -57,7 +57,11 @@ func (kinds Kinds) list(c *command.Call) error {
 		m.Item("`%s` · %s · %s", a.ID, a.Title, kinds.Of(a).Standing(c.Scope, a, c.User.ID).Text)
 	}
 	for _, a := range open[:min(len(open), mostButtons)] {
-		m.Button(a.Title, "show "+string(a.ID))
+		label := a.Title
+		if slices.ContainsFunc(open, func(b course.Activity) bool { return b.Title == a.Title && b.ID != a.ID }) {
+			label = view.Shorten(label, 25) + " (" + string(a.ID) + ")"
+		}
+		m.Button(label, "show "+string(a.ID))
 	}
 	m.Line("`practice` is always open: write a small program, and see how it scores.")
 	return c.Reply(m.Button("Practice", "show practice"))
