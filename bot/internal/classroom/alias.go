@@ -1,6 +1,7 @@
 package classroom
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,7 +15,7 @@ import (
 
 const longestAlias = 24
 
-func alias(c *command.Call) error {
+func (r classroom) alias(c *command.Call) error {
 	name := tidy(c.Arg("name"))
 	me, _ := c.Member(c.User.ID)
 	switch {
@@ -25,10 +26,15 @@ func alias(c *command.Call) error {
 	case !strings.ContainsFunc(name, unicode.IsLetter):
 		return view.Refuse("An alias needs at least one letter.")
 	case taken(c, name):
-		return view.Refuse("%q is taken in this course. Choose another.", name)
+		return view.Refuse("%q is taken in this course, or too like a name that is. Choose another.", name)
 	}
 	me.Alias = name
 	c.SaveMember(me)
+	for _, f := range r.others {
+		if f.Renamed != nil {
+			f.Renamed(c.Scope)
+		}
+	}
 	return c.Reply(view.Say("Boards now show you as *%s*.", c.Person(me.User).Public).Note("Staff still see your own name.").Button("Board", "board"))
 }
 
@@ -45,10 +51,35 @@ func tidy(name string) string {
 
 // taken reports whether a name would pass for someone else's, or for par.
 func taken(c *command.Call, name string) bool {
+	wanted := look(name)
+	alike := func(other string) bool { return strings.EqualFold(other, name) || look(other) == wanted }
 	for _, m := range c.Members() {
-		if m.User != c.User.ID && (strings.EqualFold(m.Alias, name) || strings.EqualFold(tidy(m.Name), name)) {
+		if m.User != c.User.ID && (alike(m.Alias) || alike(m.Name)) {
 			return true
 		}
 	}
-	return strings.EqualFold(name, "par")
+	return alike("par")
+}
+
+// Each letter of twins is easily taken for the one of latin at the same place.
+var (
+	twins = []rune("01i" + "авсенкмортухіјѕ" + "αΒΕεΖΗΙιΚκΜΝνΟοΡρΤτΥυΧχ")
+	latin = []rune("oll" + "abcehkmoptyxljs" + "abeezhllkkmnvooppttyuxx")
+)
+
+// look returns the same for names that are easily taken for each other: those
+// that differ in letter case, accents, punctuation or look-alike letters.
+func look(name string) string {
+	return strings.Map(func(r rune) rune {
+		const firstAccent, lastAccent = '\u0300', '\u036f' // other scripts' marks are parts of their letters
+		if !unicode.In(r, unicode.L, unicode.N, unicode.M) || r >= firstAccent && r <= lastAccent {
+			return -1
+		}
+		for _, form := range []rune{r, unicode.ToLower(r)} {
+			if i := slices.Index(twins, form); i >= 0 {
+				return latin[i]
+			}
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(tidy(name)))
 }

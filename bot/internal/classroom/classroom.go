@@ -21,7 +21,7 @@ func Feature(kinds activity.Kinds, others []feature.Feature) feature.Feature {
 	user := command.Arg{Name: "user", Type: command.User, Required: true, Help: "Who"}
 	confirm := command.Arg{Name: "confirmed", Type: command.Hidden}
 	return feature.Feature{Name: "course", Commands: []*command.Command{
-		{Name: "alias", Who: command.Member, Help: "Choose your name on boards", Run: alias,
+		{Name: "alias", Who: command.Member, Help: "Choose your name on boards", Run: r.alias,
 			Args: []command.Arg{{Name: "name", Type: command.Text, Required: true, Help: "Up to 24 characters, or none"}}},
 		{Name: "mydata", Who: command.Visitor, Archives: true, Help: "All that is stored about you, as a file", Work: command.Query(r.myData)},
 

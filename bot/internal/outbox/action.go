@@ -86,13 +86,3 @@ func Expired(tx *store.Tx, now time.Time) func(*store.Tx) {
 		}
 	}
 }
-
-// Erase deletes a person's buttons and kept letters in one course.
-func Erase(tx *store.Tx, p chat.PlatformName, course int64, user chat.UserID) {
-	for key, bound := range actions.Scan(tx, personKey(p, user)) {
-		if bound.Action.Course == course {
-			actions.Delete(tx, key)
-		}
-	}
-	kept.DeleteAll(tx, personKey(p, user).Int(course))
-}
