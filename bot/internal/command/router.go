@@ -96,6 +96,9 @@ func (r *Router) carryOut(c *Call, e chat.Event) error {
 		if taken, err := r.Hear(c, text); taken || err != nil {
 			return err
 		}
+		if c.Prose {
+			return view.Refuse("No dialogue is under way here, so messages are read as commands, such as `list`.").Then("What is open", "list").Then("All commands", "help")
+		}
 	}
 	action, err := r.read(c, e.Action)
 	if err != nil || c.command == nil {

@@ -114,6 +114,7 @@ func TestPrivateTextIsReadAsACommand(t *testing.T) {
 	w.Teacher().Say("/challenge-admin staff list").Says("Staff of Ethics")
 	w.Teacher().Say("admin help").Says("Commands for staff")
 	w.Teacher().Say("hello there").Says("There is no command hello", "[All commands]")
+	w.Teacher().Say("I would keep the night bus").Says("No dialogue is under way here", "[What is open]")
 	w.Teacher().Say("", bottest.File{Name: "a.txt", Data: "x"}).Says("with a command as its caption")
 	w.Teacher().Say("list", bottest.File{Name: "a.txt", Data: "x"}).Says("takes no file")
 	w.Teacher().Say(" ").Silent()
