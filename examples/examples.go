@@ -1,9 +1,9 @@
 // Package examples holds the example files that the program itself uses.
 package examples
 
-import _ "embed"
+import "embed"
 
-// Course is course.yaml, which "agon demo" applies.
+// Files has course.yaml and the folder programs.
 //
-//go:embed course.yaml
-var Course string
+//go:embed course.yaml programs
+var Files embed.FS

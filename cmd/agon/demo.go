@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	_ "embed"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,20 +36,28 @@ func (c *demoCmd) Run(ctx context.Context, t *terminal) error {
 	}
 	data, course := filepath.Join(dir, "agon.db"), filepath.Join(dir, "course.yaml")
 	defer os.Remove(data)
-	if err := os.WriteFile(course, []byte(examples.Course), 0o600); err != nil {
+	if err := os.CopyFS(dir, examples.Files); err != nil {
 		return err
 	}
 	var script strings.Builder
 	err = template.Must(template.New("tour").Parse(tour)).Execute(&script, struct {
-		Course                 string
+		Program                string
 		Worksheet, Interactive bool
-	}{course, cfg.Agent == nil, t.interactive()})
+	}{filepath.Join(dir, "programs", "warren.txt"), cfg.Agent == nil, t.interactive()})
 	if err != nil {
 		return err
 	}
-	screen := console.Config{In: strings.NewReader(""), Out: t.out, Script: script.String(), Files: dir}
+
+	// Applying the course posts a card for everything in it, which would bury the tour.
+	clock := &clock{base: time.Now, movable: true}
+	screen := console.Config{In: strings.NewReader(""), Out: io.Discard, Script: ":attach " + course + "\n/challenge-admin apply"}
+	if err := runConsole(ctx, t, data, cfg, screen, clock); err != nil {
+		return err
+	}
+	fmt.Fprintf(t.out, "The teacher has applied %s.\n\n", course)
+	screen.Out, screen.Script, screen.Files = t.out, script.String(), dir
 	if t.interactive() {
 		screen.In, screen.Terminal = t.in, true
 	}
-	return runConsole(ctx, t, data, cfg, screen, &clock{base: time.Now, movable: true})
+	return runConsole(ctx, t, data, cfg, screen, clock)
 }
