@@ -1,0 +1,177 @@
+package e2e
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/agon-chat/agon/adapters/internal/fakechat"
+	"github.com/agon-chat/agon/session"
+)
+
+// It plays a term in which each command of the table succeeds, so a new command
+// needs a line here. Discord's fake has checked the table against its limits by
+// the time that a world is ready, and both fakes check each reply and form.
+func TestEveryCommand(t *testing.T) {
+	on(t, all, func(t *testing.T, s *site) {
+		s.play(settingUp, enrolling, talking, grading, competing, endingTheTerm)
+		for _, c := range s.tap.Commands() {
+			if !s.typed[lineOf(c)] {
+				t.Errorf("no step uses %q", lineOf(c))
+			}
+		}
+	})
+}
+
+// People press buttons long after they were sent, and in any order. Each label
+// that someone is shown, by a press too, gets an answer or a form.
+func TestEveryButton(t *testing.T) {
+	on(t, services, func(t *testing.T, s *site) {
+		s.play(settingUp, enrolling, talking, grading, competing)
+		pressed := map[string]bool{}
+		for i := 0; i < len(s.chat.Posts()); i++ {
+			post := s.chat.Posts()[i]
+			p := s.person(cmp.Or(post.To, "ana"))
+			for _, label := range post.Buttons {
+				kind := strings.TrimRight(label, "0123456789") // one challenge's is like another's
+				if pressed[kind] {
+					continue
+				}
+				pressed[kind] = true
+				forms := s.tap.formsOpened()
+				if answer := p.press(label); s.tap.formsOpened() == forms {
+					answer.find("an answer to "+label, func(fakechat.Post) bool { return true })
+				}
+				s.pass(2 * time.Second) // within the limit on commands
+			}
+		}
+		if len(pressed) < 40 {
+			t.Errorf("only these were found: %q", slices.Sorted(maps.Keys(pressed)))
+		}
+	})
+}
+
+func (s *site) play(parts ...func(*site)) {
+	for _, part := range parts {
+		part(s)
+		s.pass(time.Minute) // within the limit on commands
+	}
+}
+
+func settingUp(s *site) {
+	teacher := s.teacher()
+	s.found()
+	teacher.do("admin help").says("regrade", "roster upload")
+	teacher.do("admin help assign").says("attempts=")
+	teacher.do("admin course set timezone=Europe/London", key("title", "Ethics & Public Life")).says("Europe/London", "Ethics & Public Life")
+	teacher.do("admin staff add @tom").says("tom")
+	teacher.do("admin staff list").says("tom")
+	teacher.do("admin staff remove @tom").says("no longer")
+
+	teacher.do("admin template new exams")
+	teacher.press(session.Steelman.Guide().Title)
+	teacher.fill(fields{"title": "Abolish exams", "scenario": "The school should abolish written exams."}).says("draft")
+	teacher.do("admin template edit exams")
+	teacher.fill(fields{"criteria": criteria}).says(criteria)
+	teacher.do("admin preview exams").says(opening)
+	teacher.do("leave").says("paused")
+	teacher.do("admin template publish exams").says("exams@1")
+	teacher.do("admin template list").says("Abolish exams", "The night bus")
+	teacher.do("admin template show exams").says("written exams", criteria)
+	teacher.do("admin assign exams id=week2 attempts=2", key("closes", "friday 17:00")).says("week2", "15 Jan")
+	teacher.do("admin set week1 release=review", key("closes", "18 Jan 2027 5pm")).says("18 Jan")
+	teacher.do("admin withdraw quick").says("hidden")
+}
+
+const roster = `Name,Email,Student ID,Section
+Ana Álvarez,alvarez@school.example,0041,A
+Ben Okafor,okafor@school.example,0042,B
+Cy Young,young@school.example,0043,B
+`
+
+func enrolling(s *site) {
+	teacher := s.teacher()
+	teacher.do("admin roster upload", attach(file("roster.csv", roster))).says("3 students")
+	s.person("ana").do("join alvarez@school.example").says("asked to join")
+	teacher.do("admin roster claims").says("Ana Álvarez")
+	teacher.do("admin roster link @ana").says("Ana Álvarez")
+	s.person("ben").do("list").says("week2").lacks("quick")
+	teacher.do("admin roster link @ben 0043").says("Cy Young")
+	teacher.do("admin roster unlink @ben").says("no longer")
+	teacher.do("admin roster link @ben 0042").says("Ben Okafor")
+	teacher.do("admin extend week1 @ben time=1.5x", key("closes", "2027-01-20")).says("Ben Okafor", "20 Jan")
+	teacher.do("admin extend week2 section=B attempts=4").says("4 attempts")
+}
+
+func talking(s *site) {
+	ana, ben := s.person("ana"), s.person("ben")
+	ana.do("help").says("submit").lacks("regrade")
+	ana.do("help submit").says("agent=")
+	ana.do("show week1").says(description, scenario).lacks(criteria)
+	ana.begin("week1").say(firstTurn).says(answerTo(1))
+	ana.do("status").says("1 of 12")
+	ana.do("leave").says("paused")
+	ana.do("resume week1").says(answerTo(1))
+	ana.say(secondTurn).says("Completed").lacks("Score")
+	ben.begin("week1").say(weakTurn)
+	ben.do("abandon").offers("Abandon")
+	ben.press("Abandon").says("abandoned")
+}
+
+func grading(s *site) {
+	const appeal, reason = "I did answer the objection, in my second turn.", "The second turn meets the objection."
+	teacher, ana := s.teacher(), s.person("ana")
+	teacher.do("admin progress week1").says("Cy Young").file(".png")
+	teacher.do("admin report week1 @ana attempt=1").says("80", firstTurn).file(".md")
+	s.during(func() { teacher.do("admin release week1") }).to(ana).says("80")
+	ana.do("report week1").says("80").file(".md")
+	s.during(func() { ana.do("appeal week1", rest("text", appeal)) }).to(teacher).says(appeal)
+	teacher.do("admin review week1").says("Ana Álvarez", appeal)
+	teacher.do("admin regrade week1 @ana").offers("Apply")
+	s.during(func() { teacher.do("admin override week1 @ana 85", rest("reason", reason)) }).to(ana).says("85", reason)
+	teacher.do("admin close week1").says("closed")
+	s.expect("week1", s.person("Ana Álvarez"), fields{"score": "85", "model_score": "80", "student_id": "0041"})
+	teacher.do("admin export week1 json").file(".json")
+}
+
+func competing(s *site) {
+	teacher, ana, ben := s.teacher(), s.person("ana"), s.person("ben")
+	channel := s.fromNow().in(general)
+	teacher.do("admin contest cup challenges=1,1001 cases=8 freeze=1h", key("title", "Winter cup"), key("closes", "2027-01-25 18:00"))
+	channel.says("Winter cup", "sha256:")
+	ana.do("show cup").says("8 secret worlds")
+	ana.do("show cup/1001").says("if at_source").file(".png")
+	ana.do("alias", rest("name", "Night Owl")).says("Night Owl")
+	ana.do("try cup/1001", rest("program", wallFollower)).says("20 of 64").file(".gif")
+	ana.do("submit cup agent=Ada tokens=1200", attach(file("wall.txt", wallFollower))).says("8/8")
+	ben.do("submit cup/1", rest("program", idler)).says("0 of 8")
+	ana.do("entries cup").says("8/8")
+	ben.do("board cup").says("Night Owl").lacks("Ana")
+	ben.do("board cup/1").says("Ada")
+	teacher.do("admin post cup", rest("when", "every friday 17:00")).says("15 Jan")
+	teacher.do("admin progress cup").says("Cy Young")
+	s.during(func() { teacher.do("admin disqualify cup @ben", rest("reason", "It was copied.")) }).to(ben).says("It was copied.")
+	teacher.do("admin reinstate cup @ben").says("Ben Okafor")
+	teacher.do("admin close cup")
+	s.pass(time.Minute)
+	channel.says("final standings", "Night Owl").file("manifest.json")
+	teacher.do("admin export cup json").file(".zip")
+}
+
+func endingTheTerm(s *site) {
+	teacher := s.teacher()
+	s.person("ana").do("mydata").file(".json")
+	if rows := teacher.do("admin export grades").rows(); len(rows) != 3 || rows[0]["Student ID"] != "0041" {
+		s.t.Errorf("the gradebook is not the roster: %v", rows)
+	}
+	teacher.do("admin export course").file(".yaml")
+	teacher.do("admin course usage").says("week1")
+	teacher.do("admin course audit").says("disqualify")
+	teacher.do("admin erase @ben").offers("Erase")
+	teacher.press("Erase").says("deleted")
+	teacher.do("admin course archive").offers("Archive")
+	teacher.press("Archive").says("has ended")
+}
