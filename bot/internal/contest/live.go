@@ -28,6 +28,13 @@ func (k *contest) refreshLive() {
 	}
 }
 
+// renamed takes a name that someone has given up off the live boards.
+func renamed(s *course.Scope) {
+	for _, k := range loadAll(s) {
+		k.refreshLive()
+	}
+}
+
 func latest(a, b time.Time) time.Time {
 	if b.After(a) {
 		return b

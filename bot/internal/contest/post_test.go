@@ -54,6 +54,9 @@ func TestALiveBoardThatWasDeletedIsPostedAnew(t *testing.T) {
 	}
 
 	w.Wait(time.Hour)
+	ben.Do("/challenge alias Bee").In("general").Says("1 | Bee")
+
+	w.Wait(time.Hour)
 	w.FailSends(func(d chat.Delivery) error {
 		if d.Replace != "" {
 			return &chat.Error{Cause: chat.Forbidden, Text: "The bot was removed."}

@@ -29,8 +29,8 @@ type arrival struct {
 
 const scoreJob job.Kind[arrival] = "contest.score"
 
-// scorePatience outlasts a quarter of an hour of failed downloads, since an
-// entry that is given up after the close cannot be sent again.
+// scorePatience outlasts about a quarter of an hour of failed downloads, since
+// an entry that is given up after the close cannot be sent again.
 const scorePatience = 24
 
 type scorer struct {

@@ -1,6 +1,8 @@
 package contest_test
 
 import (
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -12,9 +14,10 @@ import (
 func TestATwoWeekCupIsOneCommand(t *testing.T) {
 	t.Parallel()
 	teacher := bottest.New(t, bot.Config{}).Teacher()
-	heard := teacher.Do("/challenge-admin contest cup closes=+2w")
+	guide := string(must(os.ReadFile("../../../docs/contests.md")))
+	heard := teacher.Do(regexp.MustCompile(`(?m)^/challenge-admin .*$`).FindString(guide))
 	heard.To("teacher").Says("Open until Mon 25 Jan 2027 09:00", "warren suits a cup")
-	heard.In("general").Says("Challenges 1001-1004", "64 secret worlds", "16 entries", "commitment")
+	heard.In("general").Says("Challenges 1001-1004", "64 secret worlds", "16 entries", "commitment", "keeps itself current")
 
 	heard = teacher.Do("/challenge-admin contest lucky challenges=1-3 worlds=personal")
 	heard.To("teacher").Says("crossing (1-999) is the warm-up", "luck moves the ranking", "need a close")

@@ -29,6 +29,9 @@ type Feature struct {
 	// must be fetched if it was missed.
 	Live func(*store.Tx, chat.PlatformName) []chat.ChannelID
 
+	// Renamed follows a change of someone's alias.
+	Renamed func(*course.Scope)
+
 	// Data returns all that is stored about a person and is not being held
 	// back from them, as JSON. It only reads.
 	Data func(*course.Scope, chat.UserID) (json.RawMessage, error)
