@@ -19,12 +19,13 @@ type Table[T any] struct {
 	prefix Key
 }
 
-var tableNames sync.Map
+// tables has the rewriter of each table, by its prefix.
+var tables sync.Map
 
 // NewTable declares a table, usually in a package-level variable. The name is
 // stored with each record, so it cannot change. NewTable panics if it is taken.
 func NewTable[T any](name string) Table[T] {
-	if _, taken := tableNames.LoadOrStore(name, true); taken {
+	if _, taken := tables.LoadOrStore(K(name), rewriter(rewrite[T])); taken {
 		panic(fmt.Sprintf("store: two tables are named %q", name))
 	}
 	return Table[T]{name: name, prefix: K(name)}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -48,7 +49,7 @@ func (c *doctorCmd) checkStore(ctx context.Context) chat.Finding {
 		return chat.Finding{Subject: "Store", Detail: "it cannot be opened", Fix: err.Error()}
 	}
 	defer db.Close()
-	if err := bot.New(bot.Config{Store: db}).Check(ctx); err != nil {
+	if err := cmp.Or(db.Check(ctx), bot.New(bot.Config{Store: db}).Check(ctx)); err != nil {
 		return chat.Finding{Subject: "Store", Detail: err.Error(), Fix: "Keep a copy of it, report the fault, and restore a backup if the bot misbehaves."}
 	}
 	return chat.Finding{Subject: "Store", Detail: "it opens, and its records agree"}
