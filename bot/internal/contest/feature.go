@@ -38,7 +38,7 @@ func New(platforms map[chat.PlatformName]chat.Platform) (activity.Kind, feature.
 			course.Step(newsJob, tellNews),
 		},
 		Listeners: []outbox.Listener{course.Listen(liveHook, liveSent)},
-		Renamed: renamed,
+		Renamed:   renamed,
 		Data:      data,
 		Erase:     erase,
 		Check:     check,
