@@ -22,7 +22,7 @@ func (h Host) start(c *command.Call) error {
 	latest, begun := mine.Latest()
 	refuse := func(r *view.Refusal) error {
 		if mine.Used() > 0 {
-			r.Then("Report", "report "+string(a.ID))
+			r.Button("Report", "report "+string(a.ID))
 		}
 		return r.Then("What is open", "list")
 	}
