@@ -117,20 +117,26 @@ func (d *dispatcher) free() map[Pool]int {
 	return free
 }
 
-// due returns the jobs to start, oldest first, and when the next falls due.
+// due returns the jobs to start, oldest first, and when the next falls due. It
+// uses up free. One scan runs through all the pools, and skips the rest of each
+// that has no more to start, since a scan may cost a round trip.
 func (d *dispatcher) due(tx *store.Tx, free map[Pool]int, now time.Time) (due []ticket, next time.Time) {
-	for pool, n := range free {
-		for _, t := range ready.Scan(tx, store.K(string(pool))) {
-			if t.Due.After(now) {
-				if next.IsZero() || t.Due.Before(next) {
-					next = t.Due
+	for from, more := store.K(), len(free) > 0; more; {
+		more = false
+		for _, t := range ready.ScanFrom(tx, store.K(), from) {
+			pool := t.Lane.Pool
+			if free[pool] > 0 && !t.Due.After(now) {
+				due = append(due, t)
+				if free[pool]--; d.cfg.Serial {
+					free[pool] = 0
 				}
-				break
+				continue
 			}
-			due = append(due, t)
-			if n--; n == 0 || d.cfg.Serial {
-				break
+			if free[pool] > 0 && (next.IsZero() || t.Due.Before(next)) {
+				next = t.Due
 			}
+			from, more = pool.pastReady(), true
+			break
 		}
 	}
 	slices.SortFunc(due, func(a, b ticket) int { return cmp.Or(a.Due.Compare(b.Due), cmp.Compare(a.ID, b.ID)) })

@@ -7,7 +7,7 @@
 //
 // Only the first job of each lane is in the index of ready jobs, which is
 // ordered by due time. So finding work, or finding that there is none, reads
-// one row a pool however much is stored.
+// at most one row a pool however much is stored.
 //
 // A process claims a job before running it. Processes that share a database
 // each renew a lease, and take back the claims of one whose lease has run out.

@@ -151,6 +151,22 @@ func TestAPoolIsBounded(t *testing.T) {
 	}
 }
 
+func TestPoolsWithNothingToStartHideNoOther(t *testing.T) {
+	r := newRig(t)
+	r.update(func(tx *store.Tx) {
+		for _, name := range []string{"1", "2"} {
+			note.Add(tx, Lane{Pool: "a-unmanned", Name: store.K(name)}, "never")
+			note.Schedule(tx, Lane{Pool: "b-timers", Name: store.K(name)}, r.now().Add(time.Hour), "later")
+			note.Add(tx, lane(name), name)
+		}
+	})
+	q, _ := r.start(1, Worker[string]{Run: record})
+	q.SetWorkers("b-timers", 1)
+	if next := r.want(q, "1 2"); !next.Equal(r.now().Add(time.Hour)) {
+		t.Errorf("the next job is due at %v", next)
+	}
+}
+
 func TestATimerWaitsAndMoves(t *testing.T) {
 	r := newRig(t)
 	q, _ := r.start(1, Worker[string]{Run: record})

@@ -2,6 +2,7 @@ package job
 
 import (
 	"encoding/json"
+	"math"
 	"time"
 
 	"github.com/agon-chat/agon/store"
@@ -30,6 +31,9 @@ func (t ticket) key() store.Key        { return t.Lane.key().Int(t.ID) }
 func (t ticket) readyKey() store.Key   { return store.K(string(t.Lane.Pool)).Time(t.Due).Int(t.ID) }
 func (t ticket) claimKey() store.Key   { return store.K(t.Holder).Int(t.ID) }
 func (t ticket) payloadKey() store.Key { return store.K().Int(t.ID) }
+
+// pastReady sorts after the ready keys of a pool, whenever they are due.
+func (p Pool) pastReady() store.Key { return store.K(string(p)).Int(math.MaxInt64) }
 
 func (t ticket) claim(tx *store.Tx, holder string) ticket {
 	ready.Delete(tx, t.readyKey())

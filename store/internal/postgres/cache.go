@@ -1,33 +1,65 @@
 package postgres
 
-import "github.com/agon-chat/agon/store/internal/kv"
+import (
+	"sync"
+
+	"github.com/agon-chat/agon/store/internal/kv"
+)
 
 const (
 	cacheBytes    = 8 << 20
 	entryOverhead = 64
 )
 
-// cache holds what the writer has read and written, absent keys too. Every
-// commit stores a new random revision, so the cache outlives a transaction for
-// as long as no other process writes.
+// cache holds values as they are at one revision, absent keys too, and serves
+// only transactions that see that revision. Every commit stores a new random
+// one, and this process's commits move the cache along with them. So it lasts
+// for as long as no other process writes.
 type cache struct {
-	revision string
+	mu       sync.Mutex
+	revision string // empty matches nothing
 	values   map[string][]byte
 	size     int
 }
 
+func (c *cache) get(revision, key string) (value []byte, known bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.at(revision) {
+		value, known = c.values[key]
+	}
+	return value, known
+}
+
+// learn keeps what a transaction has read.
+func (c *cache) learn(revision string, p kv.Pair) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.at(revision) {
+		c.put(p)
+	}
+}
+
+// keepIfAt and advance are for the holder of the write lock, which alone knows
+// that its revision is the newest.
 func (c *cache) keepIfAt(revision string) {
-	if c.revision != revision || revision == "" {
-		*c = cache{revision: revision}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.at(revision) {
+		c.revision, c.values = revision, nil
 	}
 }
 
 func (c *cache) advance(revision string, changes []kv.Pair) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	c.revision = revision
 	for _, change := range changes {
 		c.put(change)
 	}
 }
+
+func (c *cache) at(revision string) bool { return revision == c.revision && revision != "" }
 
 // put starts afresh when the cache is full: what is hot soon comes back.
 func (c *cache) put(p kv.Pair) {

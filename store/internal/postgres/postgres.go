@@ -49,7 +49,7 @@ type database struct {
 	name string // for messages
 	id   string // tells this process's notifications from others'
 	// The writer has a pool of one to itself, so readers cannot starve it,
-	// and whoever holds that connection owns the cache.
+	// and commits reach the cache in their order.
 	readers, writer *pgxpool.Pool
 	cache           cache
 	silence         time.Duration

@@ -76,6 +76,24 @@ func TestReplicasHearOfEachOthersWrites(t *testing.T) {
 	}
 }
 
+func TestAnOldSnapshotNeitherReadsNorFillsTheCache(t *testing.T) {
+	url := pgtest.URL(t)
+	a, b := start(t, url, silence), start(t, url, silence)
+	for _, writer := range []replica{a, b} {
+		ok(t, a.set("old"))
+		snapshot, err := a.Read(t.Context())
+		ok(t, err)
+		ok(t, writer.set("new"))
+		a.sees("new")
+		got, err := snapshot.Get("k")
+		snapshot.End()
+		if string(got) != "old" || err != nil {
+			t.Errorf("the snapshot has %q, %v", got, err)
+		}
+		a.sees("new")
+	}
+}
+
 func TestAFrozenWriterLosesTheLockAndItsCommit(t *testing.T) {
 	url := pgtest.URL(t)
 	frozen, other := start(t, url, 300*time.Millisecond), start(t, url, silence)

@@ -11,21 +11,31 @@ import (
 )
 
 type reader struct {
-	db   *database
-	ctx  context.Context
-	conn *pgxpool.Conn
+	db       *database
+	ctx      context.Context
+	conn     *pgxpool.Conn
+	revision string // of the data that it sees
 }
 
 func (d *database) Read(ctx context.Context) (kv.Reader, error) {
-	return d.begin(ctx, d.readers, func(ctx context.Context, conn *pgxpool.Conn) error {
-		// The snapshot is taken at the first query.
-		_, err := conn.Exec(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT")
-		return err
+	return d.begin(ctx, d.readers, func(ctx context.Context, conn *pgxpool.Conn) (string, error) {
+		return revisionAfter(ctx, conn, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 	})
 }
 
+// revisionAfter runs statements and reads the revision, in one round trip.
+func revisionAfter(ctx context.Context, conn *pgxpool.Conn, statements ...string) (revision string, err error) {
+	var b pgx.Batch
+	for _, sql := range statements {
+		b.Queue(sql)
+	}
+	b.Queue("SELECT revision FROM agon_revision").QueryRow(func(row pgx.Row) error { return row.Scan(&revision) })
+	err = conn.SendBatch(ctx, &b).Close()
+	return revision, err
+}
+
 // begin calls start on a connection, and on a new one if that had been lost.
-func (d *database) begin(ctx context.Context, pool *pgxpool.Pool, start func(context.Context, *pgxpool.Conn) error) (*reader, error) {
+func (d *database) begin(ctx context.Context, pool *pgxpool.Pool, start func(context.Context, *pgxpool.Conn) (revision string, err error)) (*reader, error) {
 	limited, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	for retried := false; ; retried = true {
@@ -33,8 +43,9 @@ func (d *database) begin(ctx context.Context, pool *pgxpool.Pool, start func(con
 		if err != nil {
 			return nil, d.explain(err)
 		}
-		if err = start(limited, conn); err == nil {
-			return &reader{d, ctx, conn}, nil
+		revision, err := start(limited, conn)
+		if err == nil {
+			return &reader{d, ctx, conn, revision}, nil
 		}
 		lost := conn.Conn().IsClosed()
 		conn.Release()
@@ -55,14 +66,19 @@ func (r *reader) End() {
 	}
 }
 
-func (r *reader) Get(key string) (value []byte, err error) {
+func (r *reader) Get(key string) ([]byte, error) {
+	value, known := r.db.cache.get(r.revision, key)
+	if known {
+		return value, nil
+	}
 	ctx, cancel := context.WithTimeout(r.ctx, queryTimeout)
 	defer cancel()
-	err = r.conn.QueryRow(ctx, "SELECT value FROM agon_records WHERE key = $1", []byte(key)).Scan(&value)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return nil, nil
+	err := r.conn.QueryRow(ctx, "SELECT value FROM agon_records WHERE key = $1", []byte(key)).Scan(&value)
+	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+		return nil, r.db.explain(err)
 	}
-	return value, r.db.explain(err)
+	r.db.cache.learn(r.revision, kv.Pair{Key: key, Value: value})
+	return value, nil
 }
 
 const inRange = " FROM agon_records WHERE key >= $1 AND key < $2 "

@@ -43,36 +43,20 @@ const evict = `
 	WHERE locktype = 'advisory' AND granted AND classid = 0 AND objid = ` + lockID + `
 	AND datname = current_database() AND wait_event_type = 'Client' AND state_change < now() - $1::interval`
 
-func (d *database) lock(ctx context.Context, conn *pgxpool.Conn) error {
+func (d *database) lock(ctx context.Context, conn *pgxpool.Conn) (string, error) {
 	for {
-		var revision string
-		var b pgx.Batch
-		b.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
-		b.Queue("SELECT pg_advisory_xact_lock(" + lockID + ")")
-		b.Queue("SELECT revision FROM agon_revision").QueryRow(func(row pgx.Row) error { return row.Scan(&revision) })
-		err := conn.SendBatch(ctx, &b).Close()
+		revision, err := revisionAfter(ctx, conn, "BEGIN ISOLATION LEVEL READ COMMITTED", "SELECT pg_advisory_xact_lock("+lockID+")")
 		if err == nil {
 			d.cache.keepIfAt(revision)
 		}
 		if refusal, ok := errors.AsType[*pgconn.PgError](err); !ok || refusal.Code != lockTimedOut {
-			return err
+			return revision, err
 		}
 		if _, err := conn.Exec(ctx, "ROLLBACK"); err != nil {
-			return err
+			return "", err
 		}
 		_, _ = conn.Exec(ctx, evict, d.silence) // another user's session can only be waited for
 	}
-}
-
-func (w *writer) Get(key string) ([]byte, error) {
-	if value, ok := w.db.cache.values[key]; ok {
-		return value, nil
-	}
-	value, err := w.reader.Get(key)
-	if err == nil {
-		w.db.cache.put(kv.Pair{Key: key, Value: value})
-	}
-	return value, err
 }
 
 func (w *writer) Scan(q kv.Query) ([]kv.Pair, error) { return remember(w.scans, q, w.reader.Scan) }
