@@ -88,4 +88,3 @@ func TestATemplateIsWrittenByFormAndARefusalLosesNothing(t *testing.T) {
 		teacher.do("admin template show exams").says("Exams", session.Revision.Guide().Title, criteria).says(sentences...)
 	})
 }
-
