@@ -1,7 +1,6 @@
 package bot_test
 
 import (
-	"encoding/csv"
 	"errors"
 	"flag"
 	"fmt"
@@ -195,16 +194,7 @@ func (s *simulation) finish(t *testing.T) {
 	s.mend()
 	s.Wait(30 * 24 * time.Hour)
 	for _, task := range fillers["TASK"] {
-		file := s.Teacher().Do("/challenge-admin export " + task).File(".csv")
-		rows, err := csv.NewReader(strings.NewReader(string(file))).ReadAll()
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, cells := range rows[1:] {
-			row := map[string]string{}
-			for i, name := range rows[0] {
-				row[name] = cells[i]
-			}
+		for _, row := range rowsOf(t, s.Teacher().Do("/challenge-admin export "+task).File(".csv")) {
 			score, err := strconv.Atoi(row["score"])
 			due := row["turns"] != "0" && !strings.EqualFold(row["status"], "abandoned")
 			if row["ended_at"] == "" || due && (err != nil || score < scripted.StuckScore || score > scripted.FullScore) {

@@ -122,7 +122,7 @@ func (p Person) Fill(values chat.Args, files ...File) Heard {
 func (p Person) Event(action chat.Action) chat.Event {
 	p.w.lock.Lock()
 	p.w.events++
-	id := fmt.Sprint("event-", p.w.events)
+	id := fmt.Sprintf("event-%d-%d", p.w.Now().Unix(), p.w.events) // new even to the store of an earlier World
 	p.w.lock.Unlock()
 	e := chat.Event{ID: id, At: p.at, Space: p.space, Channel: p.channel, User: p.User, Token: chat.Token(id), Action: action}
 	if p.channel == "" {
