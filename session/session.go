@@ -2,6 +2,7 @@ package session
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 )
 
@@ -88,6 +89,15 @@ func New(brief Brief, terms Terms, at time.Time) (*Session, error) {
 	s := &Session{Record: Record{Brief: brief, Terms: terms, Status: InProgress, Started: at}}
 	s.enter(opening)
 	return s, nil
+}
+
+// OpenAs gives a new session the opening of an earlier one, if that had one for
+// the same brief and theme. It spares the model a student who starts again and again.
+func (s *Session) OpenAs(earlier *Session) {
+	alike := s.Brief == earlier.Brief && s.Terms.Theme == earlier.Terms.Theme && !earlier.Terms.Worksheet
+	if i := slices.IndexFunc(earlier.Transcript, func(l Line) bool { return l.Speaker == Agent }); alike && i >= 0 && s.flow.Stage == opening {
+		s.say(earlier.Transcript[i].Text, earlier.Transcript[i].Plain)
+	}
 }
 
 // enter overtakes whatever step was under way.

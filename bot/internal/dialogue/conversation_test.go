@@ -180,3 +180,30 @@ func TestEachModelReadsOnlyWhatIsMeantForIt(t *testing.T) {
 		t.Errorf("%d requests, want an opening, two for each turn and two for each grading", len(requests))
 	}
 }
+
+func TestAStudentWhoLeftTheirThreadGetsAnotherButNoMoreTime(t *testing.T) {
+	c := newClass(t)
+	c.ana.Do("/challenge start quick")
+	c.ana.Say(first)
+	c.Wait(3 * time.Minute)
+	c.ana.Do("/challenge resume")
+	if again := c.ana.Press("I cannot open it").Says("your answer 1", "7 min left"); again.Posts[0].Delivery.Open == "" {
+		t.Error("no conversation was opened")
+	}
+	c.ana.Say(second).Says("Score: 80")
+}
+
+func TestStartingAgainAndAgainCostsTheClassNoTokens(t *testing.T) {
+	c := newClass(t)
+	for range 3 {
+		once(t, c.ana.Do("/challenge start week1"), opening)
+		c.ana.Do("/challenge abandon")
+		c.ana.Press("Abandon")
+	}
+	if n := len(c.model.Requests()); n != 1 {
+		t.Errorf("the model was asked %d times", n)
+	}
+	c.admin("set week1 theme=At sea")
+	c.model.Say(session.CallAgent, `{"reply":"Ahoy.","plain":"Greets."}`)
+	c.ana.Do("/challenge start week1").Says("Ahoy.")
+}

@@ -21,7 +21,7 @@ func (g Grader) Commands() []*command.Command {
 			Args: []command.Arg{one, {Name: "text", Type: command.Text, Help: "What they should look at"}, {Name: "number", Type: command.Hidden}}},
 		{Name: "review", Who: command.Staff, Archives: true, Help: "Appealed, flagged and pending sessions", Work: command.Query(review),
 			Args: []command.Arg{some, {Name: "from", Type: command.Hidden}}},
-		{Name: "release", Who: command.Staff, Help: "Show held-back grades to students", Work: release, Args: []command.Arg{one}},
+		{Name: "release", Who: command.Staff, Archives: true, Help: "Show held-back grades to students", Work: release, Args: []command.Arg{one}},
 		{Name: "override", Who: command.Staff, Help: "Give your own score; it outlives any regrade", Run: override, Args: []command.Arg{
 			one,
 			{Name: "user", Type: command.User, Required: true, Help: "The student"},

@@ -1,9 +1,7 @@
 package grade
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"strconv"
 	"strings"
 
@@ -15,7 +13,6 @@ import (
 	"github.com/agon-chat/agon/bot/internal/template"
 	"github.com/agon-chat/agon/bot/internal/view"
 	"github.com/agon-chat/agon/internal/transcripts"
-	"github.com/agon-chat/agon/session"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -47,27 +44,6 @@ func (r regrading) key(s *course.Scope) store.Key { return s.Key(string(r.Assign
 func (r regrading) delete(s *course.Scope) {
 	regradings.Delete(s.Tx, r.key(s))
 	proposals.DeleteAll(s.Tx, r.key(s))
-}
-
-type regradeTask struct {
-	Regrading int64      `json:"regrading"`
-	Alone     bool       `json:"alone,omitempty"` // the regrading is of this student only
-	Ref       record.Ref `json:"ref"`
-}
-
-const regradeJob job.Kind[regradeTask] = "dialogue.regrade"
-
-// regradeLanes leaves most of the model's pool to students who are waiting for a reply.
-const regradeLanes = 4
-
-// regrading returns the task's, unless it has been discarded or replaced.
-func (t regradeTask) regrading(s *course.Scope) (regrading, bool) {
-	r := regrading{Assignment: t.Ref.Assignment}
-	if t.Alone {
-		r.Only = t.Ref.User
-	}
-	r, ok := regradings.Get(s.Tx, r.key(s))
-	return r, ok && r.ID == t.Regrading
 }
 
 func (g Grader) regrade(ctx context.Context, c *command.Call) error {
@@ -131,80 +107,6 @@ func (g Grader) choose(c *command.Call) (r regrading, refs []record.Ref, err err
 		return r, nil, view.Refuse("There is no finished session to grade again.").Then("Progress", "admin progress "+string(as.ID))
 	}
 	return r, refs, nil
-}
-
-// assess grades one attempt again.
-func (g Grader) assess(ctx context.Context, run *job.Run, t regradeTask) error {
-	var (
-		at      *record.Attempt
-		version template.Version
-		wanted  bool
-	)
-	err := course.View(ctx, run, func(s *course.Scope) error {
-		r, current := t.regrading(s)
-		if at, wanted = record.Get(s, t.Ref); wanted && current {
-			version, _ = template.Get(s, at.Template, r.criteriaFor(at))
-		}
-		wanted = wanted && current && g.Judge != nil
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	p, usage := proposal{Failure: "there is no model"}, session.Usage{}
-	if wanted {
-		brief := at.Session.Brief
-		brief.Criteria = version.Brief.Criteria
-		p = proposal{Grade: transcripts.Grade{Version: version.Number}}
-		p.Grade.Grade, usage, err = session.Assess(ctx, g.Judge, brief, at.Session.Transcript)
-	}
-	failure, known := errors.AsType[*session.ModelError](err)
-	switch {
-	case err == nil:
-	case !known || ctx.Err() != nil:
-		return err
-	case failure.Failure == session.FailBadAnswer || failure.Failure == session.FailTooLong:
-		p = proposal{Failure: failure.Reason}
-	default:
-		return cmp.Or(course.Update(ctx, run, func(s *course.Scope) error {
-			record.Find(s, t.Ref.Assignment).Spend(s, usage)
-			record.NoteFailure(s, failure, run.Tries() == 1)
-			return nil
-		}), job.Later(failure.RetryAfter, err))
-	}
-	return course.Finish(ctx, run, func(s *course.Scope) error {
-		record.Find(s, t.Ref.Assignment).Spend(s, usage)
-		propose(s, t, p)
-		return nil
-	})
-}
-
-// criteriaFor returns the version by whose criteria an attempt is graded again.
-func (r regrading) criteriaFor(at *record.Attempt) int {
-	if r.Version > 0 {
-		return r.Version
-	}
-	if g, ok := at.Grade(); ok {
-		return g.Version
-	}
-	return at.Version
-}
-
-// propose stores what became of a task, and after the last shows the comparison.
-func propose(s *course.Scope, t regradeTask, p proposal) {
-	r, ok := t.regrading(s)
-	if !ok {
-		return
-	}
-	if _, exists := record.Get(s, t.Ref); exists {
-		p.Ref = t.Ref
-		proposals.Put(s.Tx, r.key(s).Int(t.Ref.ID), p)
-	}
-	r.Left--
-	regradings.Put(s.Tx, r.key(s), r)
-	if r.Left == 0 {
-		r.show(s)
-	}
 }
 
 // Erase deletes the grades proposed for a person, and any regrading that is theirs or by them.

@@ -67,7 +67,7 @@ func takeGrade(s *course.Scope, at *record.Attempt) {
 func setTimer(s *course.Scope, at *record.Attempt) {
 	wake := at.Session.Next().Wake
 	if at.Line.Unread > 0 { // what is being downloaded may have been sent in time
-		wake = never
+		wake = time.Time{}
 	}
 	switch {
 	case wake.Equal(at.Line.Wake):
@@ -79,11 +79,9 @@ func setTimer(s *course.Scope, at *record.Attempt) {
 	at.Line.Wake = wake
 }
 
-var never time.Time
-
 func (h Host) wake(s *course.Scope, r record.Ref) error {
 	return h.change(s, r, func(at *record.Attempt) {
-		at.Line.Wake = never
+		at.Line.Wake = time.Time{}
 		at.Session.Tick(s.Now.Add(-course.Grace))
 	})
 }

@@ -19,7 +19,10 @@ type greeting struct {
 	Ref     record.Ref   `json:"ref"`
 	ReplyTo chat.Address `json:"reply_to"`
 	Opens   bool         `json:"opens,omitempty"`
-	Paused  string       `json:"paused,omitempty"` // the title of the dialogue that was left for this one
+	// Anew says that the student asked for another conversation, as one who has
+	// left a private thread must. The old one worked, so its gap is not forgiven.
+	Anew   bool   `json:"anew,omitempty"`
+	Paused string `json:"paused,omitempty"` // the title of the dialogue that was left for this one
 }
 
 const greetingHook outbox.Hook[greeting] = "dialogue.greeting"
@@ -32,6 +35,8 @@ func greet(s *course.Scope, at *record.Attempt, g greeting) {
 	}
 	if g.Opens {
 		l.To.Channel, l.Open = s.Course.Channel, at.Title
+	}
+	if g.Opens && !g.Anew {
 		at.Session.ForgiveGap(s.Now)
 	}
 	l.Message.Append(whereItStands(s, at))
@@ -82,7 +87,7 @@ func (h Host) greeted(s *course.Scope, g greeting, r outbox.Result) error {
 			m := view.Say("Your private conversation for *%s* could not be opened. %s", at.Title, r.Failed.Text)
 			answer(m.Line("This has cost you no time and no attempt. If you cannot mend it, show this to the staff.").Primary("Try again", report.About("resume", at.Ref)))
 			return
-		case g.Opens:
+		case g.Opens && !g.Anew:
 			at.Session.ForgiveGap(r.At)
 		}
 		// A DM that another dialogue has taken in the meantime stays that one's.
@@ -94,6 +99,8 @@ func (h Host) greeted(s *course.Scope, g greeting, r outbox.Result) error {
 		m := view.Say("*%s* is waiting for you in private: %s.", at.Title, view.Link(at.Line.Conversation, "see your messages"))
 		if here {
 			m = view.Say("*%s* is under way here.", at.Title)
+		} else if !g.Opens {
+			m.Button("I cannot open it", report.About("resume", at.Ref)+" anew=yes")
 		}
 		if g.Paused != "" {
 			m.Line("One dialogue is live at a time, so *%s* is paused.", g.Paused)

@@ -44,9 +44,10 @@ func (h Host) Hear(c *command.Call, text chat.Text) (taken bool, err error) {
 			at.Tell(c.Scope, view.Say("That is %d messages ahead of the reply, which is the limit. Wait for it: this one, and any more until then, are not kept.", mostWaiting), false)
 		}
 	case len(m.Files) > 0 || at.Line.Unread > 0:
-		at.Line.Unread++
+		at.Line.Unread, at.Line.Flooded = at.Line.Unread+1, false
 		readJob.Add(c.Tx, readLane(c.Scope, at.Ref), m)
 	default:
+		at.Line.Flooded = false
 		take(c.Scope, at, m.Text, m.At)
 	}
 	h.advance(c.Scope, at)

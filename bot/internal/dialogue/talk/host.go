@@ -35,7 +35,7 @@ func (h Host) Commands() []*command.Command {
 		{Name: "start", Who: command.Member, Help: "Begin a dialogue, in private", Run: h.start,
 			Args: []command.Arg{{Name: "assignment", Type: command.Activity, Of: course.Assignment, Required: true, Help: "Such as week1"}}},
 		{Name: "resume", Who: command.Member, Help: "Go back to a dialogue that you left", Run: h.resume,
-			Args: []command.Arg{{Name: "assignment", Type: command.Activity, Of: course.Assignment, Help: "Which, if you left several"}, which}},
+			Args: []command.Arg{{Name: "assignment", Type: command.Activity, Of: course.Assignment, Help: "Which, if you left several"}, which, {Name: "anew", Type: command.Hidden}}},
 		{Name: "leave", Who: command.Anyone, Help: "Pause your dialogue", Run: h.leave},
 		{Name: "abandon", Who: command.Anyone, Help: "Give up your dialogue, ungraded", Run: h.abandon,
 			Args: []command.Arg{which, {Name: "confirmed", Type: command.Hidden}}},

@@ -14,7 +14,7 @@ func status(c *command.Call) error {
 	if len(seats) == 0 {
 		m := view.Say("You have no dialogue under way.")
 		if at, ok := report.Newest(c.Scope, c.User.ID); ok && !at.UnderWay() {
-			return c.Reply(m.Line("Your last:").Append(report.Result(c.Scope, record.Find(c.Scope, at.Assignment), at)))
+			return c.Reply(m.Line("This is how your last one ended.").Append(report.Result(c.Scope, record.Find(c.Scope, at.Assignment), at)))
 		}
 		return c.Reply(m.Button("What is open", "list"))
 	}

@@ -82,7 +82,7 @@ func (h Host) delivered(s *course.Scope, sent sentReply, r outbox.Result) error 
 		if at.Line.Sending != sent.Revision {
 			return
 		}
-		at.Line.Sending, at.Line.Flooded, at.Trouble.Told = 0, false, false
+		at.Line.Sending, at.Trouble.Told = 0, false
 		if r.Failed == nil {
 			at.Session.Delivered(sent.Revision, r.At)
 			return

@@ -62,6 +62,9 @@ func (h Host) begin(c *command.Call, ref record.Ref, v template.Version, terms s
 	}
 	if old, ok := record.AttemptsOf(c.Scope, ref.Assignment, ref.User).Latest(); ok && old.Number == ref.Number {
 		at.Line.Conversation = old.Line.Conversation
+		if !ref.Preview() {
+			at.Session.OpenAs(old.Session)
+		}
 		discard(c.Scope, old)
 	}
 	return h.takeUp(c, at)
@@ -94,12 +97,14 @@ func (h Host) takeUp(c *command.Call, at *record.Attempt) error {
 	if closes := at.Session.Terms.Closes; !closes.IsZero() && !c.At.Before(closes) {
 		return view.Refuse("*%s* closed %s. What you wrote before then counts, and is being wrapped up.", at.Title, c.Date(closes)).Then("What is open", "list")
 	}
-	g := greeting{ReplyTo: c.ReplyTo}
+	g := greeting{ReplyTo: c.ReplyTo, Anew: c.Has("anew") && at.Line.Conversation != ""}
 	if err := h.leaveOthers(c, at, &g); err != nil {
 		return err
 	}
 	at.Session.Resume(slices.MaxFunc([]time.Time{c.At, at.Line.Left}, time.Time.Compare)) // stamps may be out of order
-	if at.Line.Conversation != "" {
+	if g.Anew && !at.Line.Greeting {
+		at.LoseConversation(c.Scope)
+	} else if at.Line.Conversation != "" {
 		at.TakeConversation(c.Scope, at.Line.Conversation)
 	}
 	if at.Line.Greeting {
