@@ -1,9 +1,10 @@
 package session
 
 import (
-	"encoding/json"
 	"slices"
 	"time"
+
+	"github.com/agon-chat/agon/internal/fastjson"
 )
 
 // The limits of a dialogue.
@@ -150,13 +151,13 @@ type stored struct {
 
 // MarshalJSON saves the whole of s, the step under way included.
 func (s Session) MarshalJSON() ([]byte, error) {
-	return json.Marshal(stored{&s.Record, &s.flow, &s.clock})
+	return fastjson.Marshal(&stored{&s.Record, &s.flow, &s.clock})
 }
 
 // UnmarshalJSON restores what MarshalJSON saved.
 func (s *Session) UnmarshalJSON(data []byte) error {
 	*s = Session{}
-	if err := json.Unmarshal(data, &stored{&s.Record, &s.flow, &s.clock}); err != nil {
+	if err := fastjson.Unmarshal(data, &stored{&s.Record, &s.flow, &s.clock}); err != nil {
 		return err
 	}
 	if s.Brief.Type.Guide().Title == "" {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agon-chat/agon/internal/fastjson"
 	"github.com/agon-chat/agon/store/internal/kv"
 )
 
@@ -30,10 +31,10 @@ type rewriter func([]byte) ([]byte, error)
 
 func rewrite[T any](value []byte) ([]byte, error) {
 	var record T
-	if err := json.Unmarshal(value, &record); err != nil {
+	if err := fastjson.Unmarshal(value, &record); err != nil {
 		return nil, err
 	}
-	return json.Marshal(&record)
+	return fastjson.Marshal(&record)
 }
 
 func checkRecord(p kv.Pair) error {

@@ -1,11 +1,11 @@
 package store
 
 import (
-	"encoding/json"
 	"fmt"
 	"iter"
 	"sync"
 
+	"github.com/agon-chat/agon/internal/fastjson"
 	"github.com/agon-chat/agon/store/internal/kv"
 )
 
@@ -48,7 +48,7 @@ func (t Table[T]) Put(tx *Tx, key Key, record T) {
 	if len(key) > maxKey {
 		t.fail(fmt.Errorf("a key of %d bytes is longer than the limit of %d", len(key), maxKey))
 	}
-	value, err := json.Marshal(&record)
+	value, err := fastjson.Marshal(&record)
 	if err != nil {
 		t.fail(err)
 	}
@@ -127,7 +127,7 @@ func (t Table[T]) CountBefore(tx *Tx, prefix, key Key) int {
 func (t Table[T]) under(prefix Key) kv.Range { return (t.prefix + prefix).under() }
 
 func (t Table[T]) decode(value []byte) (record T) {
-	if err := json.Unmarshal(value, &record); err != nil {
+	if err := fastjson.Unmarshal(value, &record); err != nil {
 		t.fail(fmt.Errorf("a record cannot be read: %w", err))
 	}
 	return record

@@ -75,8 +75,9 @@ func (d *directory) find(ctx context.Context, said chat.User, from, team string)
 	return p.User, p.member
 }
 
-// load reads the whole list, and returns the active human members in it.
-func (d *directory) load(ctx context.Context, team string) ([]chat.User, error) {
+// load reads the whole list, calling paged after each page, and returns the
+// active human members in it.
+func (d *directory) load(ctx context.Context, team string, paged func()) ([]chat.User, error) {
 	var people []chat.User
 	page := d.api.GetUsersPaginated(slackapi.GetUsersOptionLimit(peoplePage))
 	for {
@@ -92,6 +93,7 @@ func (d *directory) load(ctx context.Context, team string) ([]chat.User, error) 
 				people = append(people, p.User)
 			}
 		}
+		paged()
 	}
 }
 
@@ -104,7 +106,7 @@ func (a *Adapter) People(ctx context.Context, space chat.SpaceID) ([]chat.User, 
 	if string(space) != self.team {
 		return nil, &chat.Error{Cause: chat.Forbidden, Text: "I am no longer installed in that workspace."}
 	}
-	people, err := a.people.load(ctx, self.team)
+	people, err := a.people.load(ctx, self.team, func() {})
 	if err != nil {
 		return nil, a.explain(err)
 	}

@@ -14,8 +14,8 @@ const (
 	// A socket that Slack retires sooner than this is replaced only after a
 	// back-off, lest the two spin.
 	shortLife = 10 * time.Second
-	// How long start-up waits for the list of people. A larger workspace's
-	// goes on loading behind the first commands.
+	// How long start-up waits for the first page of people. The rest, which
+	// Slack's rate limit holds back, load behind the first commands.
 	preloadTime = 2 * time.Second
 )
 
@@ -116,7 +116,7 @@ func (r *run) preload(ctx context.Context) {
 	defer loaded()
 	r.tasks.Go(func() {
 		for backoff := pace.NewBackoff(); ctx.Err() == nil; {
-			_, err := r.people.load(ctx, r.self.team)
+			_, err := r.people.load(ctx, r.self.team, loaded)
 			loaded()
 			if err == nil {
 				_ = pace.Sleep(ctx, reloadEvery) // the loop's condition sees the end of ctx
