@@ -37,7 +37,7 @@ func Backup(ctx context.Context, location, path string) error {
 		return errors.New("a backup is a file; to fill a database, use agon copy")
 	}
 	err := readSource(ctx, location, func(tx *Tx) error { return save(ctx, tx, path) })
-	if errors.Is(err, bolt.ErrLocked) && !postgres.IsURL(location) {
+	if errors.Is(err, ErrInUse) && !postgres.IsURL(location) {
 		return bolt.CopyLive(ctx, location, path)
 	}
 	return err

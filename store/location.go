@@ -11,6 +11,9 @@ import (
 	"github.com/agon-chat/agon/store/internal/postgres"
 )
 
+// ErrInUse means that another process has the data file open.
+var ErrInUse = bolt.ErrLocked
+
 func openBackend(ctx context.Context, location string, changed func()) (kv.Backend, error) {
 	if postgres.IsURL(location) {
 		return postgres.Open(ctx, location, changed)

@@ -42,8 +42,8 @@ func Setup(command string) (manifest string, steps []string) {
 	}
 	return out.String(), []string{
 		"Open https://api.slack.com/apps, choose Create New App, then From a manifest, pick your workspace and paste the manifest.",
-		"Under Basic Information > App-Level Tokens, generate a token with the scope connections:write. It begins xapp-. Set SLACK_APP_TOKEN to it.",
-		"Under Install App, install it to the workspace. The Bot User OAuth Token begins xoxb-. Set SLACK_BOT_TOKEN to it.",
+		"Under Basic Information > App-Level Tokens, generate a token with the scope connections:write. Put it in a file named .env, as SLACK_APP_TOKEN=xapp-...",
+		"Under Install App, install it to the workspace. Add its Bot User OAuth Token to .env, as SLACK_BOT_TOKEN=xoxb-...",
 		"Run `agon doctor`, then `agon serve`, and type " + command + " list in Slack.",
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/agon-chat/agon/bot"
@@ -45,6 +46,9 @@ func (c *doctorCmd) Run(ctx context.Context, t *terminal) error {
 
 func (c *doctorCmd) checkStore(ctx context.Context) chat.Finding {
 	db, err := store.Open(ctx, c.Data)
+	if errors.Is(err, store.ErrInUse) {
+		return chat.Finding{Subject: "Store", Detail: "another agon is running on it; stop that to have its records checked"}
+	}
 	if err != nil {
 		return chat.Finding{Subject: "Store", Detail: "it cannot be opened", Fix: err.Error()}
 	}

@@ -28,6 +28,9 @@ func TestLockedFile(t *testing.T) {
 	s := newSchool(t, rig.Bolt)
 	s.serve().AwaitReady(s.sites...)
 	refuses(t, s.serve(), s.data, "in use by another process")
+	if said, _ := rig.Doctor(t, "AGON_DATA="+s.data); !strings.Contains(said, "ok    Store: another agon is running on it") {
+		t.Errorf("a running server is no fault, but doctor said:\n%s", said)
+	}
 	s.slack.Ask("ana", help, "submit")
 }
 
