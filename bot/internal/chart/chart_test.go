@@ -125,3 +125,18 @@ func TestTimeMarksAreFew(t *testing.T) {
 		}
 	})
 }
+
+func TestACloseRaceFillsTheChart(t *testing.T) {
+	race := Race{Par: new(200), Lines: []Line{{Points: []Point{{opening, 203}, {opening.Add(time.Hour), 212}}}}}
+	if p := newPlot(canvas.New(1), race); p.y(200)-p.y(212) < (p.bottom-p.top)/2 {
+		t.Errorf("scores from 200 to 212 are on a scale from %d to %d", p.low, p.high)
+	}
+}
+
+func TestNoLineIsLeftNameless(t *testing.T) {
+	for name, want := range map[string]string{"Олена": "#3 Олена", "李明": "#3 (see board)", "🎉": "#3 (see board)"} {
+		if got := (Line{Rank: 3, Name: name}).label(); got != want {
+			t.Errorf("%s is labelled %q, want %q", name, got, want)
+		}
+	}
+}

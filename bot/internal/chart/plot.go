@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"image"
 	"slices"
-	"strconv"
 	"time"
 
+	"github.com/agon-chat/agon/bot/internal/view"
 	"github.com/agon-chat/agon/internal/canvas"
 )
 
@@ -31,7 +31,8 @@ func newPlot(c *canvas.Canvas, r Race) plot {
 	if r.Par != nil {
 		scores = append(scores, *r.Par)
 	}
-	if !r.LowerIsBetter || scores == nil {
+	// The scale is no wider than the scores, or a close race would be one thick line.
+	if scores == nil || !r.LowerIsBetter && slices.Min(scores) == slices.Max(scores) {
 		scores = append(scores, 0)
 	}
 	times = append(slices.DeleteFunc([]time.Time{r.From, r.To}, time.Time.IsZero), times...)
@@ -44,7 +45,7 @@ func newPlot(c *canvas.Canvas, r Race) plot {
 		p.to = p.from.Add(time.Minute)
 	}
 	p.low, p.high, p.step = roundScale(slices.Min(scores), slices.Max(scores))
-	p.left = canvas.Margin + c.Measure(strconv.Itoa(p.high), canvas.Small) + 12
+	p.left = canvas.Margin + c.Measure(view.Number(p.high), canvas.Small) + axisGap
 	p.right = canvas.Width - canvas.Margin - labelWidth
 	p.top, p.bottom = canvas.HeadingHeight+20, raceHeight-56
 	return p
@@ -78,7 +79,7 @@ func (p plot) drawAxes() {
 	for score := p.low; score <= p.high; score += p.step {
 		y := p.y(score)
 		p.Box(image.Rect(int(p.left), int(y), int(p.right), int(y)+1), canvas.Mist)
-		p.Text(strconv.Itoa(score), p.left-12, y, canvas.Small, canvas.Grey, canvas.Right)
+		p.Text(view.Number(score), p.left-axisGap, y, canvas.Small, canvas.Grey, canvas.Right)
 	}
 	marks, layout := timeMarks(p.from, p.to)
 	for _, t := range marks {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/view"
 	"github.com/agon-chat/agon/internal/canvas"
 )
 
@@ -40,8 +40,9 @@ type Point struct {
 
 const (
 	raceHeight  = 560
-	labelWidth  = 232
+	labelWidth  = 280
 	labelHeight = 36
+	axisGap     = 18 // keeps a marker at the very start clear of the scale
 )
 
 // Draw returns the chart as a file.
@@ -65,8 +66,7 @@ func (r Race) Draw() chat.Attachment {
 	// The leader is drawn last, and so on top.
 	for i, line := range slices.Backward(r.Lines) {
 		p.drawLine(line, &pens[i])
-		name := fmt.Sprintf("%d %s", line.Rank, canvas.Legible(line.Name))
-		labels = slices.Insert(labels, 0, label{name: "#" + name, score: line.final(), from: p.y(line.final()), pen: &pens[i]})
+		labels = slices.Insert(labels, 0, label{name: line.label(), score: line.final(), from: p.y(line.final()), pen: &pens[i]})
 	}
 	p.drawLabels(labels)
 	return chat.Attachment{Name: "race.png", Data: c.PNG(), Alt: r.alt()}
@@ -81,6 +81,11 @@ func (r Race) drawnLines() []Line {
 		}
 	}
 	return lines
+}
+
+// label sends the reader to the board for a name that the typeface lacks.
+func (l Line) label() string {
+	return fmt.Sprintf("#%d %s", l.Rank, cmp.Or(canvas.Legible(l.Name), "(see board)"))
 }
 
 func (l Line) final() int { return l.Points[len(l.Points)-1].Score }
@@ -141,8 +146,11 @@ func (p plot) drawLabels(labels []label) {
 	spread(labels, p.top, p.bottom)
 	const edge = canvas.Width - canvas.Margin
 	for _, l := range labels {
-		x, ink := p.right+28, canvas.Grey
-		p.DrawLine(p.right, l.from, x, l.y)
+		x, ink := p.right+50, canvas.Grey
+		// It levels out short of the markers, so as to cross none but its own.
+		p.LineTo(p.right, l.from)
+		p.LineTo(x-16, l.y)
+		p.LineTo(x, l.y)
 		if l.pen == nil {
 			p.Trace(ink, 2, 2, 6)
 		} else {
@@ -151,7 +159,7 @@ func (p plot) drawLabels(labels []label) {
 			ink = canvas.Black
 		}
 		x += 14
-		room := edge - x - p.Text(strconv.Itoa(l.score), edge, l.y, canvas.Small, canvas.Grey, canvas.Right) - 8
+		room := edge - x - p.Text(view.Number(l.score), edge, l.y, canvas.Small, canvas.Grey, canvas.Right) - 8
 		p.Text(p.Fit(l.name, canvas.Small, room), x, l.y, canvas.Small, ink, canvas.Left)
 	}
 }
