@@ -40,12 +40,12 @@ type Primer struct {
 var families = map[challenge.Family]struct{ worlds, hint string }{
 	challenge.Crossing: {
 		worlds: "These are `crossing` worlds: open ground with scattered walls, and 2 to 5 sparks. Par passes every one of them, so only less work beats it.",
-		hint:   "The starter passes every world, so beat it on work: look for a condition that it can do without.",
+		hint:   `The starter passes every world, so beat it on work: look for a condition that it can do without. A rule with none begins "else:".`,
 	},
 	challenge.Warren: {
 		worlds: "These are `warren` worlds: tunnels 13 tiles wide, and 2 sparks. The source is on the west side and the beacon lies to the east. " +
 			"Junctions are on tiles whose x and y are both even. Time is short: a courier that explores every side tunnel is too slow.",
-		hint: "The starter wanders, and time is short. The beacon always lies to the east: can the courier use its heading?",
+		hint: `The starter wanders, and time is short. The beacon always lies to the east: could a rule that tests "heading east" help?`,
 	},
 }
 

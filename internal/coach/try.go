@@ -104,7 +104,7 @@ func (r *Report) countRules(frames []habitat.Frame) {
 func (r Report) Verdict() string {
 	mine, par := r.Score, r.Par
 	return fmt.Sprintf("Passed %d of %d training worlds, with %s work. Par passes %d, with %s. %s",
-		mine.CasesPassed, mine.CasesTotal, Number(mine.TotalWork), par.CasesPassed, Number(par.TotalWork), AgainstPar(mine, par))
+		mine.CasesPassed, mine.CasesTotal, Number(mine.TotalWork), par.CasesPassed, Number(par.TotalWork), AgainstPar(mine, par, "world"))
 }
 
 // BeatsPar reports whether a score passes more of the same worlds than par, or
@@ -113,13 +113,14 @@ func BeatsPar(mine, par challenge.Score) bool {
 	return cmp.Or(mine.CasesPassed-par.CasesPassed, par.TotalWork-mine.TotalWork) > 0
 }
 
-// AgainstPar says in a sentence how far a score is from par's.
-func AgainstPar(mine, par challenge.Score) string {
+// AgainstPar says in a sentence how far a score is from par's. Unit is what
+// the text around it calls a world.
+func AgainstPar(mine, par challenge.Score, unit string) string {
 	switch more, saved := mine.CasesPassed-par.CasesPassed, par.TotalWork-mine.TotalWork; {
 	case more > 0:
-		return fmt.Sprintf("That beats par by %s.", count(more, "world"))
+		return fmt.Sprintf("That beats par by %s.", count(more, unit))
 	case more < 0:
-		return fmt.Sprintf("That is %s short of par.", count(-more, "world"))
+		return fmt.Sprintf("That is %s short of par.", count(-more, unit))
 	case saved > 0:
 		return fmt.Sprintf("That beats par by %s work.", Number(saved))
 	case saved < 0:

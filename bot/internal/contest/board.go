@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/activity"
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/view"
@@ -81,7 +80,9 @@ func (k *contest) boardMessage(p page) *view.Message {
 	x := k.index()
 	m := view.Title("%s", k.boardTitle(p.board))
 	rows := x.Page(p.board, p.offset, pageRows)
-	if len(rows) == 0 {
+	if len(rows) == 0 && k.Ended {
+		m.Line("Nobody is on the board.")
+	} else if len(rows) == 0 {
 		m.Line("Nobody is on the board yet.")
 	}
 	if p.reader != "" && !slices.ContainsFunc(rows, func(r standings.Row) bool { return r.User == p.reader }) {
@@ -103,22 +104,22 @@ func (k *contest) boardMessage(p page) *view.Message {
 		notes = append(notes, luck)
 	}
 	m.Note("%s", strings.Join(notes, " "))
-	switch {
-	case k.Started && k.frozen():
-		m.Line("*Frozen* since %s. Later entries count, and show in the final standings.", k.s.Date(k.Cutoff))
-	case k.Ended, k.isPractice():
-	case k.Started && k.Terms().Closed(k.s.Now):
-		m.Line("Closed %s. The standings are not final yet.", k.s.Date(k.Closes))
-	default:
-		m.Append(activity.Dates(k.s, k.Terms()))
+	if k.Ended || k.isPractice() {
+		return m
 	}
-	return m
+	if k.Started && k.frozen() {
+		m.Line("*Frozen* since %s. Later entries count, and show in the final standings.", k.s.Date(k.Cutoff))
+	}
+	if p.reader == "" {
+		return m.Append(k.dates(k.Terms()))
+	}
+	return m.Append(k.dates(k.s.Terms(k.Activity, p.reader)))
 }
 
 func (k *contest) boardTitle(board challenge.ID) string {
 	title := k.Title
 	if board != standings.All {
-		title += " · " + k.ref(board)
+		title += " · challenge " + strconv.Itoa(int(board))
 	}
 	if k.Ended {
 		return title + " · final standings"

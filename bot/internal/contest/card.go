@@ -13,6 +13,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/view"
 	"github.com/agon-chat/agon/bot/internal/when"
 	"github.com/agon-chat/agon/engine/challenge"
+	"github.com/agon-chat/agon/engine/notation"
 	"github.com/agon-chat/agon/internal/coach"
 )
 
@@ -66,15 +67,26 @@ func (k *contest) card(terms course.Terms) *view.Message {
 		m.Item("`crossing`, 1-32: open ground. Start here.").Item("`warren`, 1001-1004: tunnels, against the clock.")
 		m.Line("Always open, with no limit on entries. They are scored on %s.", k.worldsText())
 	} else {
-		m.Item("%s", k.challengesText()).Item("Scored on %s", k.worldsText())
+		m.Item("%s", challengesText(k.Challenges)).Item("Scored on %s", k.worldsText())
 		m.Item("%s per challenge: your best counts, and trying is free", view.Count(k.Quota, "entry", "entries"))
 		k.addRules(m)
-		m.Append(activity.Dates(k.s, terms))
+		m.Append(k.dates(terms))
 	}
 	if k.Commitment != "" && !k.Ended {
 		m.Note("The worlds are fixed by this commitment, and revealed at the end: `%s`", k.Commitment)
 	}
 	return k.offerChallenges(m, "show", k.Challenges).Button("Board", "board "+string(k.ID))
+}
+
+// dates tells someone with those terms what comes next.
+func (k *contest) dates(terms course.Terms) *view.Message {
+	switch {
+	case !k.running() || !terms.Closed(k.s.Now):
+		return activity.Dates(k.s, terms)
+	case k.over():
+		return view.Say("Closed %s. The standings are not final yet: the last entries are being counted.", k.s.Date(terms.Closes))
+	}
+	return view.Say("Closed %s. The standings are not final until the last extension ends, %s.", k.s.Date(terms.Closes), k.s.Date(k.s.LastClose(k.Activity)))
 }
 
 func (k *contest) addRules(m *view.Message) {
@@ -92,11 +104,11 @@ func (k *contest) addRules(m *view.Message) {
 	}
 }
 
-func (r rules) challengesText() string {
-	if len(r.Challenges) == 1 {
-		return challengeLabel(r.Challenges[0])
+func challengesText(ids []challenge.ID) string {
+	if len(ids) == 1 {
+		return challengeLabel(ids[0])
 	}
-	return "Challenges " + formatChallenges(r.Challenges)
+	return "Challenges " + formatChallenges(ids)
 }
 
 func (r rules) worldsText() string {
@@ -113,7 +125,9 @@ func (r rules) worldsText() string {
 // challengeCard has what a challenge's card needs from its contest.
 func (k *contest) challengeCard(r command.Request, id challenge.ID) *view.Message {
 	m := view.Title("%s · challenge %d", k.Title, id).Line(game + " On each tick, the first rule that matches is followed.")
-	m.Primary("Try a program", "try "+k.ref(id)).Offer("Try the starter", chat.Plain, withProgram("try "+k.ref(id), challenge.Par()))
+	try := "try " + k.ref(id)
+	edit, _ := editor(try, notation.Format(challenge.Par()))
+	m.Offer("Edit the starter", chat.Primary, edit).Offer("Try the starter", chat.Plain, withProgram(try, challenge.Par())).Button("Try a program", try)
 	terms := fmt.Sprintf("Entries are scored on %s.", k.worldsText())
 	if k.Worlds == personal {
 		terms += " " + luck
@@ -123,7 +137,8 @@ func (k *contest) challengeCard(r command.Request, id challenge.ID) *view.Messag
 			terms += " You have " + view.Count(k.left(r.User.ID, id), "entry", "entries") + " left."
 		}
 	}
-	return m.Line("%s", terms).Button("Board", "board "+k.ref(id))
+	m.Line("%s", terms).Line("Each world is a *case*. Pass more to rank higher, then use less *work*: every rule, test and step costs some.")
+	return m.Button("Board", "board "+k.ref(id))
 }
 
 // addPrimer gives a newcomer all they need, made of training worlds alone.

@@ -19,7 +19,7 @@ func create(c *command.Call) error {
 
 func (kind) Advice(s *course.Scope, a course.Activity) *view.Message {
 	k := load(s, a)
-	m := view.Say("%s, with %s per person and challenge. Scored on %s.", k.challengesText(), view.Count(k.Quota, "entry", "entries"), k.worldsText())
+	m := view.Say("%s, with %s per person and challenge. Scored on %s.", challengesText(k.Challenges), view.Count(k.Quota, "entry", "entries"), k.worldsText())
 	if k.has(challenge.Crossing) {
 		m.Note("`crossing` (1-999) is the warm-up: par passes every world, and the best known program saves only 3%% of its work, so expect ties. For a cup choose `warren` (1001-1999).")
 	} else {
@@ -33,6 +33,9 @@ func (kind) Advice(s *course.Scope, a course.Activity) *view.Message {
 	}
 	if a.Closes.IsZero() {
 		m.Note("Final standings and any freeze need a close: `/challenge-admin set %s closes=+2w`.", a.ID)
+	}
+	if k.Freeze > 0 && !a.Closes.IsZero() && !a.Closes.Add(-k.Freeze).After(a.Opens) {
+		m.Line("The freeze is as long as the contest, so the board stays empty until the end. To shorten it: `/challenge-admin set %s freeze=1h`.", a.ID)
 	}
 	return m
 }

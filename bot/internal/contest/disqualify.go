@@ -13,7 +13,8 @@ func disqualify(c *command.Call) error {
 	}
 	reason := view.Shorten(c.Arg("reason"), 500)
 	k.rule(p, reason)
-	c.Tell(p.User, view.Say("The staff have taken you off the boards of *%s*:", k.Title).Quote(reason).Note("%s", c.Course.Title))
+	c.Tell(p.User, view.Say("The staff have taken you off the boards of *%s*:", k.Title).Quote(reason).
+		Note("Your entries are kept. If this is a mistake, ask the staff of %s.", c.Course.Title).Button("Your entries", "entries "+string(k.ID)))
 	m := view.Say("*%s* is off the boards of `%s`, has no grade there, and has been told why. Their entries are kept.", p.Name, k.ID)
 	return c.Reply(k.offerRepost(m).Button("Undo", "admin reinstate "+string(k.ID)+" "+p.Mention()))
 }

@@ -31,7 +31,7 @@ func TestTwentyAtOnceCannotBeatTheQuota(t *testing.T) {
 	}
 	hands.Wait()
 	said := w.Settle().String()
-	if scored, refused := strings.Count(said, "passed 4 of 4"), strings.Count(said, "used all 3 entries"); scored != 3 || refused != 17 {
+	if scored, refused := strings.Count(said, "passed 4 of 4"), strings.Count(said, "the limit is 3"); scored != 3 || refused != 17 {
 		t.Errorf("%d were scored and %d refused:\n%s", scored, refused, said)
 	}
 }
@@ -40,7 +40,7 @@ func TestAnEntryHoldsItsPlaceWhileItIsDownloaded(t *testing.T) {
 	w, _, ana, ben := cup(t, "challenges=1 entries=1")
 	holdDownloads(w)
 	ana.Do("/challenge submit cup/1", file(lean)).Silent()
-	ana.Do("/challenge submit cup/1 " + par).Says("used all 1 entry")
+	ana.Do("/challenge submit cup/1 " + par).Says("no entries left on cup/1: the limit is 1")
 	ana.Do("/challenge entries cup").Says("1 program is still being scored")
 	w.Wait(time.Minute)
 	ben.Do("/challenge submit cup/1 " + lean).Says("Rank 1 of 1")

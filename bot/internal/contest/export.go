@@ -31,7 +31,8 @@ func (k *contest) exportSeason(c *command.Call, board challenge.ID) error {
 	case !k.secret():
 		return view.Refuse("*%s* has public worlds, so it has no season to export. Each entrant's result files come with `/challenge entries`.", k.Title).Then("Export as CSV", table)
 	case !k.Ended:
-		return view.Refuse("That file holds the salt, so nobody can have it until the standings of *%s* are final.", k.Title).Then("Export as CSV", table)
+		m := view.Say("That file holds the salt, so nobody can have it until the standings of *%s* are final.", k.Title)
+		return view.RefuseWith(m.Append(k.dates(k.Terms()))).Then("Export as CSV", table)
 	}
 	m := view.Say("Here is the season of *%s*: its manifest, and each entrant's best entries.", k.Title)
 	if err := k.addSeason(m, board); err != nil {

@@ -48,7 +48,7 @@ func New(platforms map[chat.PlatformName]chat.Platform) (activity.Kind, feature.
 func commands() []*command.Command {
 	var (
 		puzzle  = command.Arg{Name: challengeArg, Type: command.Activity, Of: course.Contest, Required: true, Help: "Such as 3 or cup/1001", Complete: completeChallenges}
-		program = command.Arg{Name: "program", Type: command.Input, Limit: habitat.MaxProgramFile, Help: "Rules as text, or JSON"}
+		program = command.Arg{Name: programArg, Type: command.Input, Limit: habitat.MaxProgramFile, Help: "Rules as text, or JSON"}
 		board   = command.Arg{Name: contestArg, Type: command.Activity, Of: course.Contest, Help: "Such as cup, cup/1001 or 3", Complete: completeChallenges}
 		whole   = command.Arg{Name: contestArg, Type: command.Activity, Of: course.Contest, Required: true, Help: "The contest"}
 		user    = command.Arg{Name: "user", Type: command.User, Required: true, Help: "The entrant"}

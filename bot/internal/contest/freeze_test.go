@@ -73,3 +73,31 @@ func TestAFreezeFollowsTheClosingDate(t *testing.T) {
 	board().Says("1 | ana", "Frozen").Lacks("ben")
 	w.Wait(3*day).Says("ana wins", "2 | ben")
 }
+
+func TestEveryoneLearnsThatTheStandingsWaitForAnExtension(t *testing.T) {
+	for _, freeze := range []string{"none", "1h"} {
+		t.Run("freeze "+freeze, func(t *testing.T) {
+			const waits = "not final until the last extension ends, Tue 12 Jan"
+			w, teacher, ana, ben := cup(t, "challenges=1 cases=4 closes=2027-01-11 11:59 post=live freeze="+freeze)
+			ana.Do("/challenge submit cup " + idle)
+			teacher.Do("/challenge-admin extend cup @ben closes=+1d")
+			w.Wait(3 * time.Hour).Lacks(waits)
+			w.Wait(time.Minute).In("general").Says(waits).Lacks("ben", "salt")
+
+			ana.Do("/challenge board").Says(waits)
+			ana.Do("/challenge show cup").Says(waits)
+			ben.Do("/challenge board").Says("Open until Tue 12 Jan").Lacks("Closed")
+			teacher.Do("/challenge-admin export cup json").Says(waits)
+			teacher.Do("/challenge-admin progress cup").Says(waits, "Out of entries or time (1): ana", "closes=none")
+			teacher.Do("/challenge-admin extend cup @ben closes=none").In("general").Says("final standings", "salt")
+		})
+	}
+}
+
+func TestStaffAreWarnedOfAFreezeAsLongAsTheContest(t *testing.T) {
+	_, teacher, _, _ := cup(t, "challenges=1")
+	const warning = "the board stays empty"
+	teacher.Do("/challenge-admin contest blind challenges=1 closes=+2d freeze=3d").Says(warning)
+	teacher.Do("/challenge-admin contest later challenges=1 opens=2027-02-01 closes=2027-02-02 freeze=3d").Says(warning)
+	teacher.Do("/challenge-admin contest usual challenges=1 closes=+2d freeze=1d").Lacks(warning)
+}

@@ -2,6 +2,7 @@ package contest
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
@@ -61,7 +62,7 @@ func tellNews(s *course.Scope, id course.ActivityID) error {
 		}
 	}
 	for _, user := range clearers {
-		m.Line("*%s* is the first to clear %s.", k.name(user), formatChallenges(clears[user]))
+		m.Line("*%s* is the first to clear %s.", k.name(user), strings.ToLower(challengesText(clears[user])))
 	}
 
 	board := k.mainBoard()

@@ -59,7 +59,7 @@ func TestABareNumberIsPracticeUnlessAnotherContestHasIt(t *testing.T) {
 	ana.Fill(nil, file(lean)).Says("Which do you mean?", "[The cup][Practice]")
 	ana.Press("The cup").Says("cup/3", "15 entries left")
 	ana.Do("/challenge board 3").Says("Which do you mean?")
-	ana.Press("Practice").Says("practice/3", "Nobody")
+	ana.Press("Practice").Says("Practice · challenge 3", "Nobody")
 	ana.Do("/challenge try 3 " + lean).Says("beats par")
 	ana.Press("Submit it").Says("Which do you mean?")
 

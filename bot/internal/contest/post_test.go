@@ -114,13 +114,13 @@ func TestNewsDoesNotFloodTheChannel(t *testing.T) {
 	ben.Do("/challenge alias Bee")
 	ben.Do("/challenge submit cup/1 " + par)
 	ana.Do("/challenge submit cup/1 " + variant(100))
-	w.Wait(time.Minute).In("general").Says("Bee is the first to clear 1.", "ana takes the lead, with 1 challenge cleared")
+	w.Wait(time.Minute).In("general").Says("Bee is the first to clear challenge 1.", "ana takes the lead, with 1 challenge cleared")
 
 	ben.Do("/challenge submit cup/1 " + variant(10))
 	ana.Do("/challenge submit cup/1 " + variant(1))
 	ben.Do("/challenge submit cup " + lean)
 	w.Wait(29 * time.Minute).Silent()
-	if news := w.Wait(time.Minute).Says("Bee is the first to clear 2.", "Bee takes the lead").Lacks("clear 1", "ana"); len(news.Posts) != 1 {
+	if news := w.Wait(time.Minute).Says("Bee is the first to clear challenge 2.", "Bee takes the lead").Lacks("challenge 1", "ana"); len(news.Posts) != 1 {
 		t.Errorf("the news came in %d posts", len(news.Posts))
 	}
 	ana.Do("/challenge submit cup/2 " + par)

@@ -37,6 +37,9 @@ func (kind) Progress(ctx context.Context, c *command.Call, _ course.Activity) er
 		if n := places.Count(c.Tx, k.key()); n > 0 {
 			m.Line("%s still being scored.", view.Count(n, "program is", "programs are"))
 		}
+		if k.running() && k.Terms().Closed(c.Now) && !k.over() {
+			m.Append(k.dates(k.Terms())).Note("To take an extension back: `/challenge-admin extend %s USER closes=none`.", k.ID)
+		}
 		if k.frozen() {
 			m.Note("This includes entries that the frozen board hides.")
 		}
@@ -63,7 +66,7 @@ func (k *contest) addProgress(m *view.Message, ids []challenge.ID, class []cours
 			absent = append(absent, p.Name)
 		case len(earned) == len(ids):
 			done = append(done, p.Name)
-		case !k.inReach(p.User, ids, earned):
+		case !k.inReach(p.User, ids, earned) || k.s.Terms(k.Activity, p.User).Closed(k.s.Now):
 			stuck = append(stuck, p.Name)
 		default:
 			trying = append(trying, p.Name)
@@ -73,7 +76,7 @@ func (k *contest) addProgress(m *view.Message, ids []challenge.ID, class []cours
 	for _, group := range []struct {
 		title string
 		names []string
-	}{{"Not started", absent}, {"Under way", trying}, {"Out of entries", stuck}, {"Done", done}, {"Disqualified", out}} {
+	}{{"Not started", absent}, {"Under way", trying}, {"Out of entries or time", stuck}, {"Done", done}, {"Disqualified", out}} {
 		if len(group.names) > 0 {
 			m.Item("*%s* (%d): %s", group.title, len(group.names), view.Shorten(strings.Join(group.names, ", "), 300))
 		}

@@ -87,7 +87,13 @@ func (k *contest) answer(sent arrival, m *view.Message) {
 func (sent arrival) refund(err error) *view.Refusal {
 	r, _ := errors.AsType[*view.Refusal](err)
 	m := new(view.Message).Append(r.Message).Note("No entry was used.")
-	return view.RefuseWith(m.Primary("Send another", "submit "+ref(sent.Contest, sent.Board))).At(r.Key)
+	again := "submit " + ref(sent.Contest, sent.Board)
+	if mend, fits := editor(again, sent.Upload.Text); fits {
+		m.Offer(mendLabel, chat.Primary, credited(mend, reported(sent.Agent, nil)))
+	} else {
+		m.Primary("Send another", again)
+	}
+	return view.RefuseWith(m).At(r.Key)
 }
 
 // judge does all that is slow, outside any transaction. What it reads of the

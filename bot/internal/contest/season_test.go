@@ -32,7 +32,7 @@ func TestAWholeContestIsReproducedFromItsExport(t *testing.T) {
 
 			ana.Do("/challenge submit cup agent=claude tokens=1200 "+par).Says("1001", "Overall: rank 1 of 1")
 			ben.Do("/challenge submit cup/1", file(idle)).Says("passed 0 of", "Rank 2 of 2", "15 entries left")
-			w.Wait(3*day).In("general").Says("ana is the first to clear 1", "ana takes the lead")
+			w.Wait(3*day).In("general").Says("ana is the first to clear challenge 1", "ana takes the lead")
 			w.Restart()
 			ben.Do("/challenge submit cup " + lean).Says("beats par on 1")
 			cy.Do("/challenge submit cup/1001 " + eastward)

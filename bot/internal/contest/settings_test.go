@@ -96,7 +96,7 @@ func TestGradesProgressAndRemindersFollowTheMark(t *testing.T) {
 	cy.Do("/challenge submit cup " + idle)
 	di.Do("/challenge list").Says("not entered")
 	ben.Do("/challenge list").Says("1 entry, beat par on 0 of 2")
-	teacher.Do("/challenge-admin progress cup").Says("3 of 4 have entered", "Not started (1): di", "Under way (1): ben", "Out of entries (1): cy", "Done (1): ana", "<progress.png: ")
+	teacher.Do("/challenge-admin progress cup").Says("3 of 4 have entered", "Not started (1): di", "Under way (1): ben", "Out of entries or time (1): cy", "Done (1): ana", "<progress.png: ")
 
 	grades := func(want map[string]string) {
 		t.Helper()

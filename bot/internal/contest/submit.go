@@ -48,7 +48,7 @@ func submit(c *command.Call) error {
 	}
 	ids := slices.DeleteFunc(slices.Clone(k.within(board)), func(id challenge.ID) bool { return !k.mayEnter(c.User.ID, id) })
 	if len(ids) == 0 {
-		return view.Refuse("You have used all %s on `%s`. Your best one counts, and `/challenge try` is still free.", view.Count(k.Quota, "entry", "entries"), k.ref(board)).
+		return view.Refuse("You have no entries left on `%s`: the limit is %d per challenge. Your best one counts, and `/challenge try` is still free.", k.ref(board), k.Quota).
 			Then("Your entries", "entries "+k.ref(board)).Then("Board", "board "+k.ref(board))
 	}
 	k.enrol(c.User.ID)
@@ -68,7 +68,7 @@ func (k *contest) admits(r command.Request) error {
 	case k.Ended || terms.Closed(r.At):
 		return view.Refuse("*%s* closed %s. `/challenge try` still works.", k.Title, k.s.Date(terms.Closes)).Then("Board", "board "+string(k.ID))
 	case who.Disqualified != "":
-		return view.RefuseWith(view.Say("You are disqualified from *%s*. Ask the staff if that is a mistake.", k.Title).Quote(who.Disqualified))
+		return view.RefuseWith(view.Say("You are disqualified from *%s*. Ask the staff if that is a mistake.", k.Title).Quote(who.Disqualified)).Then("Your entries", "entries "+string(k.ID))
 	}
 	return nil
 }
@@ -96,9 +96,9 @@ func readProgram(data []byte, ids []challenge.ID) (notation.File, error) {
 		_, err = file.For(ids[i])
 	}
 	if e, ok := errors.AsType[*notation.Error](err); ok {
-		return file, view.RefuseWith(view.Say("Line %d, column %d: %s", e.Line, e.Column, e.Message).Listing(e.Excerpt)).At("program")
+		return file, view.RefuseWith(view.Say("Line %d, column %d: %s", e.Line, e.Column, e.Message).Listing(e.Excerpt)).At(programArg)
 	} else if err != nil {
-		return file, view.Refuse("%s", err).At("program")
+		return file, view.Refuse("%s", err).At(programArg)
 	}
 	return file, nil
 }

@@ -126,15 +126,24 @@ func (k *contest) running() bool { return k.Opened && k.Started && !k.Withdrawn 
 
 func (k *contest) planEnd() {
 	job.Cancel(k.s.Tx, k.timer(endJob))
-	if last := k.s.LastClose(k.Activity); k.running() && !last.IsZero() {
-		endJob.Schedule(k.s.Tx, k.timer(endJob), last.Add(course.Grace), k.ID)
+	due := k.s.LastClose(k.Activity)
+	if !k.Terms().Closed(k.s.Now) { // live boards must learn of the close, even if an extension outlasts it
+		due = k.Closes
+	}
+	if k.running() && !due.IsZero() {
+		endJob.Schedule(k.s.Tx, k.timer(endJob), due.Add(course.Grace), k.ID)
 	}
 }
 
-// end makes the standings final and reveals the salt, unless an entry is still
-// to be scored. The last of those sets the timer again.
+// end makes the standings final and reveals the salt, unless an extension
+// runs on or an entry is still to be scored. The last entry sets the timer again.
 func end(s *course.Scope, id course.ActivityID) error {
 	k := loadID(s, id)
+	if s.Now.Before(s.LastClose(k.Activity).Add(course.Grace)) {
+		k.refreshLive()
+		k.planEnd()
+		return nil
+	}
 	if _, waiting := places.First(s.Tx, k.key()); waiting {
 		return nil
 	}

@@ -3,13 +3,14 @@ package contest
 import (
 	"cmp"
 	"context"
+	"errors"
+	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/view"
 	"github.com/agon-chat/agon/engine/challenge"
-	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/notation"
 	"github.com/agon-chat/agon/internal/coach"
 )
@@ -47,6 +48,12 @@ func try(ctx context.Context, c *command.Call) error {
 		return err
 	}
 	file, err := readProgram(data, []challenge.ID{id})
+	typed := c.Upload().Text
+	if mistake, ok := errors.AsType[*view.Refusal](err); ok && c.Filled == nil { // a form offers itself again
+		if mend, fits := editor("try "+name, typed); fits {
+			mistake.Offer(mendLabel, chat.Primary, mend)
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -55,12 +62,18 @@ func try(ctx context.Context, c *command.Call) error {
 		return err
 	}
 	m := reportMessage(report)
+	editTone, submitTone := chat.Primary, chat.Plain
+	if open && report.BeatsPar {
+		editTone, submitTone = submitTone, editTone
+	}
+	if !strings.Contains(typed, "#") { // a rule to a line is easier to edit, but would lose comments
+		typed = notation.Format(file.Program)
+	}
+	if edit, fits := editor("try "+name, typed); fits {
+		m.Offer("Edit it", editTone, edit)
+	}
 	if open {
-		enter := withProgram("submit "+name, file.Program)
-		if agent := reported(challenge.Agent{}, file.Agent); agent != nil {
-			enter.Args["agent"], enter.Args["tokens"] = agent.Name, tokensCell(agent)
-		}
-		m.Offer("Submit it", chat.Primary, enter)
+		m.Offer("Submit it", submitTone, credited(withProgram("submit "+name, file.Program), reported(challenge.Agent{}, file.Agent)))
 	}
 	return c.Reply(m.Button("Try another", "try "+name))
 }
@@ -79,9 +92,4 @@ func reportMessage(r coach.Report) *view.Message {
 	}
 	film := r.Example.Animation()
 	return m.Table([]string{"Work", "Yours>", "Par>"}, rows).Picture(film.Name, film.Data, film.Alt)
-}
-
-// withProgram is a button that gives a command a program which the bot already has.
-func withProgram(line string, p habitat.Program) view.Action {
-	return view.Action{Line: line, Args: chat.Args{"program": notation.Format(p)}}
 }

@@ -72,7 +72,7 @@ func (k *contest) oneOutcome(o outcome) *view.Message {
 	}
 	m := view.Say("`%s`: passed *%d of %d* cases, with %s work and %s bytes.",
 		k.ref(o.Challenge), score.CasesPassed, score.CasesTotal, view.Number(score.TotalWork), view.Number(score.ProgramBytes))
-	m.Line("Par passes %d, with %s. %s", o.par.CasesPassed, view.Number(o.par.TotalWork), coach.AgainstPar(score, o.par))
+	m.Line("Par passes %d, with %s. %s", o.par.CasesPassed, view.Number(o.par.TotalWork), coach.AgainstPar(score, o.par, "case"))
 	var standing []string
 	switch {
 	case o.rank > 0 && o.best.Number == o.Number:
