@@ -9,14 +9,18 @@ import (
 
 // Each shape is centred on x, y and fits a tile of the given size.
 
-// drawSource draws a square, with a spark in it while it has any.
+// drawSource draws a square, with a spark in it while it has any, and then a
+// spark's outline, without which only its colour would tell it from a wall.
 func drawSource(c *canvas.Canvas, x, y, size float64, stocked bool) {
 	side := 0.84 * size
 	c.DrawRoundedRectangle(x-side/2, y-side/2, side, side, side/5)
 	c.Paint(canvas.Green)
 	if stocked {
 		drawSpark(c, x, y, size)
+		return
 	}
+	c.DrawRegularPolygon(4, x, y, 0.25*size, math.Pi/4)
+	c.Outline(canvas.Green, canvas.Paper, max(1.5, size/20))
 }
 
 // drawSpark draws a diamond.

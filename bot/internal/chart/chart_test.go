@@ -140,3 +140,11 @@ func TestNoLineIsLeftNameless(t *testing.T) {
 		}
 	}
 }
+
+func TestTimeMarksDoNotTouch(t *testing.T) {
+	p := newPlot(canvas.New(1), Race{From: opening, To: opening.Add(47 * time.Hour), Par: new(1_250_000)})
+	marks, layout := p.roomyMarks()
+	if len(marks) != 2 || p.x(marks[1])-p.x(marks[0]) < p.Measure(marks[0].Format(layout), canvas.Small) {
+		t.Errorf("the marks are %v", marks)
+	}
+}

@@ -81,12 +81,23 @@ func (p plot) drawAxes() {
 		p.Box(image.Rect(int(p.left), int(y), int(p.right), int(y)+1), canvas.Mist)
 		p.Text(view.Number(score), p.left-axisGap, y, canvas.Small, canvas.Grey, canvas.Right)
 	}
-	marks, layout := timeMarks(p.from, p.to)
+	marks, layout := p.roomyMarks()
 	for _, t := range marks {
 		x := p.x(t)
 		p.Box(image.Rect(int(x), int(p.bottom), int(x)+2, int(p.bottom)+8), canvas.Grey)
 		p.Text(t.Format(layout), x, p.bottom+26, canvas.Small, canvas.Grey, canvas.Centre)
 	}
+}
+
+// roomyMarks leaves out every other time mark if their words would touch.
+func (p plot) roomyMarks() (marks []time.Time, layout string) {
+	all, layout := timeMarks(p.from, p.to)
+	for _, t := range all {
+		if n := len(marks); n == 0 || p.x(t)-p.x(marks[n-1]) > p.Measure(t.Format(layout), canvas.Small)+8 {
+			marks = append(marks, t)
+		}
+	}
+	return marks, layout
 }
 
 // timeMarks returns a few round times between from and to, on the clock of
