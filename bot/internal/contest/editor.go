@@ -18,7 +18,7 @@ const (
 	mendLabel  = "Edit and send again"
 	// The conditions come first, and fit a platform that shows only one sentence.
 	vocabulary = "Conditions: carrying, at_source, at_beacon, blocked left, heading east, m0 = 1. " +
-		"Actions: move left, turn left, pickup, drop, wait. A rule may end with: , remember m0 = 1"
+		`Actions: move left, turn left, pickup, drop, wait. A rule may end with ", remember m0 = 1".`
 )
 
 // withProgram gives a command a program which the bot already has.

@@ -40,6 +40,13 @@ func TestATypedMistakeCanBeMendedInAForm(t *testing.T) {
 	wantCells(t, exported(t, w, "cup/1")["ana"], map[string]string{"agent": "claude"})
 }
 
+func TestAProgramWithNoChallengeBeforeItIsNotTakenForAContest(t *testing.T) {
+	_, _, ana, _ := cup(t, "challenges=1")
+	ana.Do("/challenge try "+lean).Says("number first", "/challenge try 1 if")
+	ana.Do("/challenge submit "+idle).Says("number first", "/challenge submit 1 if")
+	ana.Do("/challenge try Challenge 1").Says("number first")
+}
+
 func TestAProgramIsNeverCutToFitAForm(t *testing.T) {
 	_, _, ana, _ := cup(t, "challenges=1 cases=4")
 	comment := "# " + strings.Repeat("x", chat.MaxFieldLength) + "\n"

@@ -3,6 +3,7 @@ package contest
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/command"
@@ -41,6 +42,9 @@ func askWhich(c *command.Call, arg string, found []*contest, id challenge.ID) *v
 	return m
 }
 
+// strays are the words that a beginner types where the challenge belongs.
+var strays = []string{"if", "else", "else:", "challenge"}
+
 // candidates returns the contests that a call may mean, at least one.
 func candidates(c *command.Call) (found []*contest, id challenge.ID, err error) {
 	named := c.Ref()
@@ -48,7 +52,9 @@ func candidates(c *command.Call) (found []*contest, id challenge.ID, err error) 
 		return []*contest{likeliest(c.Scope)}, standings.All, nil
 	}
 	a, err := c.ActivityArg()
-	if err != nil {
+	if err != nil && c.Has(programArg) && slices.Contains(strays, strings.ToLower(string(named.ID))) {
+		return nil, 0, view.Refuse("Put the challenge's number first and then the program, as in `/challenge %s 1 if carrying: drop`.", c.Line).Then("What is open", "list")
+	} else if err != nil {
 		return nil, 0, err
 	}
 	k := load(c.Scope, a)
