@@ -142,10 +142,23 @@ func TestJSONOutputAndFiles(t *testing.T) {
 func FuzzNothingMovesTheCursorOrForgesAMilestone(f *testing.F) {
 	f.Add("a\r✓ b\x1b[2J\n\t✓ c " + strings.Repeat("word ", 14) + "✓ d")
 	f.Fuzz(func(t *testing.T, words string) {
-		for _, line := range (page{wrap: true}).lines([]chat.Block{text(chat.Paragraph, words)}) {
+		for _, line := range (page{width: widest}).lines([]chat.Block{text(chat.Paragraph, words)}) {
 			if strings.HasPrefix(strings.TrimLeft(line, " "), milestoneMark) || strings.ContainsAny(line, "\x1b\r") {
 				t.Errorf("%q made the line %q", words, line)
 			}
 		}
 	})
+}
+
+func TestEverythingFitsANarrowTerminal(t *testing.T) {
+	p, words := page{width: 36}, strings.Repeat("several words ", 12)
+	lines := p.lines([]chat.Block{text(chat.Paragraph, words), text(chat.Item, words), text(chat.Quote, words)})
+	for _, line := range append(lines, p.buttons(strings.Fields(words))...) {
+		if widthOf(line) > p.width {
+			t.Errorf("%q is wider than %d", line, p.width)
+		}
+	}
+	if got := widthFor(new(strings.Builder)); got != widest {
+		t.Errorf("what is no terminal has the width %d", got)
+	}
 }

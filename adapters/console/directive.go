@@ -12,13 +12,23 @@ import (
 	"github.com/agon-chat/agon/internal/spell"
 )
 
-const directives = `:as NAME           speak as someone else; teacher is the administrator
-:in CHANNEL        move to a channel, or with @ to your private conversation
-:attach PATH       send a file with the next line
-:press LABEL       press the newest button of that name
-:fill FIELD TEXT   fill in a form's field; \n starts a new line
-:wait 20m          move the clock on
-:quit              stop`
+var directives = []struct{ usage, does string }{
+	{":as NAME", "speaks as someone else; teacher is the administrator"},
+	{":in CHANNEL", "moves to a channel, or with @ to your private conversation"},
+	{":attach PATH", "sends a file with the next line"},
+	{":press LABEL", "presses the newest button of that name"},
+	{":fill FIELD TEXT", `fills in a form's field; \n starts a new line`},
+	{":wait 20m", "moves the clock on"},
+	{":quit", "stops"},
+}
+
+func (a *Adapter) help() error {
+	blocks := []chat.Block{text(chat.Paragraph, "Type /"+a.cfg.Command+" help for the commands, a message for the bot, or one of these:")}
+	for _, d := range directives {
+		blocks = append(blocks, chat.Block{Kind: chat.Item, Spans: []chat.Span{{Text: "• "}, {Text: d.usage, Style: chat.Code}, {Text: " " + d.does}}})
+	}
+	return a.show(a.speaker, "", chat.Message{Blocks: blocks})
+}
 
 // direct carries out a directive.
 func (a *Adapter) direct(ctx context.Context, name, arg string) error {
@@ -29,10 +39,7 @@ func (a *Adapter) direct(ctx context.Context, name, arg string) error {
 	case name == ":quit":
 		return io.EOF
 	case do == nil, arg == "":
-		return a.show(a.speaker, "", chat.Message{Blocks: []chat.Block{
-			text(chat.Paragraph, "Type /"+a.cfg.Command+" help for the commands, a message for the bot, or one of these:"),
-			text(chat.Listing, directives),
-		}})
+		return a.help()
 	}
 	return do(ctx, arg)
 }

@@ -64,7 +64,7 @@ func (a *Adapter) show(to chat.UserID, channel chat.ChannelID, m chat.Message) e
 }
 
 func (a *Adapter) print(out output, blocks []chat.Block) error {
-	p := page{wrap: true, styled: a.cfg.Terminal}
+	p := page{width: widthFor(a.cfg.Out), styled: a.cfg.Terminal}
 	for _, path := range out.Files {
 		blocks = append(blocks, text(chat.Listing, "file: "+path))
 	}

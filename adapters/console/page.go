@@ -1,11 +1,15 @@
 package console
 
 import (
+	"cmp"
+	"io"
+	"os"
 	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/rivo/uniseg"
+	"golang.org/x/term"
 
 	"github.com/agon-chat/agon/adapters/internal/layout"
 	"github.com/agon-chat/agon/bot/chat"
@@ -13,12 +17,25 @@ import (
 
 // A page sets messages as lines of text.
 type page struct {
-	wrap   bool // break lines at the width
+	width  int  // at which lines break, or 0 for them not to
 	styled bool // use a terminal's bold and colours
 }
 
-// width fits a terminal of 80 columns, with a message's indent.
-const width = 76
+const (
+	margin    = 4 // a message's indent, and as much on the right
+	widest    = 80 - margin
+	narrowest = 20
+)
+
+// widthFor returns the width that fits out as it now is, if it is a terminal.
+func widthFor(out io.Writer) int {
+	if f, ok := out.(*os.File); ok {
+		if columns, _, err := term.GetSize(int(f.Fd())); err == nil && columns > 0 {
+			return min(max(columns-margin, narrowest), widest)
+		}
+	}
+	return widest
+}
 
 const milestoneMark = "✓ "
 
@@ -60,7 +77,7 @@ func (p page) lines(blocks []chat.Block) []string {
 	var lines []string
 	for _, b := range blocks {
 		if b.Table != nil {
-			lines = append(lines, layout.Table(*b.Table, width)...)
+			lines = append(lines, layout.Table(*b.Table, cmp.Or(p.width, widest))...)
 			continue
 		}
 		for line := range strings.SplitSeq(p.spans(b.Spans), "\n") {
@@ -122,21 +139,21 @@ func (p page) buttons(labels []string) []string {
 	for i, label := range labels {
 		words[i] = p.style(cyan, "["+layout.Line(label)+"]")
 	}
-	return join(words, "")
+	return p.join(words, "")
 }
 
 // fold breaks a line between words, and starts each later part with indent.
 func (p page) fold(line, indent string) []string {
-	if !p.wrap {
+	if p.width == 0 {
 		return []string{line}
 	}
-	return join(strings.Split(line, " "), indent)
+	return p.join(strings.Split(line, " "), indent)
 }
 
-func join(words []string, indent string) []string {
+func (p page) join(words []string, indent string) []string {
 	lines := []string{words[0]}
 	for _, word := range words[1:] {
-		if last := &lines[len(lines)-1]; widthOf(*last)+1+widthOf(word) <= width || strings.HasPrefix(word, "✓") {
+		if last := &lines[len(lines)-1]; widthOf(*last)+1+widthOf(word) <= p.width || strings.HasPrefix(word, "✓") {
 			*last += " " + word
 		} else {
 			lines = append(lines, indent+word)
