@@ -129,9 +129,19 @@ func (c *Call) Ref() course.Ref {
 // ActivityArg returns the activity that the command's Activity argument names.
 // For a bare challenge that is the practice contest.
 func (c *Call) ActivityArg() (course.Activity, error) {
-	a, _ := c.command.activity()
-	return c.FindActivity(c.Ref().ID, a.Of, c.IsStaff && c.command.Admin())
+	arg, _ := c.command.activity()
+	a, ok := c.Activity(c.Ref().ID)
+	switch {
+	case !ok, a.Withdrawn && !c.seesWithdrawn():
+		return course.Activity{}, c.unknownActivity(arg)
+	case arg.Of != "" && a.Kind != arg.Of:
+		return a, view.Refuse("`%s` is %s, and this command is for %s.", a.ID, a.Kind.WithArticle(), arg.Of.WithArticle()).
+			Then("Show "+string(a.ID), "show "+string(a.ID))
+	}
+	return a, nil
 }
+
+func (c *Call) seesWithdrawn() bool { return c.IsStaff && c.command.Admin() }
 
 // PersonArg returns whom a User argument names: a member, or anyone mentioned.
 // To keep a name for someone the course has not met, see [Call.MeetMentioned].

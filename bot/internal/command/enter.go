@@ -74,7 +74,11 @@ func (c *Call) noCourse() error {
 	if !c.User.Admin && c.ReplyTo.Space != "" {
 		return view.Refuse("That is for a course's staff. An administrator can start a course, and add you with `/challenge-admin staff add`.").Then("Your commands", "help")
 	}
-	return view.Refuse("There is no course here yet. In the channel where it is to live, start one with `/challenge-admin apply` and a course file, or with `/challenge-admin template new` or `/challenge-admin contest`.").Then("Help", "admin help")
+	r := view.Refuse("There is no course here yet. In the channel where it is to live, start one with `/challenge-admin apply` and a course file, or with `/challenge-admin template new` or `/challenge-admin contest`.")
+	if c.Channel != "" {
+		r.Then("New template", "admin template new").Then("Apply a file", "admin apply")
+	}
+	return r.Then("Help", "admin help")
 }
 
 func (c *Call) channelCourse() (course.Course, bool) {

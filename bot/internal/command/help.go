@@ -46,7 +46,7 @@ func (t Table) help(c *Call, admin bool) error {
 			return c.Reply(m.Button("All commands", helpLine(half, "")))
 		}
 	}
-	return t.unknown(admin, topic)
+	return t.unknown(admin, topic, "")
 }
 
 func (t Table) overview(admin, staff bool) *view.Message {

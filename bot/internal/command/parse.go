@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/view"
 	"github.com/agon-chat/agon/internal/spell"
 )
@@ -30,11 +31,22 @@ func (c *Command) parse(line *scanner, hidden bool) (chat.Args, error) {
 			args[key] = line.word()
 		case slices.Contains(keys, key):
 			line.at = value
-			args[key] = line.phrase(func(next string) bool { return isKey(next, keys) })
+			args[key] = line.phrase(func(next string, tight bool) bool { return isKey(next, tight, keys) })
 		case key != "" && len(keys) > 0 && !endsInText:
-			return nil, c.misused(view.Refuse("There is no key `%s` here. %s", view.Shorten(key, 40), spell.Hint(key, keys)))
+			r := view.Refuse("There is no key `%s` here. %s", view.Shorten(key, 40), spell.Hint(key, keys))
+			if slices.ContainsFunc(keys, func(k string) bool { return args[k] != "" }) {
+				r.Line("If it is part of a value, put that in quotation marks.")
+			}
+			return nil, c.misused(r)
 		case len(waiting) == 0:
-			return nil, c.misused(view.Refuse("%q is more than this command takes.", view.Shorten(line.rest(), 40)))
+			r := view.Refuse("%q is more than this command takes.", view.Shorten(line.rest(), 40))
+			if _, ok := c.find(func(a Arg) bool { return a.Type == User }); ok {
+				r.Line("A name of several words needs quotation marks.")
+			}
+			return nil, c.misused(r)
+		case len(c.Args) == 1 && waiting[0].Of == course.Assignment: // so that "week 1" or a title gets the nearest id
+			args[waiting[0].Name] = line.phrase(func(string, bool) bool { return false })
+			waiting = nil
 		case waiting[0].Type.takesRest():
 			args[waiting[0].Name] = line.rest()
 		default:
@@ -46,14 +58,15 @@ func (c *Command) parse(line *scanner, hidden bool) (chat.Args, error) {
 }
 
 // isKey reports whether "name=" in the middle of a value starts another key,
-// perhaps a mistyped one, rather than being prose such as "E=mc2".
-func isKey(name string, keys []string) bool {
+// perhaps a mistyped or an invented one, rather than being prose such as "E=mc2"
+// or "money = power". Tight says that no space comes before the "=".
+func isKey(name string, tight bool, keys []string) bool {
 	_, near := spell.Nearest(name, keys)
-	return near && len(name) > 2 || slices.Contains(keys, name)
+	return (near || tight) && len(name) > 2 || slices.Contains(keys, name)
 }
 
-// check refuses arguments that are missing or not among their choices, and
-// returns them tidied.
+// check refuses arguments that are not among their choices, and returns
+// them tidied.
 func (c *Command) check(given chat.Args) (chat.Args, error) {
 	args := chat.Args{}
 	maps.Copy(args, given)
@@ -67,8 +80,6 @@ func (c *Command) check(given chat.Args) (chat.Args, error) {
 			args[a.Name] = value
 		}
 		switch {
-		case value == "" && a.Required:
-			return nil, c.misused(view.Refuse("The %s is missing.", a.Name).At(a.Name))
 		case value != "" && len(a.Choices) > 0 && !slices.Contains(a.Choices, value):
 			return nil, view.Refuse("`%s` cannot be %q. %s", a.Name, view.Shorten(value, 40), spell.Hint(value, a.Choices)).At(a.Name)
 		case value != "" && a.Type == File:

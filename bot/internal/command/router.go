@@ -119,6 +119,9 @@ func (r *Router) carryOut(c *Call, e chat.Event) error {
 
 // execute runs a command that the person may use.
 func (c *Call) execute() (err error) {
+	if err := c.missing(); err != nil {
+		return err
+	}
 	if c.Args, err = c.command.check(c.Args); err != nil {
 		return err
 	}

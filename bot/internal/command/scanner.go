@@ -78,7 +78,7 @@ func KeyName(typed string) string {
 }
 
 // phrase takes words until the line ends or stop says that a key begins.
-func (s *scanner) phrase(stop func(key string) bool) string {
+func (s *scanner) phrase(stop func(key string, tight bool) bool) string {
 	s.more()
 	if text, ok := s.quoted(); ok {
 		return text
@@ -86,7 +86,7 @@ func (s *scanner) phrase(stop func(key string) bool) string {
 	start := s.at
 	for s.more() {
 		// A value may itself start with "name=", unless a space comes first.
-		if key, _ := s.key(); key != "" && unicode.IsSpace(s.plain[s.at-1]) && stop(key) {
+		if key, value := s.key(); key != "" && unicode.IsSpace(s.plain[s.at-1]) && stop(key, s.plain[value-2] != ' ') {
 			break
 		}
 		s.at = s.skip(s.at, func(r rune) bool { return !unicode.IsSpace(r) })

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/view"
-	"github.com/agon-chat/agon/internal/spell"
 )
 
 // A Table is all the commands, in the order that help lists them.
@@ -30,16 +28,14 @@ func (t Table) lookup(admin bool, line *scanner) (*Command, error) {
 	if c, ok := t.Get(admin, word); ok {
 		return c, nil
 	}
-	group := t.group(admin, word)
-	if len(group) == 0 {
-		return nil, t.unknown(admin, word)
+	if len(t.group(admin, word)) == 0 {
+		return nil, t.unknown(admin, word, line.rest())
 	}
 	second := strings.ToLower(line.word())
 	if c, ok := t.Get(admin, word+" "+second); ok {
 		return c, nil
 	}
-	r := view.Refuse("`%s %s` needs one more word. %s", slash(admin), word, spell.Hint(second, group))
-	return nil, r.Then("Help", helpLine(admin, word))
+	return nil, t.unknownInGroup(admin, word, second, line.rest())
 }
 
 // group returns the words that may follow a group's name.
@@ -62,19 +58,6 @@ func (t Table) firstWords(admin bool) []string {
 		}
 	}
 	return words
-}
-
-func (t Table) unknown(admin bool, word string) error {
-	word = view.Shorten(word, 40)
-	if slices.Contains(t.firstWords(!admin), word) {
-		return view.Refuse("That one is `%s %s`.", slash(!admin), word).Then("Help", helpLine(!admin, word))
-	}
-	r := view.Refuse("There is no command `%s`.", word)
-	if near, ok := spell.Nearest(word, t.firstWords(admin)); ok {
-		r.Line("Did you mean `%s %s`?", slash(admin), near)
-		r.Then("Help with "+near, helpLine(admin, near))
-	}
-	return r.Then("All commands", helpLine(admin, ""))
 }
 
 func helpLine(admin bool, topic string) string {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/internal/view"
-	"github.com/agon-chat/agon/internal/spell"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -63,28 +62,8 @@ func (s *Scope) Activities() []Activity {
 // SaveActivity stores an activity.
 func (s *Scope) SaveActivity(a Activity) { activities.Put(s.Tx, s.Key(string(a.ID)), a) }
 
-// FindActivity returns the activity that a person named. Kind may be empty
-// for either. Only staff find a withdrawn one. Its error is a refusal.
-func (s *Scope) FindActivity(id ActivityID, kind Kind, staff bool) (Activity, error) {
-	a, ok := s.Activity(id)
-	switch ok = ok && (staff || !a.Withdrawn); {
-	case ok && (kind == "" || a.Kind == kind):
-		return a, nil
-	case ok:
-		return a, view.Refuse("`%s` is %s, and this command is for %s.", id, a.Kind.withArticle(), kind.withArticle()).
-			Then("Show "+string(id), "show "+string(id))
-	}
-	r := view.Refuse("There is no %s called `%s` here.", cmp.Or(kind, "assignment or contest"), view.Shorten(string(id), 60))
-	if near, ok := spell.Nearest(string(id), s.ActivityIDs(kind, staff)); ok {
-		r.Line("Did you mean `%s`?", near)
-		r.Then("Show "+string(near), "show "+string(near))
-	} else if s.Course.IsCommons() {
-		r.Line("You are in no course yet. Use a command in your course's channel first.")
-	}
-	return Activity{}, r.Then("What is open", "list")
-}
-
-// ActivityIDs lists the ids that FindActivity finds.
+// ActivityIDs lists the ids of one kind or, if that is empty, of both. Only
+// staff get those that are withdrawn.
 func (s *Scope) ActivityIDs(kind Kind, staff bool) []ActivityID {
 	var ids []ActivityID
 	for _, a := range s.Activities() {
@@ -98,7 +77,8 @@ func (s *Scope) ActivityIDs(kind Kind, staff bool) []ActivityID {
 	return ids
 }
 
-func (k Kind) withArticle() string {
+// WithArticle returns "an assignment" or "a contest".
+func (k Kind) WithArticle() string {
 	if k == Assignment {
 		return "an assignment"
 	}

@@ -3,7 +3,9 @@ package template
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
+	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/view"
@@ -46,7 +48,7 @@ func card(s *course.Scope, v Version) *view.Message {
 	m := view.Title("%s", v.Title)
 	switch {
 	case v.Number == 0 && published:
-		m.Line("Draft of `%s`, with another %s than `%s`.", v.Template, spell.List(newest.Differences(v), "and"), newest.Name())
+		m.Line("Draft of `%s`. It differs from `%s` in its %s.", v.Template, newest.Name(), spell.List(newest.Differences(v), "and"))
 	case v.Number == 0:
 		m.Line("Draft of `%s`, not yet published.", v.Template)
 	case v.Number < newest.Number:
@@ -84,7 +86,7 @@ func nextSteps(s *course.Scope, v Version, m *view.Message) *view.Message {
 	if v.Number == 0 {
 		m.Primary("Publish", "admin template publish "+name)
 	} else {
-		m.Primary("Assign", "admin assign "+name)
+		offerAssign(m, name)
 	}
 	m.Button("Preview", "admin preview "+name).
 		Button("Edit", "admin template edit "+name).
@@ -93,4 +95,18 @@ func nextSteps(s *course.Scope, v Version, m *view.Message) *view.Message {
 		m.Button("Discard draft", "admin template edit "+name+" discard=ask")
 	}
 	return m
+}
+
+// offerAssign asks for the terms first, since assigning posts to the whole class.
+func offerAssign(m *view.Message, name string) *view.Message {
+	id, _, _ := strings.Cut(name, "@")
+	return m.Offer("Assign", chat.Primary, view.Action{Line: "admin assign " + name, Form: &chat.Form{Title: "Assign", Fields: []chat.Field{
+		{Name: "id", Label: "Id", Value: id, Required: true, Hint: "What students type, such as week1."},
+		{Name: "opens", Label: "Opens", Hint: "If empty, now. Its card is then posted in the channel."},
+		{Name: "closes", Label: "Closes", Hint: "Such as friday 17:00. If empty, never."},
+		{Name: "attempts", Label: "Attempts", Hint: "If empty, 3. The best counts."},
+		{Name: "release", Label: "Students see grades", Kind: chat.FieldChoice, Value: "now", Required: true, Choices: []chat.Choice{
+			{Label: "At once", Value: "now"}, {Label: "At the close", Value: "close"}, {Label: "After my review", Value: "review"},
+		}},
+	}}})
 }

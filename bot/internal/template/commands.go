@@ -69,7 +69,7 @@ func publish(c *command.Call, v Version) error {
 		if HasDraft(c.Scope, v.Template) {
 			m = view.Say("`%s` is published already. To publish the draft, leave out the number.", v.Name())
 		}
-		return view.RefuseWith(m.Primary("Assign", "admin assign "+v.Template).Button("Edit", "admin template edit "+v.Template))
+		return view.RefuseWith(offerAssign(m, v.Template).Button("Edit", "admin template edit "+v.Template))
 	}
 	before, _ := Newest(c.Scope, v.Template)
 	v.Number = before.Number + 1
@@ -79,10 +79,10 @@ func publish(c *command.Call, v Version) error {
 
 	m := view.Say("Published *%s* as `%s`.", v.Title, v.Name())
 	if before.Number > 0 {
-		m.Line("It has a new %s. Assignments that have opened keep their version, until you use `/challenge-admin set ID template=%s`.",
+		m.Line("It changes the %s. Assignments that have opened keep their version, until you use `/challenge-admin set ID template=%s`.",
 			spell.List(before.Differences(v), "and"), v.Name())
 	}
-	return c.Reply(m.Primary("Assign", "admin assign "+v.Template).Button("Preview", "admin preview "+v.Template))
+	return c.Reply(offerAssign(m, v.Template).Button("Preview", "admin preview "+v.Template))
 }
 
 func check(s *course.Scope) error {

@@ -78,7 +78,7 @@ func Restore(s *course.Scope, id string, number int, settings command.Settings) 
 		return true, nil
 	}
 	if keys := stored.Differences(v); len(keys) > 0 {
-		return false, view.Refuse("`%s` is published with another %s, and a version never changes. Edit the entry `%s`, with no number, to publish the next.",
+		return false, view.Refuse("`%s` is published, and a version never changes, but this differs in its %s. Edit the entry `%s`, with no number, to publish the next.",
 			v.Name(), spell.List(keys, "and"), id).At(keys[0])
 	}
 	return false, nil

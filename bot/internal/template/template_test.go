@@ -36,7 +36,7 @@ func TestFromDraftToSecondVersion(t *testing.T) {
 	teacher.Do("/challenge-admin template edit bus")
 	teacher.Fill(nil).Says("same as bus@1")
 	teacher.Press("Edit")
-	teacher.Fill(chat.Args{"scenario": "Which route goes?", "criteria": ""}).Says("another scenario and criteria than bus@1")
+	teacher.Fill(chat.Args{"scenario": "Which route goes?", "criteria": ""}).Says("differs from bus@1 in its scenario and criteria")
 	teacher.Press("Goal and limits")
 	teacher.Fill(chat.Args{"time_limit": "20 min"}).Says("Time limit: 20 min", "Which route goes?")
 	teacher.Do("/challenge-admin template list").Says("version 1 and a draft")
@@ -95,7 +95,7 @@ func TestAnotherTypeDropsTheOldSize(t *testing.T) {
 	_, teacher := newWorld(t)
 	apply(teacher, "  title: T\n  type: steelman\n  scenario: S\n  rounds: 5")
 	teacher.Do("/challenge-admin template edit")
-	teacher.Fill(chat.Args{"type": "socratic"}).Says("another type and rounds").Lacks("Rounds: 5")
+	teacher.Fill(chat.Args{"type": "socratic"}).Says("in its type and rounds").Lacks("Rounds: 5")
 }
 
 func TestAFormNeverCutsALongText(t *testing.T) {
@@ -104,7 +104,7 @@ func TestAFormNeverCutsALongText(t *testing.T) {
 	apply(teacher, "  title: T\n  type: socratic\n  scenario: "+long)
 	teacher.Do("/challenge-admin template edit bus").Says("leaves out the scenario")
 	teacher.Press("Edit the rest")
-	teacher.Fill(chat.Args{"title": "Buses"}).Says("another title than", long)
+	teacher.Fill(chat.Args{"title": "Buses"}).Says("in its title.", long)
 }
 
 func TestDiscardingADraft(t *testing.T) {
@@ -126,7 +126,7 @@ func TestADraftSurvivesTheCourseFile(t *testing.T) {
 	teacher.Do("/challenge-admin template edit")
 	teacher.Fill(chat.Args{"title": "From chat"})
 	apply(teacher, "  title: First\n  type: socratic\n  scenario: From the file").Says("version 2", "draft from chat is kept")
-	teacher.Do("/challenge-admin template publish").Says("bus@3", "a new title.")
+	teacher.Do("/challenge-admin template publish").Says("bus@3", "changes the title.")
 	teacher.Do("/challenge-admin template show").Says("From chat", "From the file")
 }
 

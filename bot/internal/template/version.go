@@ -86,7 +86,11 @@ func Find(s *course.Scope, typed string) (v Version, pinned bool, err error) {
 	if v, ok := Get(s, id, n); ok {
 		return v, true, nil
 	}
-	return v, false, view.Refuse("`%s` has no version `%s`. Its newest is `%s`.", id, view.Shorten(number, 20), newest.Name()).At("template")
+	r := view.Refuse("`%s` has no version `%s`. Its newest is `%s`.", id, view.Shorten(number, 20), newest.Name()).At("template")
+	if n == newest.Number+1 && HasDraft(s, id) {
+		r.Line("Its draft becomes version %d once it is published.", n).Button("Show the draft", "admin template show "+id)
+	}
+	return v, false, r
 }
 
 // Draft returns a template's draft if it has one, and otherwise what Find does.
@@ -105,5 +109,5 @@ func unknown(s *course.Scope, id string) *view.Refusal {
 	if len(known) == 0 {
 		return view.Refuse("There is no template `%s`: this course has none yet.", id).Then("New template", "admin template new")
 	}
-	return view.Refuse("There is no template `%s`. %s", id, spell.Hint(id, known))
+	return view.Refuse("There is no template `%s`. %s", id, spell.Hint(id, known)).Then("Templates", "admin template list")
 }
