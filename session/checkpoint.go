@@ -35,11 +35,15 @@ func (s *Session) metBy(id string, turn int) bool {
 // required one that is left.
 func (s *Session) focus(turn int) (rule, bool) {
 	for _, r := range s.Brief.rules() {
-		if !r.optional && !s.metBy(r.id, turn) && !slices.Contains(s.flow.Answered, r.id) {
+		if s.unanswered(r, turn) {
 			return r, true
 		}
 	}
 	return rule{}, false
+}
+
+func (s *Session) unanswered(r rule, turn int) bool {
+	return !r.optional && !s.metBy(r.id, turn) && !slices.Contains(s.flow.Answered, r.id)
 }
 
 // opens returns the first turn in which r could be met, if that is known yet.

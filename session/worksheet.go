@@ -1,9 +1,11 @@
 package session
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 const (
-	worksheetNotice  = "Worksheet mode: no model is available, so you get fixed questions and staff will read your answers."
 	worksheetWarning = "Your time is nearly up."
 	worksheetThanks  = "Your answers are saved for staff to review."
 )
@@ -41,7 +43,7 @@ func (s *Session) fillWorksheet() {
 	}
 	var parts []string
 	if !s.flow.Announced {
-		parts, s.flow.Announced = append(parts, worksheetNotice), true
+		parts, s.flow.Announced = append(parts, s.worksheetNotice()), true
 	}
 	p := s.plan()
 	if p.Warn {
@@ -55,4 +57,22 @@ func (s *Session) fillWorksheet() {
 	}
 	text := strings.Join(parts, "\n\n")
 	s.say(text, text)
+}
+
+// worksheetNotice says how many questions are left, as the turn count would suggest more.
+func (s *Session) worksheetNotice() string {
+	left := 0
+	for _, r := range s.Brief.rules() {
+		if s.unanswered(r, s.Turns) {
+			left++
+		}
+	}
+	questions := fmt.Sprintf("%d fixed questions, each to be answered in one message,", left)
+	switch left {
+	case 0:
+		return "Worksheet mode: no model is available, so staff will read your answers."
+	case 1:
+		questions = "one fixed question, to be answered in one message,"
+	}
+	return "Worksheet mode: no model is available, so you get " + questions + " and staff will read your answers."
 }

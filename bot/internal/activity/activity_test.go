@@ -109,3 +109,20 @@ func TestClosingLeavesExtensionsRunning(t *testing.T) {
 	ben.Do("/challenge start week1").Says("closed")
 	complete(ana)
 }
+
+func TestStaffCanFindWhatTheyWithdrewAndBringItBack(t *testing.T) {
+	_, teacher, ana, _ := newClass(t)
+	teacher.Do("/challenge-admin withdraw week1")
+	teacher.Do("/challenge list").Says("withdrawn: week1")
+	teacher.Do("/challenge-admin set week1 attempts=2").Says("students do not see it")
+	ana.Do("/challenge list").Lacks("week1")
+	teacher.Press("Bring it back")
+	ana.Do("/challenge list").Says("week1")
+}
+
+func TestListSaysThatACourseHasEnded(t *testing.T) {
+	_, teacher, ana, _ := newClass(t)
+	teacher.Do("/challenge-admin course archive")
+	teacher.Press("Archive")
+	ana.Do("/challenge list").Says("Ethics has ended").Lacks("no course yet")
+}

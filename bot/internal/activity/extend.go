@@ -49,8 +49,21 @@ func (kinds Kinds) extend(c *command.Call) error {
 	if e.User != "" {
 		terms = c.Terms(a, e.User)
 	}
-	m := view.Say("In `%s`, %s now has:", a.ID, whom).Append(describe(c.Scope, terms))
+	m := view.Say("In `%s`, %s now has:", a.ID, whom).Append(describe(c.Scope, terms)).Append(kinds.stillBarred(c, a, terms, people))
 	return c.Reply(m.Note("%s told.", view.Count(len(people), "person was", "people were")).Button("Progress", "admin progress "+string(a.ID)))
+}
+
+// stillBarred says why an extension is of no use as it stands, if it is not:
+// a date needs an attempt to go with it, and an attempt a date.
+func (kinds Kinds) stillBarred(c *command.Call, a course.Activity, terms course.Terms, people []course.Person) *view.Message {
+	if terms.Closed(c.Now) {
+		return view.Say("That date has passed. To let them in, extend `closes` too.")
+	}
+	if len(people) == 1 && kinds.Of(a).Standing(c.Scope, a, people[0].User).Spent {
+		more := view.Action{Line: c.Line, Args: chat.Args{"id": string(a.ID), "user": people[0].Mention(), "attempts": "+1"}}
+		return view.Say("%s has no attempt left, and so cannot start.", people[0].Name).Offer("Add an attempt", chat.Primary, more)
+	}
+	return new(view.Message)
 }
 
 // extended returns the present extension of whoever the call names, what to

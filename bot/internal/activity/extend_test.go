@@ -62,3 +62,14 @@ func TestAnExtensionThatGivesNothingIsRefused(t *testing.T) {
 		teacher.Do("/challenge-admin extend " + line).Says(cause).To("ana").Silent()
 	}
 }
+
+func TestAnExtensionThatIsOfNoUseAloneSaysSo(t *testing.T) {
+	w, teacher, ana, _ := newClass(t)
+	complete(ana)
+	w.Wait(8 * day)
+	teacher.Do("/challenge-admin extend week1 @ben attempts=+1").Says("extend closes too")
+	teacher.Do("/challenge-admin extend week1 @ben closes=+2d").Lacks("closes too", "no attempt left")
+	teacher.Do("/challenge-admin extend week1 @ana closes=+2d").Says("ana has no attempt left")
+	teacher.Press("Add an attempt").Lacks("no attempt left")
+	complete(ana)
+}

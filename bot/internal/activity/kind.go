@@ -55,6 +55,8 @@ type Kind interface {
 type Standing struct {
 	Text string // a few words: "not started", "turn 4 of 12", "3 entries"
 	Done bool   // needs no reminder
+	// Spent says that they have no attempt under way, and none left.
+	Spent bool
 	// Label and Line make the button for their next step.
 	Label, Line string
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/internal/spell"
 )
 
 // mostButtons keeps a long list from ending in a wall of buttons.
@@ -13,11 +14,13 @@ const mostButtons = 9
 
 func (kinds Kinds) list(c *command.Call) error {
 	var open, coming, closed []course.Activity
+	var withdrawn []course.ActivityID
 	for _, a := range c.Activities() {
 		terms := c.Terms(a, c.User.ID)
 		a.Closes = terms.Closes // as it is for this person
 		switch {
 		case a.Withdrawn:
+			withdrawn = append(withdrawn, a.ID)
 		case terms.Open(c.Now):
 			open = append(open, a)
 		case terms.Closed(c.Now):
@@ -31,7 +34,7 @@ func (kinds Kinds) list(c *command.Call) error {
 	m := view.Title("%s", c.Course.Title)
 	switch {
 	case c.Course.IsCommons():
-		m.Line("You are in no course yet. To join one, use any command in its channel.")
+		m.Append(noCourse(c))
 	case len(open) == 0:
 		m.Line("Nothing is open just now.")
 	default:
@@ -56,6 +59,9 @@ func (kinds Kinds) list(c *command.Call) error {
 	for _, a := range slices.Backward(closed) {
 		m.Item("`%s` · %s · %s", a.ID, a.Title, kinds.Of(a).Standing(c.Scope, a, c.User.ID).Text)
 	}
+	if c.IsStaff && len(withdrawn) > 0 {
+		m.Note("For staff, withdrawn: %s. `/challenge-admin set ID` offers to bring one back.", spell.List(withdrawn, "and"))
+	}
 	for _, a := range open[:min(len(open), mostButtons)] {
 		label := a.Title
 		if slices.ContainsFunc(open, func(b course.Activity) bool { return b.Title == a.Title && b.ID != a.ID }) {
@@ -65,6 +71,16 @@ func (kinds Kinds) list(c *command.Call) error {
 	}
 	m.Line("`practice` is always open: write a small program, and see how it scores.")
 	return c.Reply(m.Button("Practice", "show practice"))
+}
+
+// noCourse is for someone who is in none that is running.
+func noCourse(c *command.Call) *view.Message {
+	for _, past := range slices.Backward(course.Knowing(c.Tx, c.Course.Platform, c.User.ID)) {
+		if past.Archived && past.Space == c.Course.Space {
+			return view.Say("*%s* has ended. `/challenge report` and `/challenge mydata` still have your work.", past.Title)
+		}
+	}
+	return view.Say("You are in no course yet. To join one, use any command in its channel.")
 }
 
 func soonestDue(a, b course.Activity) int {

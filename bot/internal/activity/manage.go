@@ -34,13 +34,23 @@ func (kinds Kinds) set(c *command.Call) error {
 				m.Item("`%s`: %s", key.Name, value)
 			}
 		}
-		return c.Reply(m.Line("Change one with `/challenge-admin set %s key=value`.", a.ID).Button("Help", "admin help set"))
+		return c.Reply(m.Line("Change one with `/challenge-admin set %s key=value`.", a.ID).Append(ifWithdrawn(a)).Button("Help", "admin help set"))
 	}
 	change, err := Configure(c.Scope, kind, string(a.ID), c.Keys())
 	if err != nil {
 		return err
 	}
+	if a.Withdrawn {
+		return c.Reply(change.Report.Append(ifWithdrawn(a)))
+	}
 	return c.Reply(change.Report.Button("Show", "show "+string(a.ID)))
+}
+
+func ifWithdrawn(a course.Activity) *view.Message {
+	if !a.Withdrawn {
+		return new(view.Message)
+	}
+	return view.Say("It is withdrawn, so students do not see it.").Button("Bring it back", "admin withdraw "+string(a.ID)+" undo=yes")
 }
 
 func (kinds Kinds) close(c *command.Call) error {

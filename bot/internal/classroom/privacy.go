@@ -85,7 +85,7 @@ func (r classroom) erase(c *command.Call) error {
 	}
 	c.Concerns(course.Erased)
 	m := view.Say("Their data is deleted.")
-	return c.Reply(m.Note("Messages already in the chat, files already exported and older backups are not the bot's to delete."))
+	return c.Reply(m.Note("Messages already in the chat, files already exported and older backups are not the bot's to delete.").Button("Audit record", "admin course audit"))
 }
 
 // forgetIfLast deletes what belongs to no course, such as what a person

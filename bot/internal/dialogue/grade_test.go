@@ -101,7 +101,7 @@ func TestAnAppealIsSettledByAScore(t *testing.T) {
 	c.ana.Fill(chat.Args{"text": "Turn 2 answers it."}).To("teacher").Says("ana appeals attempt 1", "Turn 2 answers it.")
 	c.ana.Do("/challenge appeal week1 So does turn 1.").Says("added").To("teacher").Silent()
 	c.ana.Do("/challenge report").Says("with the staff")
-	c.admin("review").Says("appeals: “So does turn 1.”")
+	c.admin("review").Says("appeals: “Turn 2 answers it. / So does turn 1.”")
 	c.teacher.Press("1. ana").Says("Turn 2 answers it.", "So does turn 1.", scripted.Name)
 	c.teacher.Press("Give a score")
 	c.teacher.Fill(chat.Args{"score": "140", "reason": "It stands."}).Says("score: ", "0 to 100")
@@ -187,4 +187,16 @@ func TestErasingLeavesNothingAndStopsWhatIsUnderWay(t *testing.T) {
 		t.Errorf("the export is\n%s", file)
 	}
 	c.ana.Say(second).Lacks("your answer")
+}
+
+func TestNoAttemptIsSaidToCountWhileAnotherHasNoScoreToShow(t *testing.T) {
+	c := newClass(t)
+	c.admin("set week1 release=review")
+	c.complete(c.ana)
+	c.admin("release week1")
+	c.model.SetScore(93)
+	c.complete(c.ana).Says("Attempt 1, with 80, is the best of those with a score so far")
+	c.seesNone(c.ana, "the one that counts")
+	c.admin("release week1")
+	c.ana.Do("/challenge report").Says("attempt 2, the one that counts")
 }

@@ -128,7 +128,7 @@ func TestTheBestAttemptCounts(t *testing.T) {
 	c := newClass(t)
 	c.complete(c.ana)
 	c.model.SetScore(65)
-	c.complete(c.ana).Says("Score: 65", "still attempt 1, with 80")
+	c.complete(c.ana).Says("Score: 65", "Attempt 1, with 80, is the one that counts")
 	c.expect("week1", "ana", "attempt=2", "counts=false")
 	if grades := string(c.admin("export grades").File(".csv")); !strings.Contains(grades, "80") || strings.Contains(grades, "65") {
 		t.Errorf("the gradebook is\n%s", grades)
@@ -242,4 +242,21 @@ func TestADialogueGoesOnAsAWorksheetWhenTheModelIsTakenAway(t *testing.T) {
 	c.ana.Say(first)
 	c.Restart(func(cfg *bot.Config) { cfg.Agent = nil })
 	c.ana.Say(second).Says("Worksheet mode", "Who is harmed")
+}
+
+func TestRepliesCountDownToANearClose(t *testing.T) {
+	c := newClass(t)
+	c.admin("set quick closes=2027-01-11 11:59")
+	c.ana.Do("/challenge start week1").Lacks("closes in")
+	c.Wait(2*time.Hour + 30*time.Minute)
+	c.ana.Say(weak).Says("closes in 30 min")
+	c.ben.Do("/challenge start quick").Says("10 min left").Lacks("closes in")
+	c.Wait(28 * time.Minute)
+	c.Person("cy").Do("/challenge start quick").Says("closes in 2 min").Lacks("min left")
+	c.Wait(3 * time.Minute).To("ana").Says("Completed (partial), at the closing date")
+}
+
+func TestAWorksheetSaysHowManyQuestionsItHas(t *testing.T) {
+	c := found(t, bottest.New(t, bot.Config{}), nil)
+	c.ana.Do("/challenge start week1").Says("3 fixed questions, each to be answered in one message")
 }

@@ -144,6 +144,9 @@ func (k kind) assign(c *command.Call) error {
 	if err != nil {
 		return err
 	}
+	if c.Course.Title == course.DefaultTitle {
+		change.Report.Note("Students see this course as “%s”. Name it, and say where it is, with `/challenge-admin course set title=… timezone=…`.", c.Course.Title)
+	}
 	if k.host.Agent == nil {
 		change.Report.Note("The bot has no model, so it runs as a worksheet, which you score yourself.")
 	}

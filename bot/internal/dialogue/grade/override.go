@@ -78,7 +78,15 @@ func override(c *command.Call) error {
 	case err != nil:
 		return err
 	case !at.Played():
-		return view.Refuse("Attempt %d of %s is still under way, or had no turn, so it cannot be scored.", at.Number, p.Name).Then("Report", report.StaffLine("report", at.Ref))
+		why := "had no turn"
+		if at.UnderWay() {
+			why = "is still under way"
+		}
+		r := view.Refuse("Attempt %d of %s %s, so it cannot be scored.", at.Number, p.Name, why)
+		if at.Number > 1 {
+			r.Line("For an earlier one, put `attempt=%d` before the reason.", at.Number-1)
+		}
+		return r.Then("Report", report.StaffLine("report", at.Ref))
 	}
 	before, had := at.Mark()
 	at.Overrides = append(at.Overrides, o)

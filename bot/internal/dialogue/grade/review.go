@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/command"
@@ -31,8 +32,8 @@ func concerns(s *course.Scope, as record.Assignment) (found []concern, held int)
 				held++
 			}
 			c := concern{Ref: at.Ref, why: report.Doubt(at), urgency: 2}
-			if appeal, open := at.Appeal(); open {
-				c.why, c.urgency = "appeals: “"+view.Shorten(appeal.Text, 200)+"”", 0
+			if _, open := at.Appeal(); open {
+				c.why, c.urgency = "appeals: “"+view.Shorten(unanswered(at), 200)+"”", 0
 			} else if at.Flagged() {
 				c.urgency = 1
 			}
@@ -43,6 +44,17 @@ func concerns(s *course.Scope, as record.Assignment) (found []concern, held int)
 		}
 	}
 	return found, held
+}
+
+// unanswered returns an open appeal, with all that has been added to it.
+func unanswered(at *record.Attempt) string {
+	var texts []string
+	for _, a := range at.Appeals {
+		if a.Settled.IsZero() {
+			texts = append(texts, a.Text)
+		}
+	}
+	return strings.Join(texts, " / ")
 }
 
 func review(c *command.Call) error {

@@ -28,6 +28,8 @@ func Standing(s *course.Scope, as record.Assignment, user chat.UserID) activity.
 		st.Text, st.Label, st.Line = st.Text+"; another attempt "+outcome(latest), "Resume", "resume "+id
 	case ok && latest.UnderWay():
 		st = activity.Standing{Text: outcome(latest), Label: "Resume", Line: "resume " + id}
+	case mine.Used() >= terms.Attempts:
+		st.Spent = true
 	case !st.Done && terms.Open(s.Now):
 		st.Label, st.Line = "Start", "start "+id
 	}
@@ -84,20 +86,28 @@ func About(command string, r record.Ref) string {
 	return command + " session=" + strconv.FormatInt(r.ID, 10)
 }
 
-// Clock says which turn is next, and how much time is left.
+// closingSoon is how near the closing date must be for each reply to count down to it.
+const closingSoon = time.Hour
+
+// Clock says which turn is next, and how much time is left: of the student's
+// own, or until the close if that comes first.
 func Clock(s *session.Session, now time.Time) string {
 	turn := fmt.Sprintf("Next: turn %d of %d", s.Turns+1, session.MaxTurns)
 	if s.Turns+1 >= session.MaxTurns {
 		turn = "Next: your last turn"
 	}
-	switch left := s.Terms.TimeLimit - s.TimeUsed(now); {
-	case s.Terms.TimeLimit == 0:
-		return turn
-	case left <= 0:
-		return "Your time is used up, but you have one last turn"
-	default:
+	limited, left := s.Terms.TimeLimit > 0, s.Terms.TimeLimit-s.TimeUsed(now)
+	ownTime := limited && left > 0
+	if limited && !ownTime {
+		turn = "Your time is used up, but you have one last turn"
+	}
+	switch until := s.Terms.Closes.Sub(now); {
+	case until > 0 && (until < left || until <= closingSoon && !ownTime):
+		return turn + " · closes in " + when.FormatDuration(until)
+	case ownTime:
 		return turn + " · " + when.FormatDuration(left) + " left"
 	}
+	return turn
 }
 
 // Status says how far a session under way has come.

@@ -3,23 +3,45 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/dialogue/record"
 	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/session"
 )
 
 // Result tells a student in short how a session has come out.
 func Result(s *course.Scope, as record.Assignment, at *record.Attempt) *view.Message {
 	at = as.Shown(s, at)
-	m := view.Say("*%s*: %s.", at.Title, at.Status().Label()).Append(verdict(as, at))
-	if best, ok := as.ShownTo(s, at.User).Counting(); ok && best.ID != at.ID {
+	m := view.Say("*%s*: %s%s.", at.Title, at.Status().Label(), whyPartial(at)).Append(verdict(as, at))
+	mine := as.ShownTo(s, at.User)
+	if best, ok := mine.Counting(); ok && best.ID != at.ID {
 		mark, _ := best.Mark()
-		m.Note("Your best is still attempt %d, with %d. That is the one that counts.", best.Number, mark.Score)
+		m.Note("Attempt %d, with %d, is %s.", best.Number, mark.Score, counts(mine))
 	}
 	return NextSteps(s, as, at, m)
+}
+
+// counts says what the best attempt is. One that has no score to show may yet beat it.
+func counts(all record.Attempts) string {
+	if slices.ContainsFunc(all, func(at *record.Attempt) bool { return at.HandedIn() && !at.Marked() }) {
+		return "the best of those with a score so far"
+	}
+	return "the one that counts"
+}
+
+// whyPartial follows the one status that has two causes.
+func whyPartial(at *record.Attempt) string {
+	switch {
+	case at.Status() != session.Partial:
+		return ""
+	case at.Session.Ending == session.EndClosed:
+		return ", at the closing date"
+	}
+	return ", after the last turn"
 }
 
 // verdict gives the score and the reasons for it, or says why there is none.
@@ -47,7 +69,7 @@ func verdict(as record.Assignment, at *record.Attempt) *view.Message {
 
 // details is the body of a report, for students and staff alike.
 func details(s *course.Scope, as record.Assignment, at *record.Attempt) *view.Message {
-	m := view.Say("%s · %s", state(at), effort(at, s.Now)).Append(verdict(as, at))
+	m := view.Say("%s%s · %s", state(at), whyPartial(at), effort(at, s.Now)).Append(verdict(as, at))
 	g, graded := at.Grade()
 	if graded && len(at.Overrides) > 0 {
 		m.Line("*The model's feedback*").Markdown(g.Feedback)
@@ -143,9 +165,9 @@ func others(at *record.Attempt, all record.Attempts, line func(*record.Attempt) 
 	}
 	note := fmt.Sprintf("This is attempt %d.", at.Number)
 	if best, ok := all.Counting(); ok && best == at {
-		note = fmt.Sprintf("This is attempt %d, the one that counts.", at.Number)
+		note = fmt.Sprintf("This is attempt %d, %s.", at.Number, counts(all))
 	} else if ok {
-		note += fmt.Sprintf(" Attempt %d is the one that counts.", best.Number)
+		note += fmt.Sprintf(" Attempt %d is %s.", best.Number, counts(all))
 	}
 	for _, other := range all[max(0, len(all)-mostOthers):] {
 		if other != at {

@@ -34,7 +34,7 @@ func (h Host) start(c *command.Call) error {
 	case terms.Closed(c.At):
 		return refuse(view.Refuse("*%s* closed %s. The staff can give you an extension.", a.Title, c.Date(terms.Closes)))
 	case mine.Used() >= terms.Attempts:
-		return refuse(view.Refuse("You have used %s at *%s*. The staff can give you another.", view.Count(mine.Used(), "attempt", "attempts"), a.Title))
+		return refuse(view.Refuse("You have used %s at *%s*, and have none left. The staff can give you another.", view.Count(mine.Used(), "attempt", "attempts"), a.Title))
 	case h.Agent != nil && as.Spend(c.Scope, session.Usage{}):
 		// A refusal would undo the message to staff.
 		m := view.Say("*%s* cannot start just now, because it has used its allowance of the model. The staff have been told.", a.Title)

@@ -21,6 +21,7 @@ func (h Host) obey(c *command.Call, word string) error {
 	}
 	m := view.Say("You are in a dialogue, and each message here is a turn. Answer in your own words; it ends by itself, and is then graded.")
 	m.Item("`status`: turns, time and milestones so far").Item("`leave`: pause it, and come back later")
+	m.Item("`/challenge abandon`: give it up, ungraded")
 	return c.Reply(m.Line("If you are stuck, say what you are unsure of.").Button("Status", "status").Button("All commands", "help"))
 }
 
