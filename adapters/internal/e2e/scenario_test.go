@@ -123,7 +123,7 @@ func anotherCourseSeesNoneOfIt(s *site) {
 	teacher.do("admin post practice/1")
 	everything.to(eve).lacks("Ethics", "The night bus", "week1", "ana ", "ben ")
 	everything.to(teacher).lacks("Ethics", "The night bus", "ana ", "ben ")
-	s.ever().in("logic").says("practice").lacks("The night bus", "ana ", "ben ")
+	s.ever().in("logic").says("Practice · challenge 1").lacks("The night bus", "ana ", "ben ")
 	everything.in(general).isSilent()
 	for _, p := range everything.posts() {
 		if len(p.Files) > 0 {
