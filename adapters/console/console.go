@@ -77,11 +77,10 @@ func (a *Adapter) Name() chat.PlatformName { return "console" }
 func (a *Adapter) Run(ctx context.Context, host chat.Host) error {
 	a.host = host
 	host.SetState(chat.Ready)
-	err := a.play(ctx)
-	if errors.Is(err, io.EOF) || ctx.Err() != nil {
-		return nil
+	if err := a.play(ctx); !errors.Is(err, io.EOF) && ctx.Err() == nil {
+		return err
 	}
-	return err
+	return nil
 }
 
 func (a *Adapter) play(ctx context.Context) error {

@@ -76,7 +76,7 @@ func (c *Call) noCourse() error {
 	}
 	r := view.Refuse("There is no course here yet. In the channel where it is to live, start one with `/challenge-admin apply` and a course file, or with `/challenge-admin template new` or `/challenge-admin contest`.")
 	if c.Channel != "" {
-		r.Then("New template", "admin template new").Then("Apply a file", "admin apply")
+		r.Button("New template", "admin template new").Button("Apply a file", "admin apply")
 	}
 	return r.Then("Help", "admin help")
 }

@@ -28,7 +28,7 @@ func (t Table) unknown(admin bool, word, rest string) error {
 	r := view.Refuse("There is no command `%s`.", word)
 	if near, ok := spell.Nearest(word, t.firstWords(admin)); ok {
 		r.Line("Did you mean `%s %s`?", slash(admin), near)
-		t.offer(r, admin, near, rest)
+		r = t.offer(r, admin, near, rest)
 	}
 	return r.Then("All commands", helpLine(admin, ""))
 }
@@ -117,8 +117,8 @@ func (c *Call) missing() error {
 		return r
 	}
 	var likely []course.ActivityID
-	if a.Type == Activity && len(lacking) == 1 {
-		likely = c.openFirst(c.ActivityIDs(a.Of, false))
+	if a.Type == Activity && a.Of != course.Contest && len(lacking) == 1 { // a contest's id may not be enough, without a challenge
+		likely = slices.DeleteFunc(c.openFirst(c.ActivityIDs(a.Of, false)), func(id course.ActivityID) bool { return id == course.Practice })
 	}
 	if len(likely) == 0 {
 		return c.command.misused(r)

@@ -49,6 +49,8 @@ func TestAMissingAssignmentIsAskedFor(t *testing.T) {
 	teacher, ana := newCourse(t)
 	ana.Do("/challenge start").Says("Which assignment?", "[week1][later]").Lacks("mistake")
 	ana.Press("week1").Says("Which route stays?")
+	ana.Do("/challenge try").Says("The challenge is missing.")
+	teacher.Do("/challenge-admin close").Says("[week1]").Lacks("practice")
 	teacher.Do("/challenge-admin override").Says("The assignment is missing.", "ASSIGNMENT USER SCORE")
 
 	teacher.Do("/challenge-admin template show bus")

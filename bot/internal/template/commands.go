@@ -55,10 +55,10 @@ func choose(c *command.Call, known []string) error {
 	}
 	r := view.Refuse("Which template?")
 	for _, id := range known[:min(len(known), mostButtons)] {
-		r.Then(id, c.Line+" "+id)
+		r.Button(id, c.Line+" "+id)
 	}
 	if len(known) > mostButtons {
-		r.Then("All templates", "admin template list")
+		r.Button("All templates", "admin template list")
 	}
 	return r
 }
