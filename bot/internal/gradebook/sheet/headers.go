@@ -79,8 +79,15 @@ func meaningOf(header string) (meaning, bool) {
 	return m, ok && !strings.ContainsFunc(remark, unicode.IsDigit) && !aboutAnother.MatchString(remark)
 }
 
-// fold keeps only letters and digits, in lower case and without accents.
+// longestHeader is more bytes than any known header has.
+const longestHeader = 200
+
+// fold keeps only letters and digits, in lower case and without accents. It
+// is slow, so it makes nothing of what can be no known header.
 func fold(text string) string {
+	if len(text) > longestHeader {
+		return ""
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)

@@ -60,7 +60,7 @@ func findLayout(t *table) layout {
 func (t *table) namedFields(r *row) map[Field]int {
 	fields, ranks := map[Field]int{}, map[Field]int{}
 	for column, raw := range r.cells {
-		if len(raw) > 200 {
+		if len(raw) > longestHeader {
 			continue
 		}
 		m, ok := meaningOf(t.text(r, column))

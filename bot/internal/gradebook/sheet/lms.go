@@ -34,11 +34,18 @@ func isPointsRow(name string) bool { return fold(name) == "pointspossible" }
 
 // find returns the column whose header folds to name, or -1.
 func (f *file) find(name string) int {
-	return slices.IndexFunc(f.header.cells, func(raw string) bool { return fold(f.decode(raw)) == name })
+	return f.findTitle(func(title string) bool { return fold(title) == name })
 }
 
-func (f *file) anyHeader(pattern *regexp.Regexp) bool {
-	return slices.ContainsFunc(f.header.cells, func(raw string) bool { return pattern.MatchString(tidy(f.decode(raw))) })
+func (f *file) anyHeader(pattern *regexp.Regexp) bool { return f.findTitle(pattern.MatchString) >= 0 }
+
+func (f *file) findTitle(pass func(string) bool) int {
+	for column := range f.header.cells {
+		if pass(f.title(column)) {
+			return column
+		}
+	}
+	return -1
 }
 
 // recognise tells the format, and sets Canvas's own id apart from a student's.

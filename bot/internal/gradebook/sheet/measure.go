@@ -17,9 +17,10 @@ const (
 	maxUnpacked = 32 << 20
 	maxParts    = 2_000
 	maxElements = 1_500_000
-	maxText     = 1 << 20
+	maxToken    = 1 << 20 // a tag, a text or a comment
 	// Cells are read one at a time, and all else is held in memory.
 	maxStrings    = 300_000
+	maxStringText = 8 << 20
 	maxStructure  = 150_000
 	maxDepth      = 64
 	maxAttributes = 1_000
@@ -35,7 +36,7 @@ type size struct {
 	elements, strings, structure int
 	unpacked                     uint64
 	area                         int
-	longestString                int
+	longestString, stringText    int
 	widestRow                    int
 }
 
@@ -82,11 +83,17 @@ func (s *size) add(content []byte) bool {
 			return false
 		}
 	}
-	d := xml.NewDecoder(bytes.NewReader(content))
+	// The decoder holds a whole token, and several copies while it grows.
+	source := &io.LimitedReader{R: bytes.NewReader(content)}
+	d := xml.NewDecoder(source)
 	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	var at position
 	for {
+		source.N = maxToken
 		token, err := d.RawToken()
+		if source.N == 0 {
+			return false
+		}
 		if err != nil {
 			return true // the end, or a picture
 		}
@@ -98,17 +105,15 @@ func (s *size) add(content []byte) bool {
 		case xml.EndElement:
 			at.depth--
 		case xml.CharData:
-			if len(token) > maxText {
-				return false
-			}
 			if at.inStrings {
 				at.length += len(token)
+				s.stringText += len(token)
 				s.longestString = max(s.longestString, at.length)
 			}
 		}
 		// Each cell of a row may get its own copy of a shared string.
 		if at.depth > maxDepth || s.elements > maxElements || s.strings > maxStrings || s.structure > maxStructure ||
-			s.longestString*s.widestRow > maxUnpacked || s.widestRow > excelize.MaxColumns {
+			s.stringText > maxStringText || s.longestString*s.widestRow > maxUnpacked || s.widestRow > excelize.MaxColumns {
 			return false
 		}
 	}

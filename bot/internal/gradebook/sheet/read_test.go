@@ -152,7 +152,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{edited("Inés", `"Inés`), "row 2 has a quotation mark"},
 		{edited("Inés", `"Inés`, "Bem Okoro", `"Bem Okoro"`), "row 2 has a quotation mark"},
 		{clean + strings.Repeat(",", 1<<20) + "x", "row 4 is more than 2,000 columns"},
-		{strings.Repeat(",", 1500) + "x\n" + longRoster(2000), "2,000,000 cells"},
+		{strings.Repeat(",", 1500) + "x\n" + longRoster(2000), "1,000,000 cells"},
 		{longRoster(maxStudents + 1), "20,000 rows"},
 		{clean + strings.Repeat("x\n", 1<<20), "20,000 rows"},
 		{strings.Repeat("x", MaxBytes+1), "5 MiB"},
@@ -161,6 +161,14 @@ func TestRefusalsNameTheCause(t *testing.T) {
 			t.Errorf("%.40q: got %v, want an error with %q", c[0], err, c[1])
 		}
 	}
+}
+
+func TestOnlyTheStartOfAHugeCellIsReadButAllOfItGoesBack(t *testing.T) {
+	name, id := "A"+strings.Repeat("é", 1<<16), strings.Repeat("1", 1<<16)
+	file := "Name,ID\n" + name + "," + id + "\n"
+	s := mustRead(t, file).Students[0]
+	equal(t, []string{s.Name, s.ID}, []string{name[:longestText-1], id[:longestText]})
+	equal(t, string(mustFill(t, file, nil).Data), file)
 }
 
 func TestSampleExportsGiveTheSameClass(t *testing.T) {

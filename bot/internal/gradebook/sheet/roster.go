@@ -22,7 +22,10 @@ const (
 	headerWithin = 100
 	maxColumns   = 2_000
 	// maxCells counts the empty ones too, since Fill evens out the rows.
-	maxCells = 2_000_000
+	maxCells = 1_000_000
+	// longestText is how many bytes of a cell are looked at. No name, address
+	// or header has more, and the file keeps the whole of it.
+	longestText = 1_000
 )
 
 var (

@@ -25,7 +25,7 @@ func isAddress(text string) bool { return addressIn(text) != "" }
 
 // addressIn finds the address in "Ann <ann@example.edu>" too.
 func addressIn(text string) string {
-	if !strings.Contains(text, "@") {
+	if len(text) > longestText || !strings.Contains(text, "@") {
 		return ""
 	}
 	if m := address.FindStringSubmatch(strings.TrimSpace(text)); m != nil {

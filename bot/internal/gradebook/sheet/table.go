@@ -55,7 +55,7 @@ func (t *table) add(number int, cells []string) error {
 		return errTooLong
 	}
 	if t.widest = max(t.widest, len(cells)); t.widest*len(t.rows) > maxCells {
-		return fmt.Errorf("the table has over 2,000,000 cells, in %d columns; delete those that the roster does not need", t.widest)
+		return fmt.Errorf("the table has over 1,000,000 cells, in %d columns; delete those that the roster does not need", t.widest)
 	}
 	t.rows = append(t.rows, &row{number: number, cells: slices.Clone(cells)})
 	return nil
@@ -72,8 +72,15 @@ func (r *row) raw(column int) string {
 	return r.cells[column]
 }
 
-// text returns a cell as tidy UTF-8.
-func (t *table) text(r *row, column int) string { return tidy(t.decode(r.raw(column))) }
+// text returns the start of a cell as tidy UTF-8.
+func (t *table) text(r *row, column int) string {
+	raw := strings.TrimSpace(r.raw(column))
+	end := min(len(raw), longestText)
+	for end < len(raw) && end > longestText-utf8.UTFMax && !utf8.RuneStart(raw[end]) {
+		end--
+	}
+	return tidy(t.decode(raw[:end]))
+}
 
 func (d dialect) decode(raw string) string {
 	if utf8.ValidString(raw) {

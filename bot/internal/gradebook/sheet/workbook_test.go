@@ -90,15 +90,18 @@ func TestWorkbooksThatWouldExhaustMemory(t *testing.T) {
 	many := strings.Repeat
 	for name, before := range map[string]map[string]string{
 		"a zip bomb":    {"</sheetData>": many(" ", maxUnpacked)},
-		"one huge cell": {"</sheetData>": "<row><c><v>" + many("1", maxText+1) + "</v></c></row>"},
-		"long texts":    {"</sheetData>": many(`<row><c t="str"><v>`+many("x", maxText)+"</v></c></row>", 9)},
+		"one huge cell": {"</sheetData>": "<row><c><v>" + many("1", 2*maxToken) + "</v></c></row>"},
+		"long texts":    {"</sheetData>": many(`<row><c t="str"><v>`+many("x", maxToken/2)+"</v></c></row>", 17)},
+		"a comment":     {"</sheetData>": "<!--" + many("<", 2*maxToken) + "-->"},
+		"an attribute":  {"</sheetData>": `<row a="` + many("x", 2*maxToken) + `"/>`},
+		"unused texts":  {"</sst>": many("<si><t>"+many("x", 1<<10)+"</t></si>", maxStringText>>10)},
 		"styles":        {"</cellXfs>": many("<xf/>", maxStructure)},
 		"strings":       {"</sst>": many("<si/>", maxStrings)},
 		"nesting":       {"</sheetData>": many("<v>", 1000)},
 		"attributes":    {"</sheetData>": "<row" + many(` a=""`, 10_000) + "/>"},
 		"far cells":     {"</sheetData>": many(`<row><c r="BAA9" t="str"><v> </v></c></row>`, 5000)},
 		"one string, often": {
-			"</sst>":       "<si><t>" + many("x", 1<<20) + "</t></si>",
+			"</sst>":       "<si><t>" + many("x", maxToken/2) + "</t></si>",
 			"</sheetData>": "<row>" + many(`<c t="s"><v>9</v></c>`, 1000) + "</row>",
 		},
 	} {
