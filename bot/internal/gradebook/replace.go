@@ -19,7 +19,7 @@ var former = store.NewTable[course.Student]("gradebook.former")
 const longestCell = 200
 
 // A change is how an upload differs from the roster before it, by name.
-type change struct{ added, gone, moved []string }
+type change struct{ added, gone, moved, sectionless []string }
 
 // replaceRows makes the roster that of a file, keeping its links.
 func replaceRows(s *course.Scope, students []sheet.Student) change {
@@ -47,7 +47,10 @@ func replaceRows(s *course.Scope, students []sheet.Student) change {
 		case len(old) == 0:
 		case !found || j >= len(old):
 			ch.added = append(ch.added, row.Name)
-		case known[j].Section != row.Section:
+		case known[j].Section == row.Section:
+		case row.Section == "":
+			ch.sectionless = append(ch.sectionless, row.Name)
+		default:
 			ch.moved = append(ch.moved, row.Name)
 		}
 	}
@@ -157,6 +160,9 @@ func (ch change) report() *view.Message {
 	}
 	if len(ch.moved) > 0 {
 		m.Line("In another section: %s.", few(ch.moved))
+	}
+	if len(ch.sectionless) > 0 {
+		m.Line("No longer in a section, as this file gives them none: %s.", few(ch.sectionless))
 	}
 	if len(ch.gone) > 0 {
 		m.Line("No longer listed: %s. Their work is kept, and their links come back with a file that lists them.", few(ch.gone))

@@ -183,6 +183,12 @@ func TestNewUploadsKeepLinks(t *testing.T) {
 	}
 }
 
+func TestAFileWithoutSectionsSaysThatTheyAreGone(t *testing.T) {
+	w := newCourse(t, "")
+	upload(w, "name,email,section\nAna Abreu,ana@example.edu,A\n")
+	upload(w, "name,email\nAna Abreu,ana@example.edu\n").Says("No longer in a section, as this file gives them none: Ana Abreu.")
+}
+
 func TestAnUploadSettlesClaimsByAddress(t *testing.T) {
 	w := newCourse(t, "members: roster")
 	w.Person("ana").Do("/challenge join 001").Says("You have asked")
