@@ -87,7 +87,7 @@ func kindOf(name string, data []byte) fileKind {
 	case programRule.MatchString(text), extension == ".json":
 		return programFile
 	}
-	if _, err := notation.Read(data); err == nil { // a bare action
+	if _, err := notation.Read(data); err == nil { // in full-width letters, say
 		return programFile
 	}
 	if strings.ContainsAny(text, ",;\t|@") {

@@ -126,6 +126,9 @@ func (r *reader) readList(list pair, kind activity.Kind, keys []string, into *[]
 			continue
 		}
 		e := r.readEntry(item, list.key, keys)
+		if r.room < 0 {
+			return
+		}
 		if e.kind = kind; r.identify(&e, *into) {
 			*into = append(*into, e)
 		}

@@ -134,6 +134,7 @@ func TestMistakesGiveTheLineAndTheCause(t *testing.T) {
 		{strings.Repeat("a: b\n", 100_000), "too many keys"},
 		{"title: '" + strings.Repeat("a,", 400_000) + "'", "too many keys"},
 		{"title: a\n" + strings.Repeat("\ta: b\n", 100_000), "and more after these"},
+		{"title: >\n" + strings.Repeat("\t", Limit/2+1) + "a", "Line 2: With its tabs written out"},
 		{aliasBomb(), "members takes one value"},
 		{"title: &a " + strings.Repeat("x", 500_000) + "\ntimezone: [" + strings.Repeat("*a,", 1000) + "]", "With its aliases written out"},
 		{"title: &a [*a]", "anchor"},

@@ -24,7 +24,8 @@ func foldKey(key string) string {
 // A tidier makes valid YAML of what was meant as such, keeping each line's
 // number. It follows just enough of the syntax to tell keys from prose.
 type tidier struct {
-	tab int // the columns between tab stops
+	tab   int // the columns between tab stops
+	width int // that the tabs so far may take, for which the parser pays
 	mistakes
 	notes remarks
 
@@ -53,6 +54,10 @@ func (t *tidier) tidy(text string) string {
 		n++
 		b.WriteString(t.line(n, line))
 		b.WriteByte('\n')
+		if t.width += strings.Count(line, "\t") * t.tab; t.width > Limit {
+			t.add(n, "With its tabs written out as spaces, the file is too large.")
+			break
+		}
 	}
 	return b.String()
 }
