@@ -31,13 +31,15 @@ func Encoding(data []byte) encoding.Encoding {
 	return charmap.Windows1252
 }
 
-var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
-
 // Decode returns data as UTF-8 with "\n" line ends and no byte-order mark.
 func Decode(data []byte) string {
 	// These decoders never fail: they replace what they cannot read.
-	text, _ := Encoding(data).NewDecoder().Bytes(data)
-	return lineEnds.Replace(strings.TrimLeft(string(text), "\ufeff"))
+	decoded, _ := Encoding(data).NewDecoder().Bytes(data)
+	text := strings.TrimLeft(string(decoded), "\ufeff")
+	for _, end := range []string{"\r\r\n", "\r\n", "\r"} {
+		text = strings.ReplaceAll(text, end, "\n") // unlike a Replacer, it copies only if it must
+	}
+	return text
 }
 
 // Straighten undoes what phones and word processors do to typed text: curly

@@ -1,39 +1,40 @@
 package transcripts
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
-	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/agon-chat/agon/internal/plaintext"
 	"github.com/agon-chat/agon/session"
 )
 
-// MaxSize is the largest file, in bytes, that is read.
-const MaxSize = 64 << 20
-
 const whereFrom = "Make one with `/challenge-admin export ASSIGNMENT json`."
 
 // Read reads a file, as exported or as a teacher has since edited it.
 func Read(data []byte) (File, error) {
-	text := plaintext.Unfence(plaintext.Decode(data))
-	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
+	text := []byte(plaintext.Unfence(plaintext.Decode(data)))
+	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) && !bytes.Contains(text, []byte(Schema)) {
 		return File{}, errors.New("This is not a file of transcripts, which is a JSON object. " + whereFrom)
+	}
+	if err := measure(text); err != nil {
+		return File{}, err
 	}
 	// Read first what tells a missing score from a score of 0.
 	var outline struct {
 		Schema   string
 		Sessions []struct{ Overrides []struct{ Score *int } }
 	}
-	err := json.Unmarshal([]byte(text), &outline)
+	err := json.Unmarshal(text, &outline)
 	if _, broken := errors.AsType[*json.SyntaxError](err); !broken && outline.Schema != Schema {
 		return File{}, fmt.Errorf("Its \"schema\" is %.40q, but this release reads %q. %s", outline.Schema, Schema, whereFrom)
 	}
 	var f File
-	if err := json.Unmarshal([]byte(text), &f); err != nil {
+	if err := json.Unmarshal(text, &f); err != nil {
 		return File{}, explain(text, err)
 	}
 	for i, s := range f.Sessions {
@@ -68,9 +69,9 @@ var kinds = map[reflect.Kind]string{
 	reflect.Struct:  "an object in { }",
 }
 
-func explain(text string, err error) error {
+func explain(text []byte, err error) error {
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("%s: This is not valid JSON (%w). Look for a missing or extra comma or bracket, or a curly quotation mark.", place(text, e.Offset), e)
+		return fmt.Errorf("%s: This is not valid JSON (%w). Look for a missing or extra comma or bracket, a comment, or a curly quotation mark.", place(text, e.Offset), e)
 	}
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s: %s must be %s.", place(text, e.Offset), e.Field, kinds[e.Type.Kind()])
@@ -82,8 +83,8 @@ func explain(text string, err error) error {
 }
 
 // place names the last of the first n bytes of text.
-func place(text string, n int64) string {
+func place(text []byte, n int64) string {
 	before := text[:max(0, min(int(n), len(text))-1)]
-	line := before[strings.LastIndex(before, "\n")+1:]
-	return fmt.Sprintf("line %d, column %d", strings.Count(before, "\n")+1, len([]rune(line))+1)
+	line := before[bytes.LastIndexByte(before, '\n')+1:]
+	return fmt.Sprintf("line %d, column %d", bytes.Count(before, []byte("\n"))+1, utf8.RuneCount(line)+1)
 }

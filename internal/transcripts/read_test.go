@@ -36,6 +36,7 @@ func TestAFileAsPeopleSaveIt(t *testing.T) {
 		"clean": small, "as written": string(written), "UTF-16": utf16,
 		"Notepad":              "\ufeff" + strings.ReplaceAll(small, "\n", "\r\n"),
 		"fenced":               "```json\n" + small + "\n```\n",
+		"nested to the limit":  strings.Replace(small, `"name"`, `"x": `+strings.Repeat("[", 29)+strings.Repeat("]", 29)+`, "name"`, 1),
 		"from a later release": strings.Replace(small, `"name"`, `"mood": 3, "name"`, 1),
 	} {
 		got, err := Read([]byte(text))
@@ -67,10 +68,14 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`"score": 0`, `"score": null`, `needs a "score"`},
 		{`"socratic"`, `"socrates"`, `"socratic"`},
 		{`"student"`, `"pupil"`, `message 1 is "pupil"`},
+		{`{"schema"`, "// week 1\n{\"schema\"", "line 1, column 1: This is not valid JSON"},
+		{`"name"`, `"x": ` + strings.Repeat("[", 30) + strings.Repeat("]", 30) + `, "name"`, "line 2, column 37: Lists and objects may be nested at most 32 levels"},
+		{`"sessions": [`, `"sessions": [` + strings.Repeat("{},", longestList), "too many sessions"},
+		{`"sessions": [`, `"sessions": [` + strings.Repeat(`{"grades": [`+strings.Repeat("{},", 999)+"{}]},", mostItems/1000), "too many sessions"},
 		{`T23:59:00Z`, ``, `The time "2027-01-18" must be written like`},
 	} {
 		if _, err := Read([]byte(strings.Replace(small, c.old, c.new, 1))); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("with %q: got %v, want %q", c.new, err, c.want)
+			t.Errorf("with %.60q: got %v, want %q", c.new, err, c.want)
 		}
 	}
 }
