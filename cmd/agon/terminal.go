@@ -32,13 +32,15 @@ func (t *terminal) readFile(path, what string, limit int64) ([]byte, error) {
 		defer f.Close()
 	}
 	tooLong := fmt.Errorf("%s: %s may be at most %s", path, what, byteSize(limit))
-	var data bytes.Buffer
-	if info, err := f.Stat(); err == nil {
-		if info.Size() > limit {
-			return nil, tooLong
-		}
-		data.Grow(int(info.Size()) + bytes.MinRead) // growing by steps would cost twice the file
+	size := limit // of a pipe: memory that is never written to costs nothing
+	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+		size = info.Size()
 	}
+	if size > limit {
+		return nil, tooLong
+	}
+	// Growing by steps would cost four times the file.
+	data := bytes.NewBuffer(make([]byte, 0, size+1+bytes.MinRead))
 	n, err := data.ReadFrom(io.LimitReader(f, limit+1))
 	if n > limit {
 		return nil, tooLong
