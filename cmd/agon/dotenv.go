@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/joho/godotenv"
@@ -27,12 +28,12 @@ func loadDotEnv() error {
 	if err != nil {
 		return err
 	}
-	settings, err := godotenv.Unmarshal(plaintext.Straighten(plaintext.Decode(data)))
+	settings, err := parseDotEnv(plaintext.Straighten(plaintext.Decode(data)))
 	if err != nil {
-		// The parser's own message quotes the file, tokens and all.
-		return errors.New(".env: a line is not NAME=value, or a quotation mark is not closed")
+		return err
 	}
 	for name, value := range settings {
+		name = strings.ToUpper(name)
 		if value == "" || os.Getenv(name) != "" {
 			continue
 		}
@@ -41,4 +42,28 @@ func loadDotEnv() error {
 		}
 	}
 	return nil
+}
+
+// parseDotEnv gives only a mistake's line. The parser's own message quotes the
+// file, tokens and all.
+func parseDotEnv(text string) (map[string]string, error) {
+	if settings, ok := settingsIn(text); ok {
+		return settings, nil
+	}
+	line := 1 + slices.IndexFunc(strings.Split(text, "\n"), func(line string) bool {
+		_, ok := settingsIn(line)
+		return !ok
+	})
+	return nil, fmt.Errorf(".env: line %d is not NAME=value, or its quotation mark is not closed", line)
+}
+
+// settingsIn also refuses "set NAME=value", which the parser takes for a name with a space.
+func settingsIn(text string) (map[string]string, bool) {
+	settings, err := godotenv.Unmarshal(text + "\n")
+	for name := range settings {
+		if strings.ContainsAny(name, " \t") {
+			return nil, false
+		}
+	}
+	return settings, err == nil
 }
