@@ -9,6 +9,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
+
 	"github.com/agon-chat/agon/internal/plaintext"
 	"github.com/agon-chat/agon/session"
 )
@@ -17,6 +19,10 @@ const whereFrom = "Make one with `/challenge-admin export ASSIGNMENT json`."
 
 // Read reads a file, as exported or as a teacher has since edited it.
 func Read(data []byte) (File, error) {
+	// In UTF-8, a byte of Windows-1252 may become three.
+	if len(data) > MaxSize/3 && plaintext.Encoding(data) == charmap.Windows1252 {
+		return File{}, errors.New("A file this large must be saved as UTF-8.")
+	}
 	text := []byte(plaintext.Unfence(plaintext.Decode(data)))
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) && !bytes.Contains(text, []byte(Schema)) {
 		return File{}, errors.New("This is not a file of transcripts, which is a JSON object. " + whereFrom)

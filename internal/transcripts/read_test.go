@@ -72,6 +72,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`"name"`, `"x": ` + strings.Repeat("[", 30) + strings.Repeat("]", 30) + `, "name"`, "line 2, column 37: Lists and objects may be nested at most 32 levels"},
 		{`"sessions": [`, `"sessions": [` + strings.Repeat("{},", longestList), "too many sessions"},
 		{`"sessions": [`, `"sessions": [` + strings.Repeat(`{"grades": [`+strings.Repeat("{},", 999)+"{}]},", mostItems/1000), "too many sessions"},
+		{"Zoë", strings.Repeat("\x80", MaxSize/3), "saved as UTF-8"},
 		{`T23:59:00Z`, ``, `The time "2027-01-18" must be written like`},
 	} {
 		if _, err := Read([]byte(strings.Replace(small, c.old, c.new, 1))); err == nil || !strings.Contains(err.Error(), c.want) {
