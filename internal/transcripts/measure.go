@@ -26,7 +26,7 @@ func measure(text []byte) error {
 		container, length := d.StackIndex(d.StackDepth())
 		token, err := d.ReadToken()
 		if err != nil {
-			return nil
+			return nil //nolint:nilerr // the end, or a mistake that encoding/json words better
 		}
 		if d.StackDepth() > deepest {
 			return fmt.Errorf("%s: Lists and objects may be nested at most %d levels deep.", place(text, d.InputOffset()), deepest)
