@@ -91,6 +91,13 @@ func TestTheOpeningMovesWithItsDate(t *testing.T) {
 	w.Restart().Silent()
 }
 
+func TestAnOpeningMayBeRelative(t *testing.T) {
+	_, teacher, ana, _ := newClass(t)
+	teacher.Do("/challenge-admin contest cup opens=+1d closes=+1w").Says("Tue 12 Jan 2027", "Tue 19 Jan 2027")
+	teacher.Do("/challenge-admin set cup opens=+2d").Says("opens: Thu 14 Jan 2027")
+	ana.Do("/challenge list").Says("• cup · opens Thu 14 Jan")
+}
+
 func TestWithdrawingHidesAndKeepsWork(t *testing.T) {
 	_, teacher, ana, _ := newClass(t)
 	complete(ana)

@@ -118,14 +118,19 @@ func schedule(s *course.Scope, a *course.Activity, settings command.Settings) (e
 	return nil
 }
 
+// opening reads an opening date. "+1d" counts from the present one, or from now if that has passed.
 func opening(s *course.Scope, a course.Activity, text string) (time.Time, error) {
+	now := s.Now.Truncate(time.Minute)
+	if t, ok := when.Shift(text, slices.MaxFunc([]time.Time{now, a.Opens}, time.Time.Compare), s.Course.Zone()); ok {
+		return t, nil
+	}
 	switch {
 	case text != "" && !strings.EqualFold(text, "now"):
 		return when.Start(text, s.Now, s.Course.Zone())
 	case a.Opened:
 		return a.Opens, nil
 	}
-	return s.Now.Truncate(time.Minute), nil
+	return now, nil
 }
 
 // closing reads a closing date, which may be relative to the present one, as "+2d" is.

@@ -42,22 +42,22 @@ func (kinds Kinds) list(c *command.Call) error {
 	}
 	for _, a := range open {
 		if standing := kinds.Of(a).Standing(c.Scope, a, c.User.ID).Text; a.Closes.IsZero() {
-			m.Item("`%s` · %s · %s", a.ID, a.Title, standing)
+			m.Item("`%s`%s · %s", a.ID, titleOf(a), standing)
 		} else {
-			m.Item("`%s` · %s · %s · due %s", a.ID, a.Title, standing, c.Date(a.Closes))
+			m.Item("`%s`%s · %s · due %s", a.ID, titleOf(a), standing, c.Date(a.Closes))
 		}
 	}
 	if len(coming) > 0 {
 		m.Line("*Coming*")
 	}
 	for _, a := range coming {
-		m.Item("`%s` · %s · opens %s", a.ID, a.Title, c.Date(a.Opens))
+		m.Item("`%s`%s · opens %s", a.ID, titleOf(a), c.Date(a.Opens))
 	}
 	if len(closed) > 0 {
 		m.Line("*Closed*")
 	}
 	for _, a := range slices.Backward(closed) {
-		m.Item("`%s` · %s · %s", a.ID, a.Title, kinds.Of(a).Standing(c.Scope, a, c.User.ID).Text)
+		m.Item("`%s`%s · %s", a.ID, titleOf(a), kinds.Of(a).Standing(c.Scope, a, c.User.ID).Text)
 	}
 	if c.IsStaff && len(withdrawn) > 0 {
 		m.Note("For staff, withdrawn: %s. `/challenge-admin set ID` offers to bring one back.", spell.List(withdrawn, "and"))
@@ -71,6 +71,14 @@ func (kinds Kinds) list(c *command.Call) error {
 	}
 	m.Line("`practice` is always open: write a small program, and see how it scores.")
 	return c.Reply(m.Button("Practice", "show practice"))
+}
+
+// titleOf is what follows an id, unless it would only repeat it.
+func titleOf(a course.Activity) string {
+	if a.Title == string(a.ID) {
+		return ""
+	}
+	return " · " + a.Title
 }
 
 // noCourse is for someone who is in none that is running.

@@ -95,6 +95,8 @@ func Clock(s *session.Session, now time.Time) string {
 	turn := fmt.Sprintf("Next: turn %d of %d", s.Turns+1, session.MaxTurns)
 	if s.Turns+1 >= session.MaxTurns {
 		turn = "Next: your last turn"
+	} else if s.Terms.Worksheet { // it has said how many questions it has, which is fewer
+		turn = fmt.Sprintf("Next: turn %d", s.Turns+1)
 	}
 	limited, left := s.Terms.TimeLimit > 0, s.Terms.TimeLimit-s.TimeUsed(now)
 	ownTime := limited && left > 0
