@@ -45,7 +45,7 @@ func (b *Bot) Run(ctx context.Context) error {
 	<-clock.Stop().Done()
 	disconnect()
 	if stopped != nil {
-		<-stopped
+		<-stopped //nolint:errcheck // each error is logged, and ctx had ended first
 	}
 	return err
 }

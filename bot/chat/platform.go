@@ -13,7 +13,7 @@ import "context"
 
 // Ids are the platform's own, and opaque to the bot.
 type (
-	// A PlatformName, such as "slack", is stored with every record.
+	// A PlatformName is stored with every record. One is "slack".
 	PlatformName string
 	// A SpaceID names a Slack workspace or a Discord server.
 	SpaceID string

@@ -32,7 +32,7 @@ func TestEveryButton(t *testing.T) {
 	on(t, services, func(t *testing.T, s *site) {
 		s.play(settingUp, enrolling, talking, grading, competing)
 		pressed := map[string]bool{}
-		for i := 0; i < len(s.chat.Posts()); i++ {
+		for i := 0; i < len(s.chat.Posts()); i++ { //nolint:intrange // a press adds posts
 			post := s.chat.Posts()[i]
 			p := s.person(cmp.Or(post.To, "ana"))
 			for _, label := range post.Buttons {

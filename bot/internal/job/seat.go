@@ -64,7 +64,7 @@ func (q *Queue) sit(ctx context.Context, key store.Key, fn func(context.Context)
 			renewed = now
 		} else if err == nil || q.cfg.Now().Sub(renewed) >= leaseLife {
 			unseat()
-			<-done
+			<-done //nolint:errcheck // it ended because it was told to
 			return errUnseated
 		}
 	}

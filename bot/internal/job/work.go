@@ -42,7 +42,7 @@ func (q *Queue) work(ctx context.Context, c claim) (Outcome, error) {
 	case r.finished:
 		return Done, nil
 	case errors.Is(err, errClaimLost), ctx.Err() != nil:
-		return Withdrawn, nil
+		return Withdrawn, nil //nolint:nilerr // an outcome, with nothing to record
 	}
 
 	t, wait := c.ticket, backoff(c.ticket.Tries)
