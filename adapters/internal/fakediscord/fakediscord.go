@@ -76,8 +76,9 @@ func New(o fakechat.Options) *Server {
 	if s.now == nil {
 		s.now = time.Now
 	}
-	s.http = httptest.NewServer(s.routes(o.Specs))
-	s.URL = s.http.URL
+	s.http = httptest.NewUnstartedServer(s.routes(o.Specs))
+	s.URL = "http://" + s.http.Listener.Addr().String()
+	s.http.Start() // last, since its handlers read both
 	return s
 }
 

@@ -99,8 +99,9 @@ func New(o fakechat.Options) *Server {
 	mux.HandleFunc("POST /upload/{id}", s.serveUpload)
 	mux.HandleFunc("GET /files/{id}", s.serveDownload)
 	mux.HandleFunc("GET /signin", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>Sign in</html>") })
-	s.http = httptest.NewServer(mux)
-	s.URL = s.http.URL + "/api/"
+	s.http = httptest.NewUnstartedServer(mux)
+	s.URL = "http://" + s.http.Listener.Addr().String() + "/api/"
+	s.http.Start() // last, since its handlers read both
 	return s
 }
 

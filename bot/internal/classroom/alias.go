@@ -25,8 +25,8 @@ func (r classroom) alias(c *command.Call) error {
 		return view.Refuse("An alias may have at most %d characters.", longestAlias)
 	case !strings.ContainsFunc(name, unicode.IsLetter):
 		return view.Refuse("An alias needs at least one letter.")
-	case strings.ContainsAny(name, "()"): // boards mark the reader's row with "(you)"
-		return view.Refuse("An alias cannot have brackets.")
+	case strings.Contains(strings.ToLower(name), "(you)"):
+		return view.Refuse("Boards mark the reader's own row with (you), so an alias cannot have that.")
 	case taken(c, name):
 		return view.Refuse("%q is taken in this course, or too like a name that is. Choose another.", name)
 	}

@@ -18,7 +18,7 @@ func TestAnAliasCannotPassForSomeoneElse(t *testing.T) {
 	for _, name := range []string{"night owl", "Night   Owl", "Night\u200b Owl", "Ｎight Owl", "Night Оwl", "N1ght 0wl", "Níght-Owl", "ANA", "teacher", "Par"} {
 		ben.Do("/challenge alias " + name).Says("is taken")
 	}
-	ben.Do("/challenge alias Bo (you)").Says("cannot have brackets")
+	ben.Do("/challenge alias Bo (you)").Says("cannot have that")
 	ben.Do("/challenge alias 1").Says("at least one letter")
 	ben.Do("/challenge alias Abcdefghijklmnopqrstuvwxy").Says("at most 24")
 
