@@ -164,7 +164,7 @@ func report(s *course.Scope, kind Kind, change Change, now command.Settings) *vi
 	a := change.Activity
 	switch {
 	case change.IsNew:
-		return view.Say("New %s `%s`: *%s*", a.Kind, a.ID, a.Title).Append(Dates(s, a.Terms())).Append(kind.Advice(s, a))
+		return view.Say("New %s `%s`%s", a.Kind, a.ID, titleOf(a)).Append(Dates(s, a.Terms())).Append(kind.Advice(s, a))
 	case len(change.Keys) == 0:
 		return view.Say("Nothing changed in `%s`.", a.ID)
 	}

@@ -27,7 +27,7 @@ type Bars struct {
 type Bar struct {
 	Label string
 	Count int
-	// Highlight, if set, marks the bar out with a few words: "most stall here".
+	// Highlight, if set, marks the bar out with a few words: "9 held up here".
 	Highlight string
 }
 

@@ -47,7 +47,7 @@ func TestBars(t *testing.T) {
 	file := Bars{Title: "The night bus", Subtitle: "Students who reached each checkpoint", Total: 24, Rows: []Bar{
 		{Label: "States a position", Count: 24},
 		{Label: "Names an assumption that the position rests on, and tests it", Count: 18},
-		{Label: "Answers an objection", Count: 6, Highlight: "most stall here"},
+		{Label: "Answers an objection", Count: 6, Highlight: "9 held up here"},
 		{Label: "結論", Count: 0},
 	}}.Draw()
 	picture := decode(t, file)
@@ -59,7 +59,7 @@ func TestBars(t *testing.T) {
 			t.Errorf("bar %d is %d pixels long, want %d", i+1, got, want.width)
 		}
 	}
-	if want := "Answers an objection: 6 of 24 (most stall here). 結論: 0 of 24."; !strings.HasSuffix(file.Alt, want) {
+	if want := "Answers an objection: 6 of 24 (9 held up here). 結論: 0 of 24."; !strings.HasSuffix(file.Alt, want) {
 		t.Errorf("alt text is %q, want it to end %q", file.Alt, want)
 	}
 }

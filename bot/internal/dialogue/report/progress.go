@@ -164,7 +164,7 @@ func (p Progress) stalls() *view.Message {
 	}
 	if most := slices.Max(held); most > 0 {
 		worst := &bars.Rows[slices.Index(held, most)]
-		worst.Highlight = "most stall here"
+		worst.Highlight = fmt.Sprintf("%d held up here", most) // the bars alone cannot tell them from those still at work
 		m.Line("Most stall at “%s”, which has held up %s.", worst.Label, view.Count(most, "student", "students"))
 	}
 	picture := bars.Draw()
