@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/agon-chat/agon/internal/pgtest"
 	"github.com/agon-chat/agon/store"
@@ -56,7 +57,7 @@ func TestASilentReplicasJobIsTakenOverAndItsLateResultRefused(t *testing.T) {
 	q, _ := b.start(1, Worker[string]{Run: record})
 	b.pass(leaseLife - renewEvery)
 	b.want(q, "")
-	b.pass(renewEvery)
+	b.pass(15*time.Second - (leaseLife - renewEvery)) // half of what is promised: the rest is for reconnecting
 	b.want(q, "a")
 	if err := record(t.Context(), frozen, "late"); err == nil {
 		t.Error("the frozen replica finished the job too")

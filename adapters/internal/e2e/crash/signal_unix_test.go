@@ -48,7 +48,7 @@ func TestFrozenReplica(t *testing.T) {
 	for _, site := range s.sites {
 		other.AwaitLog("msg=connected platform=" + site.Name)
 	}
-	checkTakeOver(t, since)
+	logTakeOver(t, since)
 	c.awaitMoment()
 	frozen.Signal(syscall.SIGCONT)
 	rig.Poll(t, "it to give up both platforms", func() bool { return len(frozen.Log("standing by")) == len(s.sites) })
