@@ -76,8 +76,8 @@ func extended(c *command.Call, a course.Activity) (e course.Extension, whom stri
 		p, err := c.MeetMentioned("user")
 		return c.Extension(a.ID, course.Extension{User: p.User}), p.Name, []course.Person{p}, err
 	}
-	section, err := c.FindSection(c.Arg("section"))
-	people = slices.DeleteFunc(c.Class(), func(p course.Person) bool { return p.User == "" || !strings.EqualFold(p.Section, section) })
+	class, section, err := c.ClassIn(c.Arg("section"))
+	people = slices.DeleteFunc(class, func(p course.Person) bool { return p.User == "" })
 	return c.Extension(a.ID, course.Extension{Section: section}), "section " + section, people, err
 }
 

@@ -20,13 +20,12 @@ func (kind) Progress(ctx context.Context, c *command.Call, _ course.Activity) er
 		if err != nil {
 			return err
 		}
-		m, class := view.Title("Progress · %s", k.ref(board)), c.Class()
-		if c.Arg("section") != "" {
-			section, err := c.FindSection(c.Arg("section"))
-			if err != nil {
-				return err
-			}
-			class = slices.DeleteFunc(class, func(p course.Person) bool { return !strings.EqualFold(p.Section, section) })
+		class, section, err := c.ClassIn(c.Arg("section"))
+		if err != nil {
+			return err
+		}
+		m := view.Title("Progress · %s", k.ref(board))
+		if section != "" {
 			m = view.Title("Progress · %s · section %s", k.ref(board), section)
 		}
 		if len(class) == 0 {

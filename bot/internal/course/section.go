@@ -8,9 +8,21 @@ import (
 	"github.com/agon-chat/agon/internal/spell"
 )
 
-// FindSection returns the roster's name for a section. Its last word will do
-// where no other ends so: "B" for "PHIL 101-B". Its error is a refusal.
-func (s *Scope) FindSection(typed string) (string, error) {
+// ClassIn returns those of the class who are in a section, and the roster's
+// name for it. With none typed it returns them all. Its error is a refusal.
+func (s *Scope) ClassIn(typed string) (class []Person, section string, err error) {
+	if typed == "" {
+		return s.Class(), "", nil
+	}
+	if section, err = s.findSection(typed); err != nil {
+		return nil, "", err
+	}
+	return slices.DeleteFunc(s.Class(), func(p Person) bool { return !strings.EqualFold(p.Section, section) }), section, nil
+}
+
+// findSection returns the roster's name for a section. Its last word will do
+// where no other ends so: "B" for "PHIL 101-B".
+func (s *Scope) findSection(typed string) (string, error) {
 	var all, endSo []string
 	for _, row := range s.Students() {
 		if strings.EqualFold(row.Section, typed) {

@@ -86,22 +86,21 @@ type Progress struct {
 func ReadProgress(c *command.Call, as record.Assignment) (p Progress, err error) {
 	p = Progress{as: as, title: as.Title, dates: activity.Dates(c.Scope, as.Terms())}
 	p.checkpoints = slices.DeleteFunc(as.Version(c.Scope).Brief.Checkpoints(), func(c session.Checkpoint) bool { return c.Optional })
-	var section string
-	if c.Arg("section") != "" {
-		if section, err = c.FindSection(c.Arg("section")); err != nil {
-			return p, err
-		}
+	class, section, err := c.ClassIn(c.Arg("section"))
+	if err != nil {
+		return p, err
+	}
+	if section != "" {
 		p.title += ", section " + section
 	}
 	begun := map[chat.UserID]student{}
 	for theirs := range record.ByPerson(c.Scope, as.ID) {
 		begun[theirs[0].User] = follow(theirs)
 	}
-	for _, person := range c.Class() {
-		if st := begun[person.User]; section == "" || strings.EqualFold(person.Section, section) {
-			st.Person, st.stage = person, cmp.Or(st.stage, notStarted)
-			p.class = append(p.class, st)
-		}
+	for _, person := range class {
+		st := begun[person.User]
+		st.Person, st.stage = person, cmp.Or(st.stage, notStarted)
+		p.class = append(p.class, st)
 	}
 	return p, nil
 }
