@@ -57,12 +57,19 @@ func TestASilentReplicasJobIsTakenOverAndItsLateResultRefused(t *testing.T) {
 	q, _ := b.start(1, Worker[string]{Run: record})
 	b.pass(leaseLife - renewEvery)
 	b.want(q, "")
-	b.pass(15*time.Second - (leaseLife - renewEvery)) // half of what is promised: the rest is for reconnecting
+	b.pass(renewEvery)
 	b.want(q, "a")
 	if err := record(t.Context(), frozen, "late"); err == nil {
 		t.Error("the frozen replica finished the job too")
 	}
 	b.want(q, "a")
+}
+
+func TestALeaseLeavesHalfTheTakeOverForReconnecting(t *testing.T) {
+	const promised = 30 * time.Second
+	if leaseLife > promised/2 {
+		t.Errorf("a lease lasts %v, and a take-over is promised within %v", leaseLife, promised)
+	}
 }
 
 func TestASeatHasOneHolder(t *testing.T) {
