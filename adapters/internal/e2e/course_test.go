@@ -82,7 +82,7 @@ func (p person) begin(assignment string) person {
 // record returns a person's row in an export.
 func (s *site) record(id string, p person) fields {
 	s.t.Helper()
-	rows := s.teacher().do("admin export " + id).rows()
+	rows := s.export(id)
 	at := slices.IndexFunc(rows, func(row fields) bool { return row["name"] == string(p.name) })
 	if at < 0 {
 		s.t.Fatalf("the export of %s has no row for %s: %v", id, p.name, rows)

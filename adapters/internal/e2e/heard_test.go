@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -109,16 +110,24 @@ func (h heard) offers(label string) heard {
 // file returns the first file whose name ends so.
 func (h heard) file(suffix string) fakechat.File {
 	h.site.t.Helper()
-	named := func(f fakechat.File) bool { return strings.HasSuffix(f.Name, suffix) }
-	p, _ := h.find("a file "+suffix, func(p fakechat.Post) bool { return slices.ContainsFunc(p.Files, named) })
+	return h.fileLike(regexp.MustCompile(regexp.QuoteMeta(suffix) + "$"))
+}
+
+func (h heard) fileLike(name *regexp.Regexp) fakechat.File {
+	h.site.t.Helper()
+	named := func(f fakechat.File) bool { return name.MatchString(f.Name) }
+	p, _ := h.find("a file like "+name.String(), func(p fakechat.Post) bool { return slices.ContainsFunc(p.Files, named) })
 	return p.Files[slices.IndexFunc(p.Files, named)]
 }
 
-// rows reads the first CSV file, by the names of its columns.
-func (h heard) rows() []fields {
-	h.site.t.Helper()
-	lines, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(h.file(".csv").Data, []byte("\ufeff")))).ReadAll()
-	h.site.must(err)
+// export has the teacher export a table, and reads it by the names of its columns.
+// It goes by the file's name, since on Slack an earlier command's file may yet arrive.
+func (s *site) export(id string) []fields {
+	s.t.Helper()
+	name := regexp.MustCompile(strings.ReplaceAll(id, "/", "-") + `(-\d+)?\.csv$`) // the console numbers a second copy
+	f := s.teacher().do("admin export " + id).fileLike(name)
+	lines, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(f.Data, []byte("\ufeff")))).ReadAll()
+	s.must(err)
 	var rows []fields
 	for _, line := range lines[1:] {
 		row := fields{}

@@ -27,7 +27,7 @@ func TestAProgramComesInEveryWay(t *testing.T) {
 			p.do("list")
 			submit(p).says("4 of 4")
 		}
-		rows := s.teacher().do("admin export practice/1").rows()
+		rows := s.export("practice/1")
 		if len(rows) != len(ways) || slices.ContainsFunc(rows, func(row fields) bool { return row["total_work"] != rows[0]["total_work"] }) {
 			s.t.Errorf("the entries differ: %v", rows)
 		}

@@ -106,7 +106,7 @@ func twoSubmitAndTheBoardIsPosted(s *site) {
 	}
 	s.expect("practice/1", ana, fields{"rank": "1", "cases_passed": "4"})
 	s.expect("practice/1", ben, fields{"cases_passed": "0"})
-	if rows := s.teacher().do("admin export practice/1").rows(); len(rows) != 2 {
+	if rows := s.export("practice/1"); len(rows) != 2 {
 		s.t.Errorf("the board should have two rows: %v", rows)
 	}
 }

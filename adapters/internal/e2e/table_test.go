@@ -164,7 +164,7 @@ func competing(s *site) {
 func endingTheTerm(s *site) {
 	teacher := s.teacher()
 	s.person("ana").do("mydata").file(".json")
-	if rows := teacher.do("admin export grades").rows(); len(rows) != 3 || rows[0]["Student ID"] != "0041" {
+	if rows := s.export("grades"); len(rows) != 3 || rows[0]["Student ID"] != "0041" {
 		s.t.Errorf("the gradebook is not the roster: %v", rows)
 	}
 	teacher.do("admin export course").file(".yaml")
