@@ -17,6 +17,7 @@ import (
 	"github.com/agon-chat/agon/bot"
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/bottest"
+	"github.com/agon-chat/agon/internal/pgtest"
 	"github.com/agon-chat/agon/internal/scripted"
 	"github.com/agon-chat/agon/store"
 )
@@ -114,21 +115,31 @@ func TestReleasedDataStillOpens(t *testing.T) {
 		t.Fatal("there are no data files")
 	}
 	for _, file := range files {
-		t.Run(filepath.Base(file), func(t *testing.T) {
-			db := unpack(t, file)
-			check(t, db.Check(t.Context()))
-			w := bottest.New(t, bot.Config{Store: db, Agent: new(scripted.Model)})
-			w.Jump(2 * time.Hour)
-			w.Settle().To("ana").Says("80") // the report that was still to be sent
-
-			exports, err := txtar.ParseFile(strings.TrimSuffix(file, ".db.gz") + ".txtar")
-			check(t, err)
-			for _, want := range exports.Files {
-				hasCells(t, want.Name, w.Teacher().Do("/challenge-admin export "+want.Name).File(".csv"), want.Data)
-			}
-			finishTerm(w)
+		exports, err := txtar.ParseFile(strings.TrimSuffix(file, ".db.gz") + ".txtar")
+		check(t, err)
+		t.Run(filepath.Base(file), func(t *testing.T) { carryOn(t, unpack(t, file), exports) })
+		t.Run(filepath.Base(file)+" on PostgreSQL", func(t *testing.T) {
+			url := pgtest.URL(t)
+			check(t, store.Copy(t.Context(), unpack(t, file), url, false))
+			t.Chdir(t.TempDir()) // a migration saves its backup there
+			carryOn(t, url, exports)
 		})
 	}
+}
+
+// carryOn opens released data, checks it whole, and plays the rest of the term.
+func carryOn(t *testing.T, location string, exports *txtar.Archive) {
+	db, err := store.Open(t.Context(), location)
+	check(t, err)
+	t.Cleanup(func() { db.Close() })
+	check(t, db.Check(t.Context()))
+	w := bottest.New(t, bot.Config{Store: db, Agent: new(scripted.Model)})
+	w.Jump(2 * time.Hour)
+	w.Settle().To("ana").Says("80") // the report that was still to be sent
+	for _, want := range exports.Files {
+		hasCells(t, want.Name, w.Teacher().Do("/challenge-admin export "+want.Name).File(".csv"), want.Data)
+	}
+	finishTerm(w)
 }
 
 // finishTerm shows that the jobs and timers that were stored still do their work.
@@ -146,7 +157,7 @@ func finishTerm(w *bottest.World) {
 	w.Teacher().Do("/challenge-admin export cup json").File(".zip")
 }
 
-func unpack(t *testing.T, file string) *store.DB {
+func unpack(t *testing.T, file string) string {
 	packed, err := os.ReadFile(file)
 	check(t, err)
 	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
@@ -154,10 +165,7 @@ func unpack(t *testing.T, file string) *store.DB {
 	data, err := io.ReadAll(unpacker)
 	path := filepath.Join(t.TempDir(), "agon.db")
 	check(t, err, os.WriteFile(path, data, 0o600))
-	db, err := store.Open(t.Context(), path)
-	check(t, err)
-	t.Cleanup(func() { db.Close() })
-	return db
+	return path
 }
 
 // hasCells allows an export to have gained columns, or moved them.

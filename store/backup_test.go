@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
@@ -54,6 +55,35 @@ func TestCopyOverAnUnreadableFileKeepsIt(t *testing.T) {
 	equal(t, string(read(t, kept[0])), "ruined")
 }
 
+// later returns the migrations of a later release.
+func later(steps ...migration) []migration { return slices.Concat(migrations, steps) }
+
+// The release that wrote format 1 knows no migration.
+func TestFormat1IsRaisedAndThenKeepsOutItsRelease(t *testing.T) {
+	onBoth(t, func(t *testing.T, db *DB, location string) {
+		ok(t, db.Close())
+		t.Chdir(t.TempDir())
+		ok(t, Copy(t.Context(), format1, location, true))
+		db = mustOpen(t, location)
+		holds(t, db, "Zoë", "a b")
+		ok(t, db.Close())
+
+		_, err := open(t.Context(), location, nil)
+		says(t, err, "format 2, from a newer Agon")
+		if db.Shared() {
+			location = "agon"
+		}
+		backups, _ := filepath.Glob(location + ".format-1.*.bak")
+		equal(t, len(backups), 1)
+		backup, err := open(t.Context(), backups[0], nil)
+		ok(t, err)
+		holds(t, backup, "Zoë", "a b")
+		ok(t, backup.Close())
+	})
+}
+
+var format1, _ = filepath.Abs("testdata/format-1.db")
+
 func TestMigration(t *testing.T) {
 	onBoth(t, func(t *testing.T, db *DB, location string) {
 		if db.Shared() {
@@ -64,8 +94,8 @@ func TestMigration(t *testing.T) {
 		ok(t, db.Update(t.Context(), put("1")))
 		ok(t, db.Close())
 
-		_, err := open(t.Context(), location, []migration{put("2"), func(*Tx) error { return errRefused }})
-		says(t, err, "from format 2, and is unchanged")
+		_, err := open(t.Context(), location, later(put("2"), func(*Tx) error { return errRefused }))
+		says(t, err, "from format 3, and is unchanged")
 		old := mustOpen(t, location)
 		holds(t, old, "1")
 		if !old.Shared() {
@@ -73,16 +103,16 @@ func TestMigration(t *testing.T) {
 		}
 
 		for _, steps := range [][]migration{{put("2"), put("3")}, {put("not again"), put("not again")}} {
-			migrated, err := open(t.Context(), location, steps)
+			migrated, err := open(t.Context(), location, later(steps...))
 			ok(t, err)
 			holds(t, migrated, "1", "2", "3")
 			ok(t, migrated.Close())
 		}
-		backups, _ := filepath.Glob("agon*.format-1.*.bak")
+		backups, _ := filepath.Glob("agon*.format-2.*.bak")
 		holds(t, mustOpen(t, backups[0]), "1")
 
 		_, err = Open(t.Context(), location)
-		says(t, err, "format 3, from a newer Agon")
+		says(t, err, "format 4, from a newer Agon")
 		says(t, Copy(t.Context(), location, newFile(t), false), "newer Agon")
 		if old.Shared() {
 			says(t, old.Update(t.Context(), put("stale")), "newer Agon")

@@ -14,7 +14,11 @@ type migration func(*Tx) error
 
 // migrations[i] leads from format i+1 to format i+2, so adding one here is
 // what raises the format. Never change or remove one that has been released.
-var migrations []migration
+var migrations = []migration{
+	// Format 2 only adds fields, tables and kinds of job. Its number keeps out
+	// the release that wrote format 1, which would drop fields that it does not know.
+	func(*Tx) error { return nil },
+}
 
 func formatAfter(steps []migration) int { return 1 + len(steps) }
 
