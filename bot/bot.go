@@ -20,6 +20,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/feature"
 	"github.com/agon-chat/agon/bot/internal/job"
 	"github.com/agon-chat/agon/bot/internal/outbox"
+	"github.com/agon-chat/agon/bot/internal/scheduler"
 	"github.com/agon-chat/agon/session"
 	"github.com/agon-chat/agon/store"
 )
@@ -32,7 +33,7 @@ type Config struct {
 	// Agent argues with students; without one, dialogues are worksheets.
 	// Judge follows checkpoints and grades, and defaults to Agent.
 	Agent, Judge session.Model
-	// ModelCalls bounds the calls in flight. The default is 16.
+	// ModelCalls caps the calls in flight. With 0, they grow for as long as the provider keeps up.
 	ModelCalls int
 
 	// Admins, if any, count as administrators in place of the platforms' own.
@@ -57,13 +58,14 @@ type Bot struct {
 	features []feature.Feature
 	router   *command.Router
 	queue    *job.Queue
+	calls    *scheduler.Scheduler
 	hosts    []*host
 	metrics  *metrics
 }
 
 // New assembles a Bot.
 func New(cfg Config) *Bot {
-	cfg.ModelCalls, cfg.Command = cmp.Or(cfg.ModelCalls, 16), cmp.Or(cfg.Command, "challenge")
+	cfg.Command = cmp.Or(cfg.Command, "challenge")
 	if cfg.Judge == nil {
 		cfg.Judge = cfg.Agent
 	}
@@ -73,7 +75,8 @@ func New(cfg Config) *Bot {
 	if cfg.Log == nil {
 		cfg.Log = slog.New(slog.DiscardHandler)
 	}
-	b := &Bot{metrics: newMetrics()}
+	b := &Bot{calls: scheduler.New(cfg.ModelCalls, cfg.Now, cfg.Log)}
+	b.metrics = newMetrics(b.calls)
 	cfg.Agent, cfg.Judge = b.metrics.measure(cfg.Agent), b.metrics.measure(cfg.Judge)
 	b.cfg = cfg
 
@@ -82,7 +85,7 @@ func New(cfg Config) *Bot {
 		platforms[p.Name()] = p
 		b.hosts = append(b.hosts, &host{bot: b, platform: p})
 	}
-	b.features, _ = features(cfg, platforms)
+	b.features, _ = features(cfg, b.calls, platforms)
 	b.router = &command.Router{Table: commands(b.features), Platforms: platforms, Slash: cfg.Command, Hear: b.hear}
 	courier := &outbox.Courier{Platforms: platforms, Command: cfg.Command, Log: cfg.Log, Unposted: tellUnposted}
 	handlers := []job.Handler{b.router.Handler(), courier.Handler()}
@@ -92,7 +95,7 @@ func New(cfg Config) *Bot {
 	}
 	b.queue = job.New(job.Config{
 		DB: cfg.Store, Now: cfg.Now, Log: cfg.Log, Handlers: handlers, Serial: cfg.Serial,
-		Parked: b.tellParked, Tried: b.metrics.tried,
+		Gate: b.calls.Admit, Parked: b.tellParked, Tried: b.metrics.tried,
 	})
 	return b
 }

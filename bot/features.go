@@ -9,18 +9,19 @@ import (
 	"github.com/agon-chat/agon/bot/internal/dialogue"
 	"github.com/agon-chat/agon/bot/internal/feature"
 	"github.com/agon-chat/agon/bot/internal/gradebook"
+	"github.com/agon-chat/agon/bot/internal/scheduler"
 	"github.com/agon-chat/agon/bot/internal/template"
 )
 
 // features assembles the parts of the bot, in the order that help lists their commands.
-func features(cfg Config, platforms map[chat.PlatformName]chat.Platform) ([]feature.Feature, activity.Kinds) {
+func features(cfg Config, calls *scheduler.Scheduler, platforms map[chat.PlatformName]chat.Platform) ([]feature.Feature, activity.Kinds) {
 	var (
 		kinds activity.Kinds
 		all   []feature.Feature
 	)
 	all = append(all, template.Feature())
 
-	assignments, talking := dialogue.New(cfg.Agent, cfg.Judge, platforms)
+	assignments, talking := dialogue.New(cfg.Agent, cfg.Judge, calls, platforms)
 	kinds, all = append(kinds, assignments), append(all, talking)
 
 	contests, entering := contest.New(platforms)

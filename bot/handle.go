@@ -50,7 +50,7 @@ func (h *host) Handle(ctx context.Context, e chat.Event) (answer chat.Answer, er
 // once routes an event unless it has been routed before.
 func (h *host) once(ctx context.Context, e chat.Event, route route) (answer chat.Answer, brokeOff bool, err error) {
 	name := h.platform.Name()
-	err = h.bot.cfg.Store.Update(ctx, func(tx *store.Tx) (err error) {
+	err = h.bot.queue.Update(ctx, func(tx *store.Tx) (err error) {
 		if replies, seen := inbox.Seen(tx, name, e.ID); seen {
 			answer = chat.Answer{Replies: replies}
 			return nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/job"
+	"github.com/agon-chat/agon/bot/internal/scheduler"
 	"github.com/agon-chat/agon/session"
 )
 
@@ -19,13 +20,26 @@ type metrics struct {
 	events, calls *prometheus.HistogramVec
 	jobs, tokens  *prometheus.CounterVec
 	state, queued *prometheus.GaugeVec
+	waiting       *prometheus.GaugeVec
 }
 
-func newMetrics() *metrics {
+func newMetrics(calls *scheduler.Scheduler) *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	with := promauto.With(registry)
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "agon_model_calls_in_flight", Help: "Calls to a model that are under way."},
+		func() float64 { return float64(calls.Status().InFlight) })
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "agon_model_call_limit", Help: "The most calls that may be in flight at present."},
+		func() float64 { return float64(calls.Status().Limit) })
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "agon_model_paused", Help: "1 while a rate limit or an outage pauses the calls."},
+		func() float64 {
+			if calls.Status().Paused {
+				return 1
+			}
+			return 0
+		})
 	return &metrics{
+		waiting:  with.NewGaugeVec(prometheus.GaugeOpts{Name: "agon_model_queue", Help: "Jobs that wait to call a model."}, []string{"pool"}),
 		registry: registry,
 		events: with.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "agon_event_seconds", Help: "Time taken to store an event.", Buckets: prometheus.ExponentialBuckets(0.001, 2, 13),

@@ -26,7 +26,9 @@ func (b *Bot) Monitor() http.Handler {
 	scrape := promhttp.HandlerFor(b.metrics.registry, promhttp.HandlerOpts{})
 	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
 		if err := b.countJobs(r.Context()); err != nil {
-			b.metrics.queued.Reset() // no figure is better than an old one
+			// No figure is better than an old one.
+			b.metrics.queued.Reset()
+			b.metrics.waiting.Reset()
 		}
 		scrape.ServeHTTP(w, r)
 	})
@@ -42,7 +44,7 @@ func (b *Bot) health() error {
 }
 
 func (b *Bot) countJobs(ctx context.Context) error {
-	pools := []job.Pool{job.Model, job.Compute}
+	pools := append([]job.Pool{job.Compute}, job.ModelPools...)
 	for _, h := range b.hosts {
 		for _, p := range h.pools() {
 			pools = append(pools, p.name)
@@ -51,6 +53,9 @@ func (b *Bot) countJobs(ctx context.Context) error {
 	return b.cfg.Store.View(ctx, func(tx *store.Tx) error {
 		for _, pool := range pools {
 			b.metrics.queued.WithLabelValues(string(pool)).Set(float64(job.Backlog(tx, pool)))
+		}
+		for _, pool := range job.ModelPools {
+			b.metrics.waiting.WithLabelValues(string(pool)).Set(float64(job.Waiting(tx, pool)))
 		}
 		return nil
 	})

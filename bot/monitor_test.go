@@ -47,6 +47,8 @@ func TestMetricsCountEventsJobsAndModelCalls(t *testing.T) {
 		`agon_event_seconds_count{outcome="stored",platform="test"} 3`,
 		`agon_job_tries_total{kind="command",outcome="done"} 1`,
 		`agon_jobs{pool="model"} 1`,
+		`agon_model_queue{pool="model"} 1`,
+		`agon_model_call_limit 16`,
 		`agon_model_call_seconds_count{call="agent",outcome="answered"} 1`,
 		`agon_model_call_seconds_count{call="checkpoints",outcome="unavailable"} 1`,
 	)

@@ -76,7 +76,7 @@ func midTerm(w *bottest.World, model *scripted.Model) {
 
 	cy.Do("/challenge start a1")
 	model.SetOutage(true)
-	cy.Say("Keep the school route.").Says("safe")
+	cy.Say("Keep the school route.")
 	w.FailDownloads(func(chat.File) error { return &chat.Error{Cause: chat.Busy, Wait: time.Minute} })
 	dee.Do("/challenge submit cup/1001", bottest.File{Name: "gone.txt", Data: wallFollower})
 	w.SetState(chat.Disconnected)

@@ -27,7 +27,7 @@ func (b *Bot) Run(ctx context.Context) error {
 	defer disconnect()
 
 	var workers sync.WaitGroup
-	b.queue.SetWorkers(job.Model, b.cfg.ModelCalls)
+	b.setModelWorkers(job.Unlimited)
 	b.queue.SetWorkers(job.Compute, computeWorkers())
 	workers.Go(func() { b.queue.Run(working) })
 	clock := b.startCron(working)
@@ -48,6 +48,12 @@ func (b *Bot) Run(ctx context.Context) error {
 		<-stopped //nolint:errcheck // each error is logged, and ctx had ended first
 	}
 	return err
+}
+
+func (b *Bot) setModelWorkers(n int) {
+	for _, pool := range job.ModelPools {
+		b.queue.SetWorkers(pool, n)
+	}
 }
 
 // computeWorkers is more than the cores, since a worker spends most of its
@@ -76,7 +82,7 @@ func (b *Bot) connect(ctx context.Context) <-chan error {
 
 // drain lets model calls under way finish, and their replies go out.
 func (b *Bot) drain(ctx context.Context) {
-	b.queue.SetWorkers(job.Model, 0)
+	b.setModelWorkers(0)
 	ctx, cancel := context.WithTimeout(ctx, b.cfg.Drain)
 	defer cancel()
 	if _, err := b.queue.Settle(ctx); err != nil && b.cfg.Drain > 0 {

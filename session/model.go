@@ -83,6 +83,7 @@ type ModelError struct {
 	Failure    Failure
 	Reason     string        // the cause and, where there is one, the fix
 	RetryAfter time.Duration // how long the provider asked to be left alone, or 0
+	Throttled  bool          // the provider is limiting the rate of calls, and is not down
 }
 
 func (e *ModelError) Error() string { return e.Reason }

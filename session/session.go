@@ -117,7 +117,7 @@ func (s *Session) proceed() {
 		s.enter(grading)
 	case s.Status != InProgress:
 		s.enter(finished)
-	case s.flow.Crossed, over && s.Turns > 0 && len(s.flow.Held) > 0:
+	case s.flow.Crossed, over && len(s.flow.Held) > 0: // what was sent in time counts, even before the opening
 		s.beginTurn()
 	case over && s.Turns == 0: // nothing was said, so there is nothing to close
 		s.end(s.ending())

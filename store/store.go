@@ -97,7 +97,7 @@ func (db *DB) View(ctx context.Context, fn func(*Tx) error) error {
 func view(ctx context.Context, backend kv.Backend, fn func(*Tx) error) error {
 	r, err := backend.Read(ctx)
 	if err != nil {
-		return err
+		return backendError{err}
 	}
 	defer r.End()
 	return (&Tx{base: r}).run(fn)

@@ -23,7 +23,12 @@ type abort struct{ err error }
 // spoils the transaction for every function that shares it.
 type backendError struct{ error }
 
-func (e backendError) Unwrap() error { return e.error }
+func (e backendError) Unwrap() error        { return e.error }
+func (e backendError) Is(target error) bool { return target == ErrBackend }
+
+// ErrBackend matches an error of View or Update for which the disk or the
+// database is at fault, and not the transaction's function. It may pass.
+var ErrBackend = errors.New("the store's back end failed")
 
 func must[T any](value T, err error) T {
 	if err != nil {

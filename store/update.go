@@ -139,7 +139,7 @@ var errGoexit = errors.New("store: a transaction's function ended its goroutine"
 func finish(group []*update, err error) {
 	for _, u := range group {
 		if err != nil {
-			u.err = err
+			u.err = backendError{err}
 		}
 		close(u.done)
 	}

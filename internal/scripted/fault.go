@@ -34,7 +34,7 @@ const (
 const RetryAfter = time.Second
 
 var failures = map[Fault]session.ModelError{
-	RateLimit:   {Failure: session.FailUnavailable, Reason: Name + " is limiting the rate of calls.", RetryAfter: RetryAfter},
+	RateLimit:   {Failure: session.FailUnavailable, Reason: Name + " is limiting the rate of calls.", RetryAfter: RetryAfter, Throttled: true},
 	ServerError: {Failure: session.FailUnavailable, Reason: Name + " had an error."},
 	Outage:      {Failure: session.FailUnavailable, Reason: Name + " is down."},
 	Quota:       {Failure: session.FailQuota, Reason: Name + " has no credit left."},

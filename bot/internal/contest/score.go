@@ -39,8 +39,8 @@ type scorer struct {
 
 func (sc scorer) handler() job.Handler {
 	return scoreJob.Handle(job.Worker[arrival]{
-		Run:      sc.run,
-		Patience: scorePatience,
+		Run:         sc.run,
+		MaxFailures: scorePatience,
 		Parked: course.Amends(func(s *course.Scope, sent arrival) error {
 			k := loadID(s, sent.Contest)
 			k.release(sent)

@@ -63,6 +63,17 @@ func Update(ctx context.Context, r *job.Run, fn func(*Scope) error) error {
 	return r.Update(ctx, within(r, fn))
 }
 
+// UpdateOrFinish changes the course of a job, and ends the job if fn reports that it is done.
+func UpdateOrFinish(ctx context.Context, r *job.Run, fn func(*Scope) (done bool, err error)) error {
+	return r.UpdateOrFinish(ctx, func(tx *store.Tx) (bool, error) {
+		s, err := Enter(tx, r.Now(), r.Lane().Course)
+		if err != nil {
+			return false, err
+		}
+		return fn(s)
+	})
+}
+
 // Finish ends a job and records its result in its course.
 func Finish(ctx context.Context, r *job.Run, fn func(*Scope) error) error {
 	return r.Finish(ctx, within(r, fn))

@@ -103,7 +103,7 @@ func TestAFloodIsBoundedAndTheDialogueGoesOn(t *testing.T) {
 	for i := range 40 {
 		flood = join(flood, c.ana.Say(fmt.Sprintf("Thought %d, I dunno.", i+1)))
 	}
-	once(t, flood, "Your turn is safe", "the limit")
+	once(t, join(flood, c.Wait(time.Minute)), "Your turn is safe", "the limit")
 	c.model.SetOutage(false)
 	once(t, c.Wait(time.Minute), "your answer 1", "goes with your next message")
 	c.ana.Say(first).Says("your answer 2")

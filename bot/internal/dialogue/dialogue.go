@@ -22,14 +22,16 @@ import (
 	"github.com/agon-chat/agon/bot/internal/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/dialogue/talk"
 	"github.com/agon-chat/agon/bot/internal/feature"
+	"github.com/agon-chat/agon/bot/internal/scheduler"
 	"github.com/agon-chat/agon/session"
 )
 
 // New returns the kind of activity that assignments are, and the feature.
 // With no models, dialogues are worksheets.
-func New(agent, judge session.Model, platforms map[chat.PlatformName]chat.Platform) (activity.Kind, feature.Feature) {
-	host, grader := talk.Host{Agent: agent, Judge: judge, Platforms: platforms}, grade.Grader{Judge: judge}
+func New(agent, judge session.Model, calls *scheduler.Scheduler, platforms map[chat.PlatformName]chat.Platform) (activity.Kind, feature.Feature) {
+	host := talk.Host{Agent: agent, Judge: judge, Scheduler: calls, Platforms: platforms}
 	k := kind{host}
+	grader := grade.Grader{Judge: judge, Scheduler: calls, Extended: func(s *course.Scope, a course.Activity) error { return activity.Save(s, k, &a) }}
 	return k, feature.Feature{
 		Name:      "dialogues",
 		Commands:  slices.Concat([]*command.Command{k.assignCommand()}, host.Commands(), reportCommands(), grader.Commands()),

@@ -84,7 +84,7 @@ func TestACallThatTimesOutIsAskedAgain(t *testing.T) {
 		return model.Complete(ctx, req)
 	})}), model)
 	c.ana.Do("/challenge start week1")
-	join(c.ana.Say(first), c.Wait(time.Minute)).Says("Your turn is safe", "your answer 1").Lacks("sk-secret")
+	join(c.ana.Say(first), c.Wait(time.Minute)).Says("your answer 1").Lacks("sk-secret", "Your turn is safe")
 }
 
 func TestInAnOutageEachIsToldOnceAndNoTimeIsCharged(t *testing.T) {
@@ -105,7 +105,7 @@ func TestInAnOutageEachIsToldOnceAndNoTimeIsCharged(t *testing.T) {
 	c.ana.Do("/challenge start week1")
 	c.Wait(65 * time.Minute)
 	c.model.SetOutage(true)
-	c.ana.Say(first).To("teacher").Says("The model is failing")
+	join(c.ana.Say(first), c.Wait(time.Minute)).To("teacher").Says("The model is failing")
 }
 
 func TestABriefRateLimitTroublesNobody(t *testing.T) {

@@ -2,6 +2,7 @@ package dialogue_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -212,8 +213,8 @@ func TestAMessageSentInTimeReopensWhatIsNotYetGraded(t *testing.T) {
 	c := newClass(t)
 	c.ana.Do("/challenge start week1")
 	c.ana.Say(first)
-	c.model.Fail(session.CallVerdict, scripted.Outage)
-	c.Wait(untilClosed).Says("pending")
+	c.model.Fail(session.CallVerdict, slices.Repeat([]scripted.Fault{scripted.Outage}, 5)...)
+	c.Wait(untilClosed + 15*time.Second).Says("pending")
 	join(c.ana.At(bottest.Start.Add(time.Hour)).Say(second), c.Wait(time.Minute)).Says("your answer 2", "Score: 80")
 	c.expect("week1", "ana", "status=Completed", "turns=2")
 }

@@ -13,10 +13,16 @@ const stuckAfter = 20 * time.Minute
 
 // Health says why jobs are not getting done, or returns nil.
 func (q *Queue) Health() error {
+	var errs []error
 	q.mu.Lock()
-	defer q.mu.Unlock()
-	errs := []error{q.fault}
-	for pool, since := range q.awaiting {
+	if err := q.storeFault(); err != nil {
+		errs = append(errs, fmt.Errorf("jobs are stuck: %w", err))
+	}
+	q.mu.Unlock()
+
+	q.workers.mu.Lock()
+	defer q.workers.mu.Unlock()
+	for pool, since := range q.workers.progress {
 		if wait := q.cfg.Now().Sub(since); wait > stuckAfter {
 			errs = append(errs, fmt.Errorf("jobs are stuck: none in pool %s has ended for %s", pool, wait.Round(time.Minute)))
 		}
@@ -24,30 +30,43 @@ func (q *Queue) Health() error {
 	return errors.Join(errs...)
 }
 
-func (q *Queue) setFault(err error) {
+// storeFault returns a failure of the store that holds up jobs, or nil. The caller holds q.mu.
+func (q *Queue) storeFault() error {
+	for _, err := range q.unsaved {
+		return err
+	}
+	return q.fault
+}
+
+// setFault records how the dispatcher's latest use of the store went.
+func (q *Queue) setFault(err error) { q.changeFault(func() { q.fault = err }) }
+
+// setUnsaved records why a run cannot store its result or, with nil, that it waits no longer.
+func (q *Queue) setUnsaved(r *Run, err error) {
+	q.changeFault(func() {
+		delete(q.unsaved, r)
+		if err != nil {
+			q.unsaved[r] = err
+		}
+	})
+}
+
+// changeFault makes a change, and logs it if the store has begun or ceased to fail.
+func (q *Queue) changeFault(change func()) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	switch {
-	case err != nil && q.fault == nil:
-		q.cfg.Log.Error("jobs wait until the store works again", "error", err)
-	case err == nil && q.fault != nil:
+	before := q.storeFault()
+	change()
+	switch after := q.storeFault(); {
+	case before == nil && after != nil:
+		q.cfg.Log.Error("jobs wait until the store works again", "error", after)
+	case before != nil && after == nil:
 		q.cfg.Log.Info("the store works again")
-	}
-	q.fault = nil
-	if err != nil {
-		q.fault = fmt.Errorf("jobs are stuck: %w", err)
 	}
 }
 
-func (q *Queue) noteProgress(pool Pool, busy bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if busy {
-		q.awaiting[pool] = q.cfg.Now()
-	} else {
-		delete(q.awaiting, pool)
-	}
-}
+// Waiting counts the lanes of a pool whose first job has not started.
+func Waiting(tx *store.Tx, pool Pool) int { return ready.Count(tx, store.K(string(pool))) }
 
 // Backlog counts a pool's jobs, whether running, waiting or not yet due.
 func Backlog(tx *store.Tx, pool Pool) int { return tickets.Count(tx, store.K(string(pool))) }

@@ -16,6 +16,8 @@ package job
 import (
 	"encoding/json"
 	"fmt"
+	"math"
+	"slices"
 	"time"
 
 	"github.com/agon-chat/agon/store"
@@ -26,9 +28,22 @@ type Pool string
 
 // The pools that any process serves.
 const (
-	Model   Pool = "model"   // calls to a language model
-	Compute Pool = "compute" // scoring and drawing
+	Model      Pool = "model"            // model calls for a student who waits for a reply
+	Grading    Pool = "model/grading"    // model calls for a first grade
+	Background Pool = "model/background" // all other model calls, such as regrades
+	Compute    Pool = "compute"          // scoring and drawing
 )
+
+// ModelPools share one [Gate]. A job of an earlier pool starts before any of a later one.
+var ModelPools = []Pool{Model, Grading, Background}
+
+// Unlimited is the size of a pool that only the Gate limits.
+const Unlimited = math.MaxInt32
+
+func (p Pool) callsModel() bool { return slices.Contains(ModelPools, p) }
+
+// rank is a pool's place in ModelPools, and 0 for any other pool.
+func (p Pool) rank() int { return max(0, slices.Index(ModelPools, p)) }
 
 // A Lane is a line of jobs that run one after another.
 type Lane struct {
@@ -58,7 +73,7 @@ func (k Kind[P]) add(tx *store.Tx, lane Lane, due time.Time, payload P) {
 	}
 	t := ticket{ID: tx.Next("job"), Kind: string(k), Lane: lane, Due: due}
 	if _, waiting := tickets.First(tx, lane.key()); !waiting {
-		ready.Put(tx, t.readyKey(), t)
+		t.makeReady(tx)
 	}
 	tickets.Put(tx, t.key(), t)
 	payloads.Put(tx, t.payloadKey(), data)
@@ -75,4 +90,14 @@ func Cancel(tx *store.Tx, lane Lane) {
 func Pending(tx *store.Tx, lane Lane) bool {
 	_, ok := tickets.First(tx, lane.key())
 	return ok
+}
+
+// Ahead counts the jobs of a lane's pool that will start before the lane's
+// first job. It reports false if that job is not waiting for a worker.
+func Ahead(tx *store.Tx, lane Lane) (n int, waiting bool) {
+	t, ok := tickets.First(tx, lane.key())
+	if !ok || t.Holder != "" || !t.Due.IsZero() {
+		return 0, false
+	}
+	return ready.CountBefore(tx, store.K(string(lane.Pool)), t.readyKey()), true
 }

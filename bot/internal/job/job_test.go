@@ -24,6 +24,7 @@ type rig struct {
 	t       *testing.T
 	db      *store.DB
 	elapsed *atomic.Int64
+	gate    Gate
 }
 
 func newRig(t *testing.T) *rig {
@@ -37,7 +38,7 @@ func (r *rig) open(location string) *rig {
 		r.t.Fatal(err)
 	}
 	r.t.Cleanup(func() { db.Close() })
-	return &rig{r.t, db, r.elapsed}
+	return &rig{t: r.t, db: db, elapsed: r.elapsed}
 }
 
 func (r *rig) now() time.Time {
@@ -47,7 +48,7 @@ func (r *rig) now() time.Time {
 func (r *rig) pass(d time.Duration) { r.elapsed.Add(int64(d)) }
 
 func (r *rig) queue(w Worker[string]) *Queue {
-	return New(Config{DB: r.db, Now: r.now, Log: slog.New(slog.DiscardHandler), Handlers: []Handler{note.Handle(w)}})
+	return New(Config{DB: r.db, Gate: r.gate, Now: r.now, Log: slog.New(slog.DiscardHandler), Handlers: []Handler{note.Handle(w)}})
 }
 
 // start runs a queue with that many workers, until stop is called or the test ends.
@@ -210,7 +211,7 @@ func TestAJobThatKeepsFailingIsParkedAndFreesItsLane(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
 			q, _ := r.start(1, Worker[string]{
-				Patience: 3,
+				MaxFailures: 3,
 				Run: func(ctx context.Context, run *Run, n string) error {
 					if n == "a1" {
 						return fail()
@@ -237,7 +238,7 @@ func TestAJobThatKeepsFailingIsParkedAndFreesItsLane(t *testing.T) {
 
 func TestLaterWaitsAsToldAndNeverParks(t *testing.T) {
 	r := newRig(t)
-	q, _ := r.start(1, Worker[string]{Patience: 2, Run: func(ctx context.Context, run *Run, n string) error {
+	q, _ := r.start(1, Worker[string]{MaxFailures: 2, Run: func(ctx context.Context, run *Run, n string) error {
 		if run.Tries() <= 10 {
 			return Later(5*time.Minute, errors.New("busy"))
 		}

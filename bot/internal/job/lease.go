@@ -13,7 +13,7 @@ const (
 	leaseLife  = 12 * time.Second
 )
 
-// A lease says that a process is alive, or that it holds a seat. Leases are
+// A lease says that a process is alive, or that it is the leader for some name. Leases are
 // used only where processes share the database.
 type lease struct {
 	Holder string    `json:"holder"`
@@ -34,11 +34,12 @@ func (q *Queue) take(tx *store.Tx, key store.Key) bool {
 	return true
 }
 
-// keepHouse renews this process's lease, and readies each claimed job that
+// renewAndReclaim renews this process's lease, and readies each claimed job that
 // no living process is running.
-func (d *dispatcher) keepHouse(ctx context.Context) error {
+func (d *dispatcher) renewAndReclaim(ctx context.Context) error {
 	now, shared := d.cfg.Now(), d.cfg.DB.Shared()
-	if !d.doubtful && (!shared || now.Sub(d.renewed) < renewEvery) {
+	stray := d.strayClaims.Swap(false)
+	if !stray && (!shared || now.Sub(d.renewed) < renewEvery) {
 		return nil
 	}
 	err := d.cfg.DB.Update(ctx, func(tx *store.Tx) error {
@@ -46,22 +47,25 @@ func (d *dispatcher) keepHouse(ctx context.Context) error {
 		if shared {
 			d.take(tx, processKey(d.id))
 			for key, l := range leases.Scan(tx, store.K("process")) {
-				if alive[l.Holder] = l.Until.After(now); !alive[l.Holder] {
+				alive[l.Holder] = l.Until.After(now)
+				if !alive[l.Holder] {
 					leases.Delete(tx, key)
 				}
 			}
 		}
 		for _, t := range claimed.All(tx, store.K()) {
-			if mine := t.Holder == d.id; mine && !d.running[t.attempt()] || !mine && !alive[t.Holder] {
+			if mine := t.Holder == d.id; mine && !d.workers.isRunning(t) || !mine && !alive[t.Holder] {
 				t.release(tx)
 			}
 		}
 		return nil
 	})
-	if err == nil {
-		d.renewed, d.doubtful = now, false
+	if err != nil {
+		d.strayClaims.Store(true)
+		return err
 	}
-	return err
+	d.renewed = now
+	return nil
 }
 
 // resign gives up this process's claims and its lease.
@@ -75,9 +79,9 @@ func (q *Queue) resign(tx *store.Tx) error {
 	return nil
 }
 
-// parting makes a last change on the way out. It only spares others the wait
+// onShutdown makes a last change on the way out. It only spares others the wait
 // for a lease to run out, so it may fail.
-func (q *Queue) parting(ctx context.Context, fn func(*store.Tx) error) {
+func (q *Queue) onShutdown(ctx context.Context, fn func(*store.Tx) error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), renewEvery)
 	defer cancel()
 	if err := q.cfg.DB.Update(ctx, fn); err != nil {

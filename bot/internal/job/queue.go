@@ -4,8 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"log/slog"
-	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/agon-chat/agon/store"
@@ -20,6 +20,8 @@ type Config struct {
 	// Serial runs one job at a time, oldest first, so that their effects
 	// always come in the same order.
 	Serial bool
+	// Gate, if set, limits the jobs that call a model.
+	Gate Gate
 	// Parked, if set, runs in the transaction that parks any job.
 	Parked func(tx *store.Tx, kind string, lane Lane)
 	// Tried, if set, is told of each try.
@@ -33,12 +35,14 @@ type Queue struct {
 	handlers map[string]Handler
 	wake     chan struct{}
 	settle   chan chan<- time.Time
+	workers  *workers
+	// strayClaims says that the store may hold claims of this process that are not running.
+	strayClaims atomic.Bool
 
-	mu       sync.Mutex
-	workers  map[Pool]int
-	tick     chan struct{}      // closed, and replaced, by each Tick
-	awaiting map[Pool]time.Time // since when a pool has had jobs running and ended none
-	fault    error              // why the store cannot be reached, if it cannot
+	mu      sync.Mutex
+	tick    chan struct{}  // closed, and replaced, by each Tick
+	fault   error          // why the dispatcher cannot use the store, if it cannot
+	unsaved map[*Run]error // the runs that wait to store a result, and why
 }
 
 // New makes a Queue whose pools all have no workers yet.
@@ -49,9 +53,12 @@ func New(cfg Config) *Queue {
 		handlers: map[string]Handler{},
 		wake:     make(chan struct{}, 1),
 		settle:   make(chan chan<- time.Time),
-		workers:  map[Pool]int{},
 		tick:     make(chan struct{}),
-		awaiting: map[Pool]time.Time{},
+		unsaved:  map[*Run]error{},
+		workers: &workers{
+			serial: cfg.Serial, gate: cfg.Gate, now: cfg.Now, size: map[Pool]int{}, busy: map[Pool]int{},
+			running: map[try]int{}, backlog: map[Pool]bool{}, progress: map[Pool]time.Time{},
+		},
 	}
 	for _, h := range cfg.Handlers {
 		if _, taken := q.handlers[h.kind]; taken {
@@ -65,16 +72,8 @@ func New(cfg Config) *Queue {
 // SetWorkers sets how many of a pool's jobs this process runs at once.
 // With none, its jobs wait.
 func (q *Queue) SetWorkers(pool Pool, n int) {
-	q.mu.Lock()
-	q.workers[pool] = n
-	q.mu.Unlock()
+	q.workers.setSize(pool, n)
 	q.nudge()
-}
-
-func (q *Queue) pools() map[Pool]int {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return maps.Clone(q.workers)
 }
 
 // Tick tells the queue that time has passed. Call it every second: a new job

@@ -17,6 +17,7 @@ type ticket struct {
 	Holder   string    `json:"holder,omitempty"`   // the process that has claimed it
 	Tries    int       `json:"tries,omitempty"`    // claims, including those cut short by a crash
 	Failures int       `json:"failures,omitempty"` // tries that count toward parking it
+	Requeues int       `json:"requeues,omitempty"` // tries that do not lengthen its back-off
 }
 
 // The first ticket of each lane is also in either ready or claimed.
@@ -32,13 +33,33 @@ func (t ticket) readyKey() store.Key   { return store.K(string(t.Lane.Pool)).Tim
 func (t ticket) claimKey() store.Key   { return store.K(t.Holder).Int(t.ID) }
 func (t ticket) payloadKey() store.Key { return store.K().Int(t.ID) }
 
+const maxID = math.MaxInt64
+
 // pastReady sorts after the ready keys of a pool, whenever they are due.
-func (p Pool) pastReady() store.Key { return store.K(string(p)).Int(math.MaxInt64) }
+func (p Pool) pastReady() store.Key { return store.K(string(p)).Int(maxID) }
+
+// neverDelayed is the prefix of the ready keys of a pool's jobs that have no due time.
+func (p Pool) neverDelayed() store.Key { return store.K(string(p)).Time(time.Time{}) }
+
+// makeReady lists the first job of a lane as ready.
+func (t ticket) makeReady(tx *store.Tx) {
+	ready.Put(tx, t.readyKey(), t)
+	if added, watched := readied.Load(tx); watched && t.Due.IsZero() {
+		list := added.(*[]ticket)
+		*list = append(*list, t)
+	}
+}
+
+// claimedBy returns the ticket as a claim would leave it.
+func (t ticket) claimedBy(holder string) ticket {
+	t.Holder = holder
+	t.Tries++
+	return t
+}
 
 func (t ticket) claim(tx *store.Tx, holder string) ticket {
 	ready.Delete(tx, t.readyKey())
-	t.Holder = holder
-	t.Tries++
+	t = t.claimedBy(holder)
 	tickets.Put(tx, t.key(), t)
 	claimed.Put(tx, t.claimKey(), t)
 	return t
@@ -62,7 +83,7 @@ func (t ticket) release(tx *store.Tx) {
 func (t ticket) end(tx *store.Tx) {
 	t.remove(tx)
 	if next, ok := tickets.First(tx, t.Lane.key()); ok {
-		ready.Put(tx, next.readyKey(), next)
+		next.makeReady(tx)
 	}
 }
 

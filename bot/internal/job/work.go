@@ -34,7 +34,7 @@ const (
 func (q *Queue) work(ctx context.Context, c claim) (Outcome, error) {
 	r := &Run{queue: q, ticket: c.ticket}
 	h := q.handlers[c.ticket.Kind]
-	err := try(ctx, h, r, c.payload)
+	err := runHandler(ctx, h, r, c.payload)
 	if err == nil && !r.finished {
 		err = r.Finish(ctx, func(*store.Tx) error { return nil })
 	}
@@ -45,22 +45,37 @@ func (q *Queue) work(ctx context.Context, c claim) (Outcome, error) {
 		return Withdrawn, nil //nolint:nilerr // an outcome, with nothing to record
 	}
 
-	t, wait := c.ticket, backoff(c.ticket.Tries)
-	if l, ok := errors.AsType[*later](err); ok {
+	t := c.ticket
+	wait := backoff(t.Tries - t.Requeues)
+	l, waits := errors.AsType[*later](err)
+	switch {
+	case errors.Is(err, ErrRequeue):
+		t.Requeues++
+		t.Due = time.Time{}
+		return Retried, r.release(ctx, t)
+	case waits:
 		wait = max(wait, l.wait)
-	} else if t.Failures++; t.Failures >= h.patience {
+	case !errors.Is(err, store.ErrBackend): // a failing store is no fault of the job's
+		t.Failures++
+	}
+	if t.Failures > c.ticket.Failures && t.Failures >= h.maxFailures {
 		q.cfg.Log.Error("job parked", "kind", t.Kind, "job", t.ID, "course", t.Lane.Course, "error", err)
 		return Parked, r.Finish(ctx, func(tx *store.Tx) error { return q.park(tx, h, r, c.payload) })
 	}
 	q.cfg.Log.Warn("job will be tried again", "kind", t.Kind, "job", t.ID, "in", wait.Round(time.Millisecond), "error", err)
 	t.Due = r.Now().Add(wait)
-	return Retried, r.Update(ctx, func(tx *store.Tx) error {
+	return Retried, r.release(ctx, t)
+}
+
+// release makes the run's job ready again, as t describes it.
+func (r *Run) release(ctx context.Context, t ticket) error {
+	return r.Update(ctx, func(tx *store.Tx) error {
 		t.release(tx)
 		return nil
 	})
 }
 
-func try(ctx context.Context, h Handler, r *Run, payload json.RawMessage) (err error) {
+func runHandler(ctx context.Context, h Handler, r *Run, payload json.RawMessage) (err error) {
 	if h.run == nil {
 		return fmt.Errorf("no handler for jobs of kind %q", r.ticket.Kind)
 	}
@@ -72,8 +87,8 @@ func try(ctx context.Context, h Handler, r *Run, payload json.RawMessage) (err e
 	return h.run(ctx, r, payload)
 }
 
-// park makes amends for a job that is given up. The job goes even if that
-// fails too, since it must not hold up its lane.
+// park runs the Parked hooks of a job that is given up. The job goes even if
+// they fail too, since it must not hold up its lane.
 func (q *Queue) park(tx *store.Tx, h Handler, r *Run, payload json.RawMessage) error {
 	if h.parked != nil {
 		if err := tx.Try(func() error { return h.parked(tx, r, payload) }); err != nil {

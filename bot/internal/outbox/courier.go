@@ -32,8 +32,8 @@ const patience = 200
 // Handler returns the handler of the sending job.
 func (c *Courier) Handler() job.Handler {
 	return sendJob.Handle(job.Worker[envelope]{
-		Run:      c.deliver,
-		Patience: patience,
+		Run:         c.deliver,
+		MaxFailures: patience,
 		Parked: func(tx *store.Tx, r *job.Run, e envelope) error {
 			return c.settle(tx, r, e, chat.Sent{}, &chat.Error{Cause: chat.Busy, Text: "The chat service did not answer for hours."})
 		},

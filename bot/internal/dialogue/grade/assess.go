@@ -22,7 +22,7 @@ type regradeTask struct {
 
 const regradeJob job.Kind[regradeTask] = "dialogue.regrade"
 
-// regradeLanes leaves most of the model's pool to students who are waiting for a reply.
+// regradeLanes is how many sessions of a course are graded again at once.
 const regradeLanes = 4
 
 // regrading returns the task's, unless it has been discarded or replaced.
@@ -53,26 +53,32 @@ func (g Grader) assess(ctx context.Context, run *job.Run, t regradeTask) error {
 	if err != nil {
 		return err
 	}
+	caller := g.Scheduler.For(run.ID())
 	p, usage := proposal{Failure: "there is no model"}, session.Usage{}
 	if wanted {
 		brief := at.Session.Brief
 		brief.Criteria = version.Brief.Criteria
 		p = proposal{Grade: transcripts.Grade{Version: version.Number}}
-		p.Grade.Grade, usage, err = session.Assess(ctx, g.Judge, brief, at.Session.Transcript)
+		p.Grade.Grade, usage, err = session.Assess(ctx, caller.Model(g.Judge), brief, at.Session.Transcript)
 	}
 	failure, known := errors.AsType[*session.ModelError](err)
 	switch {
 	case err == nil:
-	case !known || ctx.Err() != nil:
+	case ctx.Err() != nil:
 		return err
-	case failure.Failure == session.FailBadAnswer || failure.Failure == session.FailTooLong:
+	case known && (failure.Failure == session.FailBadAnswer || failure.Failure == session.FailTooLong):
 		p = proposal{Failure: failure.Reason}
 	default:
+		if known {
+			err = caller.Retry(failure)
+		}
 		return cmp.Or(course.Update(ctx, run, func(s *course.Scope) error {
 			record.Find(s, t.Ref.Assignment).Spend(s, usage)
-			record.NoteFailure(s, failure, run.Tries() == 1)
+			if known {
+				record.NoteFailure(s, failure, run.Tries() > 1) // a single failure is no news
+			}
 			return nil
-		}), job.Later(failure.RetryAfter, err))
+		}), err)
 	}
 	return course.Finish(ctx, run, func(s *course.Scope) error {
 		record.Find(s, t.Ref.Assignment).Spend(s, usage)

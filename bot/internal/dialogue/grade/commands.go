@@ -4,12 +4,16 @@ import (
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/job"
+	"github.com/agon-chat/agon/bot/internal/scheduler"
 	"github.com/agon-chat/agon/session"
 )
 
 // A Grader has the commands and jobs about grades.
 type Grader struct {
-	Judge session.Model // nil if there is none
+	Judge     session.Model // nil if there is none
+	Scheduler *scheduler.Scheduler
+	// Extended moves an assignment's timers after its extensions have changed.
+	Extended func(*course.Scope, course.Activity) error
 }
 
 // Commands returns the commands.
@@ -19,8 +23,8 @@ func (g Grader) Commands() []*command.Command {
 	return []*command.Command{
 		{Name: "appeal", Who: command.Member, Help: "Ask the staff to look at your grade again", Run: appeal,
 			Args: []command.Arg{one, {Name: "text", Type: command.Text, Help: "What they should look at"}, {Name: "number", Type: command.Hidden}}},
-		{Name: "review", Who: command.Staff, Archives: true, Help: "Appealed, flagged and pending sessions", Work: command.Query(review),
-			Args: []command.Arg{some, {Name: "from", Type: command.Hidden}}},
+		{Name: "review", Who: command.Staff, Archives: true, Help: "Sessions that are appealed, flagged, pending or cut short", Work: g.review,
+			Args: []command.Arg{some, {Name: "from", Type: command.Hidden}, {Name: "restore", Type: command.Hidden}}},
 		{Name: "release", Who: command.Staff, Archives: true, Help: "Show held-back grades to students", Work: release, Args: []command.Arg{one}},
 		{Name: "override", Who: command.Staff, Help: "Give your own score; it outlives any regrade", Run: override, Args: []command.Arg{
 			one,

@@ -62,7 +62,7 @@ func (g Grader) regrade(ctx context.Context, c *command.Call) error {
 		r.delete(c.Scope)
 		regradings.Put(c.Tx, r.key(c.Scope), r)
 		for i, ref := range refs {
-			lane := c.Lane(job.Model, "regrade", strconv.Itoa((int(r.ID)+i)%regradeLanes))
+			lane := c.Lane(job.Background, "regrade", strconv.Itoa((int(r.ID)+i)%regradeLanes))
 			regradeJob.Add(c.Tx, lane, regradeTask{r.ID, r.Only != "", ref})
 		}
 		m := view.Say("Grading %s again. You will see old and new side by side, and nothing changes until you apply it.", view.Count(len(refs), "session", "sessions"))

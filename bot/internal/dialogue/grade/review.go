@@ -2,6 +2,7 @@ package grade
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -57,7 +58,14 @@ func unanswered(at *record.Attempt) string {
 	return strings.Join(texts, " / ")
 }
 
-func review(c *command.Call) error {
+func (g Grader) review(ctx context.Context, c *command.Call) error {
+	if c.Has("restore") {
+		return c.Update(ctx, func() error { return g.restore(c) })
+	}
+	return c.View(ctx, func() error { return listConcerns(c) })
+}
+
+func listConcerns(c *command.Call) error {
 	assignments := slices.DeleteFunc(record.Assignments(c.Scope), func(as record.Assignment) bool { return as.Withdrawn })
 	if c.Arg("assignment") != "" {
 		a, err := c.ActivityArg()
@@ -70,7 +78,9 @@ func review(c *command.Call) error {
 	releases := new(view.Message)
 	for _, as := range assignments {
 		found, held := concerns(c.Scope, as)
-		if all = append(all, found...); held > 0 {
+		all = append(all, found...)
+		releases.Append(offerRestore(c.Scope, as))
+		if held > 0 {
 			releases.Line("`%s` has %s held back from students.", as.ID, view.Count(held, "grade", "grades")).Button("Release "+string(as.ID), "admin release "+string(as.ID))
 		}
 	}

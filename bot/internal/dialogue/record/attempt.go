@@ -53,6 +53,7 @@ type Attempt struct {
 	Appeals   []Appeal               `json:"appeals,omitempty"`
 	Released  bool                   `json:"released,omitempty"` // by staff
 	Untold    bool                   `json:"untold,omitempty"`   // the student has yet to hear of the grade that stands
+	Restored  bool                   `json:"restored,omitempty"` // staff have made up for a close that cut it short
 
 	// Withheld says that this is a student's view, from which a grade was taken.
 	Withheld bool `json:"-"`
@@ -67,15 +68,17 @@ type Line struct {
 	Flooded      bool           `json:"flooded,omitempty"`      // the student was told to wait for the reply
 	Left         time.Time      `json:"left,omitzero"`          // when they last left
 	Wake         time.Time      `json:"wake,omitzero"`          // what the timer is set for
+	Waiting      bool           `json:"waiting,omitempty"`      // the timer for a long wait on the model is set
 	Ended        bool           `json:"ended,omitempty"`        // the ending has been seen to
 }
 
 // Trouble is how the model is failing a session.
 type Trouble struct {
-	Reason     string `json:"reason,omitempty"` // for staff
-	BadAnswers int    `json:"bad_answers,omitempty"`
-	Told       bool   `json:"told,omitempty"`
-	GaveUp     bool   `json:"gave_up,omitempty"` // the model is asked no more
+	Reason     string          `json:"reason,omitempty"` // for staff
+	Failure    session.Failure `json:"failure,omitempty"`
+	BadAnswers int             `json:"bad_answers,omitempty"`
+	Told       bool            `json:"told,omitempty"`    // the student has heard why they wait
+	GaveUp     bool            `json:"gave_up,omitempty"` // the model is asked no more
 }
 
 // UnderWay reports whether the session has yet to end.

@@ -53,10 +53,13 @@ const calm = time.Hour
 var failures = store.NewTable[time.Time]("dialogue.failure")
 
 // NoteFailure tells staff why the model fails, once for as long as it goes on.
-// News says that it is the first for whatever was waiting on the model.
-func NoteFailure(s *course.Scope, failure *session.ModelError, news bool) {
+// Without tell, it only notes that a failure which they know of still goes on.
+func NoteFailure(s *course.Scope, failure *session.ModelError, tell bool) {
 	key := s.Key(string(failure.Failure))
-	if last, _ := failures.Get(s.Tx, key); news && s.Now.Sub(last) > calm {
+	if last, _ := failures.Get(s.Tx, key); s.Now.Sub(last) > calm {
+		if !tell {
+			return
+		}
 		m := view.Say("The model is failing:").Quote(failure.Reason)
 		m.Line("Students' turns are safe and their clocks stand still. The bot keeps trying, and all goes on by itself once the model answers.")
 		s.TellStaff(m.Button("Review", "admin review"))

@@ -34,10 +34,11 @@ func (h Host) advance(s *course.Scope, at *record.Attempt) {
 		at.Session.DropModel()
 	}
 	sendReply(s, at)
-	if lane := askLane(s, at.Ref); needsModel(at) && !job.Pending(s.Tx, lane) {
+	if lane := askLane(s, at); needsModel(at) && !job.Pending(s.Tx, lane) {
 		askJob.Add(s.Tx, lane, at.Ref)
 	}
 	setTimer(s, at)
+	setWaitTimer(s, at)
 
 	ended := !at.UnderWay() && !at.Line.Ended
 	graded := at.Session.Grade != nil && len(at.Grades) == 0

@@ -3,6 +3,7 @@ package talk
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -10,13 +11,20 @@ import (
 	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/dialogue/record"
 	"github.com/agon-chat/agon/bot/internal/job"
+	"github.com/agon-chat/agon/bot/internal/scheduler"
 	"github.com/agon-chat/agon/session"
 )
 
-// A session has at most one askJob, which puts whatever question is next.
+// An askJob puts a session's next questions to the models.
 const askJob job.Kind[record.Ref] = "dialogue.ask"
 
-func askLane(s *course.Scope, r record.Ref) job.Lane { return r.Lane(s, job.Model, "ask") }
+// askLane is where an attempt's next question waits: a grade waits behind everyone's turns.
+func askLane(s *course.Scope, at *record.Attempt) job.Lane {
+	if at.UnderWay() {
+		return at.Lane(s, job.Model, "ask")
+	}
+	return at.Lane(s, job.Grading, "ask")
+}
 
 // needsModel leaves the opening until there is somewhere to say it, and a
 // first grade to a regrade that got there before it.
@@ -25,71 +33,87 @@ func needsModel(at *record.Attempt) bool {
 	return at.Session.Next().Call != "" && begun && !at.Trouble.GaveUp && len(at.Grades) == 0
 }
 
+// hasQuestion reports whether an attempt has a question for the job of that lane.
+func (h Host) hasQuestion(s *course.Scope, at *record.Attempt, lane job.Lane) bool {
+	return needsModel(at) && askLane(s, at) == lane && (h.Agent != nil || !at.UnderWay())
+}
+
 // ask puts a session's questions to the models. The two of a turn, and of a
 // grade, share one job, so that the second does not queue behind the class.
 func (h Host) ask(ctx context.Context, run *job.Run, ref record.Ref) error {
-	for !run.Finished() {
-		var (
-			at       *record.Attempt
-			found    bool
-			platform chat.Platform
-		)
-		err := course.View(ctx, run, func(s *course.Scope) error {
-			at, found = record.Get(s, ref)
-			platform = h.Platforms[s.Course.Platform]
-			return nil
-		})
-		if err != nil {
+	var (
+		at       *record.Attempt
+		wanted   bool
+		platform chat.Platform
+	)
+	err := course.View(ctx, run, func(s *course.Scope) error {
+		at, wanted = record.Get(s, ref)
+		wanted = wanted && h.hasQuestion(s, at, run.Lane())
+		platform = h.Platforms[s.Course.Platform]
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if !wanted {
+		// A message may have come since, and counted on this job.
+		return course.Finish(ctx, run, func(s *course.Scope) error { return h.change(s, ref, func(*record.Attempt) {}) })
+	}
+	caller := h.Scheduler.For(run.ID())
+	for {
+		at, err = h.askOnce(ctx, run, caller, at, platform)
+		if err != nil || run.Finished() {
 			return err
 		}
-		if !found || !needsModel(at) || h.Agent == nil && at.UnderWay() {
-			// A message may have come since, and counted on this job.
-			return course.Finish(ctx, run, func(s *course.Scope) error { return h.change(s, ref, func(*record.Attempt) {}) })
-		}
-		if err := h.askOnce(ctx, run, at, platform); err != nil {
-			return err
+		if !caller.MayGoOn() {
+			return job.ErrRequeue
 		}
 	}
+}
+
+// askOnce makes one call and stores its outcome. It returns the attempt as that
+// leaves it, and ends the job if the attempt has no further question for it.
+func (h Host) askOnce(ctx context.Context, run *job.Run, caller *scheduler.Caller, asked *record.Attempt, platform chat.Platform) (*record.Attempt, error) {
+	revision := asked.Session.Next().Revision
+	resp, callErr := h.complete(ctx, caller, asked, platform)
+	if callErr != nil && (ctx.Err() != nil || errors.Is(callErr, job.ErrRequeue)) {
+		return nil, callErr
+	}
+	var (
+		at    *record.Attempt
+		retry error
+	)
+	err := course.UpdateOrFinish(ctx, run, func(s *course.Scope) (done bool, err error) {
+		record.Find(s, asked.Assignment).Spend(s, resp.Usage)
+		var found bool
+		at, found = record.Get(s, asked.Ref)
+		if !found {
+			return true, nil
+		}
+		retry = nil
+		if at.Session.Next().Revision == revision && len(at.Grades) == 0 {
+			retry = takeAnswer(s, caller, at, resp, callErr)
+		}
+		h.advance(s, at)
+		return !h.hasQuestion(s, at, run.Lane()), nil
+	})
+	return at, cmp.Or(err, retry)
+}
+
+// takeAnswer gives a session the outcome of its call. It returns the error
+// with which the job waits, or nil for it to go straight on.
+func takeAnswer(s *course.Scope, caller *scheduler.Caller, at *record.Attempt, resp session.Response, err error) error {
+	if err == nil {
+		err = at.Session.Answer(at.Session.Next().Revision, resp)
+	}
+	if err != nil {
+		return failed(s, caller, at, scheduler.AsModelError(err))
+	}
+	at.Trouble = record.Trouble{Told: at.Trouble.Told}
 	return nil
 }
 
-func (h Host) askOnce(ctx context.Context, run *job.Run, asked *record.Attempt, platform chat.Platform) error {
-	step := asked.Session.Next()
-	resp, err := h.complete(ctx, asked, platform)
-	if err != nil && ctx.Err() != nil {
-		return err
-	}
-	if err == nil {
-		// Tried on this copy, to learn whether the job ends with it.
-		err = asked.Session.Answer(step.Revision, resp)
-	}
-	commit := course.Update
-	if err == nil && asked.Session.Next().Call == "" {
-		commit = course.Finish
-	}
-	var later error
-	unsaved := commit(ctx, run, func(s *course.Scope) error {
-		later = nil
-		record.Find(s, asked.Assignment).Spend(s, resp.Usage)
-		return h.change(s, asked.Ref, func(at *record.Attempt) {
-			if at.Session.Next().Revision != step.Revision || len(at.Grades) > 0 {
-				return
-			}
-			failure := err
-			if failure == nil {
-				failure = at.Session.Answer(step.Revision, resp)
-			}
-			if failure != nil {
-				later = failed(s, at, asModelError(failure))
-			} else {
-				at.Trouble = record.Trouble{Told: at.Trouble.Told}
-			}
-		})
-	})
-	return cmp.Or(unsaved, later)
-}
-
-func (h Host) complete(ctx context.Context, at *record.Attempt, platform chat.Platform) (session.Response, error) {
+func (h Host) complete(ctx context.Context, caller *scheduler.Caller, at *record.Attempt, platform chat.Platform) (session.Response, error) {
 	req, model := at.Session.Request(), h.Judge
 	if req.Call == session.CallAgent {
 		model = h.Agent
@@ -100,7 +124,7 @@ func (h Host) complete(ctx context.Context, at *record.Attempt, platform chat.Pl
 	if typist, ok := platform.(chat.Typist); ok && at.Live() && at.Line.Conversation != "" && at.Trouble.Reason == "" {
 		defer showTyping(ctx, typist, at.Line.Conversation)()
 	}
-	return model.Complete(ctx, req)
+	return caller.Model(model).Complete(ctx, req)
 }
 
 const (

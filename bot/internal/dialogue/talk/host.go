@@ -17,6 +17,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/dialogue/record"
 	"github.com/agon-chat/agon/bot/internal/job"
 	"github.com/agon-chat/agon/bot/internal/outbox"
+	"github.com/agon-chat/agon/bot/internal/scheduler"
 	"github.com/agon-chat/agon/bot/internal/template"
 	"github.com/agon-chat/agon/session"
 )
@@ -24,6 +25,7 @@ import (
 // A Host holds the dialogues of all courses.
 type Host struct {
 	Agent, Judge session.Model // nil in worksheet mode
+	Scheduler    *scheduler.Scheduler
 	Platforms    map[chat.PlatformName]chat.Platform
 }
 
@@ -51,6 +53,7 @@ func (h Host) Commands() []*command.Command {
 func (h Host) Jobs() []job.Handler {
 	return []job.Handler{
 		askJob.Handle(job.Worker[record.Ref]{Run: h.ask, Parked: course.Amends(h.giveUp)}),
+		course.Step(waitJob, h.explainWait),
 		readJob.Handle(job.Worker[message]{Run: h.read, Parked: course.Amends(h.unreadable)}),
 		course.Step(wakeJob, h.wake),
 	}
@@ -69,7 +72,9 @@ func Erase(s *course.Scope, user chat.UserID) {
 }
 
 func discard(s *course.Scope, at *record.Attempt) {
-	for _, lane := range []job.Lane{askLane(s, at.Ref), wakeLane(s, at.Ref), readLane(s, at.Ref)} {
+	for _, lane := range []job.Lane{
+		at.Lane(s, job.Model, "ask"), at.Lane(s, job.Grading, "ask"), wakeLane(s, at.Ref), waitLane(s, at.Ref), readLane(s, at.Ref),
+	} {
 		job.Cancel(s.Tx, lane)
 	}
 	at.Delete(s)
@@ -81,7 +86,7 @@ func Check(s *course.Scope) error {
 	for _, at := range record.Everything(s) {
 		step, line := at.Session.Next(), at.Line
 		for lack, found := range map[string]bool{
-			"a model":    needsModel(at) && !job.Pending(s.Tx, askLane(s, at.Ref)),
+			"a model":    needsModel(at) && !job.Pending(s.Tx, askLane(s, at)) && !job.Pending(s.Tx, at.Lane(s, job.Model, "ask")),
 			"its timer":  !step.Wake.IsZero() && line.Unread == 0 && !job.Pending(s.Tx, wakeLane(s, at.Ref)),
 			"a download": line.Unread > 0 && !job.Pending(s.Tx, readLane(s, at.Ref)),
 			"a delivery": step.Reply != nil && line.Sending != step.Revision && !line.Greeting && (at.Live() || at.Session.Over()),

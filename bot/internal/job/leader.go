@@ -8,18 +8,18 @@ import (
 	"github.com/agon-chat/agon/store"
 )
 
-var errUnseated = errors.New("the seat was lost")
+var errLeaseLost = errors.New("the lease was lost")
 
-// Hold runs fn in only one of the processes that share the database: the one
-// that holds the named seat. The others wait for it. If the seat is lost, fn's
-// context ends, and Hold waits for the seat again. Hold returns when fn does
+// Hold runs fn in only one of the processes that share the database: the
+// leader for that name. The others stand by. If the leader loses its lease, fn's
+// context ends, and Hold stands by again. Hold returns when fn does
 // so by itself, or when ctx ends.
-func (q *Queue) Hold(ctx context.Context, seat string, fn func(context.Context) error) error {
+func (q *Queue) Hold(ctx context.Context, name string, fn func(context.Context) error) error {
 	if !q.cfg.DB.Shared() {
 		return fn(ctx)
 	}
-	key := store.K("seat", seat)
-	defer q.parting(ctx, func(tx *store.Tx) error {
+	key := store.K("seat", name)
+	defer q.onShutdown(ctx, func(tx *store.Tx) error {
 		if l, _ := leases.Get(tx, key); l.Holder == q.id {
 			leases.Delete(tx, key)
 		}
@@ -28,10 +28,10 @@ func (q *Queue) Hold(ctx context.Context, seat string, fn func(context.Context) 
 	for ctx.Err() == nil {
 		tick := q.nextTick()
 		if held, _ := q.renew(ctx, key); held {
-			if err := q.sit(ctx, key, fn); !errors.Is(err, errUnseated) {
+			if err := q.runAsLeader(ctx, key, fn); !errors.Is(err, errLeaseLost) {
 				return err
 			}
-			q.cfg.Log.Warn("standing by: the lease could not be renewed", "seat", seat)
+			q.cfg.Log.Warn("standing by: the lease could not be renewed", "seat", name)
 		}
 		select {
 		case <-tick:
@@ -41,13 +41,13 @@ func (q *Queue) Hold(ctx context.Context, seat string, fn func(context.Context) 
 	return nil
 }
 
-// sit runs fn for as long as the lease can be renewed.
-func (q *Queue) sit(ctx context.Context, key store.Key, fn func(context.Context) error) error {
-	seated, unseat := context.WithCancel(ctx)
-	defer unseat()
+// runAsLeader runs fn for as long as the lease can be renewed.
+func (q *Queue) runAsLeader(ctx context.Context, key store.Key, fn func(context.Context) error) error {
+	leading, stop := context.WithCancel(ctx)
+	defer stop()
 	tick, renewed := q.nextTick(), q.cfg.Now()
 	done := make(chan error, 1)
-	go func() { done <- fn(seated) }()
+	go func() { done <- fn(leading) }()
 	for {
 		select {
 		case err := <-done:
@@ -63,9 +63,9 @@ func (q *Queue) sit(ctx context.Context, key store.Key, fn func(context.Context)
 		if held {
 			renewed = now
 		} else if err == nil || q.cfg.Now().Sub(renewed) >= leaseLife {
-			unseat()
+			stop()
 			<-done //nolint:errcheck // it ended because it was told to
-			return errUnseated
+			return errLeaseLost
 		}
 	}
 }
