@@ -51,7 +51,11 @@ type agentInput struct {
 	Plan         plan
 	Move         string // from the type's prompt file
 	Aim          string // what would meet the checkpoint, for a hint
-	Unlabelled   bool
+	Again        bool   // the turn did not meet the checkpoint that it was asked for
+	Stalled      int    // turns in a row that met no required checkpoint
+	Shortfall    string // the judge's reason for that, as a JSON string
+	Unlabelled   bool   // a revision lacks its labels
+	OnlyLabels   bool   // the judge found the revision good, and only its labels are lacking
 	Leaked       bool
 }
 
@@ -63,11 +67,16 @@ func (s *Session) agentRequest() Request {
 		part := "move"
 		if before, _ := s.focus(s.Turns - 1); before.id == focus.id {
 			part = "again"
+			input.Again, input.Stalled = true, s.Stalled()
 			input.Unlabelled = focus.labelled && !hasLabels(s.said(s.Turns))
+			input.OnlyLabels = input.Unlabelled && s.flow.JudgeAccepted
+			if s.flow.Shortfall != "" {
+				input.Shortfall = asData(s.flow.Shortfall)
+			}
 		}
 		input.Move, input.Aim = s.passage(focus, part), s.passage(focus, "met when")
 	}
-	return request(s.Brief.Type, CallAgent, input, objectSchema(field{"reply", stringSchema}, field{"plain", stringSchema}))
+	return request(s.Brief.Type, CallAgent, input.Conversation, input, objectSchema(field{"reply", stringSchema}, field{"plain", stringSchema}))
 }
 
 func (s *Session) takeReply(text string) error {

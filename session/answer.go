@@ -22,10 +22,24 @@ func badAnswer(why string) error {
 func decode[Answer any](text string) (Answer, error) {
 	var answer Answer
 	object, err := soleObject(strings.ReplaceAll(text, "\x00", ""))
-	if err == nil && json.Unmarshal(object, &answer) != nil {
+	if err == nil && json.Unmarshal(keepLatex(object), &answer) != nil {
 		err = badAnswer("has a field of the wrong type")
 	}
 	return answer, err
+}
+
+// latexEscape matches an escaped backslash, or a LaTeX command that JSON would
+// read as a control character and the rest of a word, as it does \frac and \times.
+var latexEscape = regexp.MustCompile(`\\\\|\\(?:[bfr][a-z]|t(?:imes|heta|ext[a-z]*|au|anh?|ilde|op?|frac|riangle|herefore)\b|n(?:abla|e[gq]|otin|u)\b|ne )`)
+
+// keepLatex escapes the backslash of each such command.
+func keepLatex(object []byte) []byte {
+	return latexEscape.ReplaceAllFunc(object, func(match []byte) []byte {
+		if match[1] == '\\' {
+			return match
+		}
+		return append([]byte{'\\'}, match...)
+	})
 }
 
 // soleObject refuses to choose between two objects, or to look inside a

@@ -84,22 +84,29 @@ func (s *Session) checkpointsRequest() Request {
 	type question struct {
 		ID, MetWhen string
 		From        int
+		Optional    bool
 	}
 	input := struct {
 		judgeInput
 		Open []question
+		Used []string // quotes that have met a required checkpoint
 	}{judgeInput: judgeInput{Task: s.Brief.task()}}
 	input.Conversation, input.Abridged = s.recent(asJudged(s.Transcript))
+	for _, r := range s.Brief.rules() {
+		if m, met := s.Milestone(r.id); met && !r.optional && m.Via == "" {
+			input.Used = append(input.Used, asData(m.Quote))
+		}
+	}
 	var ids []string
 	for _, r := range s.open() {
 		from, _ := s.opens(r)
-		input.Open = append(input.Open, question{r.id, s.passage(r, "met when"), from})
+		input.Open = append(input.Open, question{r.id, s.passage(r, "met when"), from, r.optional})
 		ids = append(ids, strconv.Quote(r.id))
 	}
 	finding := objectSchema(
 		field{"id", fmt.Sprintf(`{"type":"string","enum":[%s]}`, strings.Join(ids, ","))},
 		field{"reason", stringSchema}, field{"quote", stringSchema}, field{"met", booleanSchema})
-	return request(s.Brief.Type, CallCheckpoints, input,
+	return request(s.Brief.Type, CallCheckpoints, input.Conversation, input,
 		objectSchema(field{"checkpoints", `{"type":"array","items":` + finding + `}`}))
 }
 
@@ -127,8 +134,27 @@ func (s *Session) takeCheckpoints(text string) error {
 			s.meet(r, answer.Checkpoints[i])
 		}
 	}
+	s.noteShortfall(answer.Checkpoints)
 	s.enter(replying)
 	return nil
+}
+
+// longestShortfall is many times the one sentence that the judge is asked for.
+const longestShortfall = 600
+
+// noteShortfall keeps, for the agent, what the judge said of the next required checkpoint.
+func (s *Session) noteShortfall(findings []finding) {
+	s.flow.Shortfall, s.flow.JudgeAccepted = "", false
+	focus, _ := s.focus(s.Turns)
+	for _, f := range findings {
+		switch reason := tidy(f.Reason); {
+		case !strings.EqualFold(tidy(f.ID), focus.id):
+		case *f.Met:
+			s.flow.JudgeAccepted = quotes(tidy(f.Quote), s.said(s.Turns))
+		case len(reason) <= longestShortfall:
+			s.flow.Shortfall = reason
+		}
+	}
 }
 
 func (s *Session) supports(quote string, r rule) bool {

@@ -141,9 +141,25 @@ func (s *Session) Resume(at time.Time) {
 	}
 }
 
+// notBeforeLatest moves a time up to the latest one on record. A gap that began
+// by a clock which was slow would otherwise be charged for the clock's error.
+func (s *Session) notBeforeLatest(at time.Time) time.Time {
+	latest := s.Started
+	for _, l := range s.Transcript {
+		if l.At.After(latest) {
+			latest = l.At
+		}
+	}
+	if at.Before(latest) {
+		return latest
+	}
+	return at
+}
+
 // ForgiveGap starts the open gap anew, for a student who had no way to answer in it.
 func (s *Session) ForgiveGap(at time.Time) {
 	if !s.clock.Since.IsZero() && !s.Over() {
+		at = s.notBeforeLatest(at)
 		s.clock.Since = at
 		s.clock.spareLastTurn(s.Terms.TimeLimit, at)
 	}

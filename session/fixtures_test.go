@@ -23,7 +23,11 @@ func restored(t interface{ Fatal(...any) }, s *Session) *Session {
 }
 
 func whole(req Request) string {
-	return req.System + "\n" + req.Messages[0].Text + "\n" + string(req.Schema)
+	parts := []string{req.System}
+	for _, m := range req.Messages {
+		parts = append(parts, m.Text)
+	}
+	return strings.Join(append(parts, string(req.Schema)), "\n")
 }
 
 func jsonString(text string) []byte {

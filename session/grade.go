@@ -15,7 +15,7 @@ type Grade struct {
 	Feedback   string   `json:"feedback"`
 	JudgeScore int      `json:"judge_score"`
 	Dimensions []Rating `json:"dimensions"`        // in the order of [Dimensions]
-	Flagged    bool     `json:"flagged,omitempty"` // it is at odds with itself, so a teacher should look
+	Flagged    bool     `json:"flagged,omitempty"` // it is at odds with itself or with the checkpoints, so a teacher should look
 	Model      string   `json:"model"`
 	Prompts    string   `json:"prompts"` // the version of the prompts
 }
@@ -47,7 +47,6 @@ const PassMark = 60
 
 const (
 	flagGap     = 20 // points between the judge and the dimensions
-	flagMargin  = 10 // points by which a score is on the wrong side of PassMark
 	assessTries = 3  // for each call, while the answers are bad
 )
 
@@ -82,6 +81,15 @@ func Assess(ctx context.Context, judge Model, brief Brief, transcript []Line) (G
 	return grade, usage, nil
 }
 
+// Unearned reports whether g passes a session that met no required checkpoint.
+// The session flags such a grade of its own; do the same with one from [Assess].
+func (r *Record) Unearned(g Grade) bool {
+	return g.Passed && !r.Terms.Worksheet && !slices.ContainsFunc(r.Brief.rules(), func(required rule) bool {
+		_, met := r.Milestone(required.id)
+		return met && !required.optional
+	})
+}
+
 // gradingRequest does not show the scoring step the verdict: the flag means
 // something only if the two are reached apart. Abridging drops the agent's
 // moves, never a word of the student's.
@@ -100,7 +108,7 @@ func gradingRequest(call Call, brief Brief, transcript []Line, abridged bool) Re
 			fields = append(fields, field{string(d), objectSchema(field{"rationale", stringSchema}, field{"score", integerSchema})})
 		}
 	}
-	return request(brief.Type, call, input, objectSchema(fields...))
+	return request(brief.Type, call, input.Conversation, input, objectSchema(fields...))
 }
 
 // with returns g with the answer to a grading call added, or g as it was.
@@ -122,7 +130,7 @@ func (g Grade) with(call Call, brief Brief, resp Response) (Grade, error) {
 	}
 	gap := n*g.JudgeScore - sum
 	g.Dimensions, g.Score, g.Flagged = ratings, (n*g.JudgeScore+sum+n)/(2*n), max(gap, -gap) > n*flagGap
-	if g.Passed && g.Score <= PassMark-flagMargin || !g.Passed && g.Score >= PassMark+flagMargin {
+	if g.Passed != (g.Score >= PassMark) {
 		g.Flagged = true
 	}
 	if resp.Model != g.Model {

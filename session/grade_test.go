@@ -42,8 +42,8 @@ func TestFinalScoreAndFlag(t *testing.T) {
 		{80, []int{60, 60, 60, 59}, 70, true},
 		{40, []int{61, 61, 61, 61}, 51, true},
 		{70, []int{70, 70, 70, 73}, 70, false},
-		{51, []int{51, 51, 51, 51}, 51, false},
-		{50, []int{50, 50, 50, 50}, 50, true}, // since each of these verdicts is a pass
+		{60, []int{60, 60, 60, 60}, 60, false},
+		{62, []int{56, 56, 56, 56}, 59, true}, // since each of these verdicts is a pass
 		{0, []int{0, 0, 0, 0}, 0, true},
 		{100, []int{100, 100, 100, 100}, 100, false},
 	} {
@@ -55,7 +55,7 @@ func TestFinalScoreAndFlag(t *testing.T) {
 }
 
 func TestAFailWithAHighScoreIsFlagged(t *testing.T) {
-	for score, flagged := range map[int]bool{0: false, 69: false, 70: true} {
+	for score, flagged := range map[int]bool{0: false, 59: false, 60: true} {
 		fail := strings.Replace(verdictJSON(score), "true", "false", 1)
 		if g, _, err := assess(t, fail, ratingsJSON(score, score, score, score)); err != nil || g.Passed || g.Flagged != flagged {
 			t.Errorf("%d: got %+v, %v", score, g, err)

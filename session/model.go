@@ -26,8 +26,8 @@ const (
 	CallDimensions  Call = "dimensions"
 )
 
-// A Request is a whole prompt. What does not change during a session comes
-// first, so that providers can cache it.
+// A Request is a whole prompt. The system prompt and all the messages but the
+// last come again in the session's next request of that kind, so they are worth caching.
 type Request struct {
 	Call     Call
 	System   string

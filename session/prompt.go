@@ -47,15 +47,29 @@ func render[Data any](t Type, name string, data Data) string {
 	return strings.TrimSpace(b.String())
 }
 
-// request puts what is fixed for a session in the system prompt. The message
-// begins with the conversation, which only grows, and ends with what is asked.
-func request[Data any](t Type, call Call, data Data, schema string) Request {
-	return Request{
-		Call:     call,
-		System:   render(t, string(call), data),
-		Messages: []Message{{Role: RoleUser, Text: render(t, string(call)+": message", data)}},
-		Schema:   json.RawMessage(schema),
+// request puts what is fixed for a session in the system prompt, and what is
+// asked in the last message. Between them is the conversation, a message for each
+// exchange, so that a later request repeats all of an earlier one but its last message.
+func request[Data any](t Type, call Call, conversation []quotation, data Data, schema string) Request {
+	req := Request{Call: call, System: render(t, string(call), data), Schema: json.RawMessage(schema)}
+	// The conversation is quoted data, so none of it is put in the model's own mouth.
+	acknowledgement := Message{Role: RoleAssistant, Text: render(t, "acknowledgement", data)}
+	for _, exchange := range exchanges(conversation) {
+		req.Messages = append(req.Messages, Message{Role: RoleUser, Text: render(t, "exchange", exchange)}, acknowledgement)
 	}
+	req.Messages = append(req.Messages, Message{Role: RoleUser, Text: render(t, string(call)+": message", data)})
+	return req
+}
+
+// exchanges cuts a conversation after each of the student's turns.
+func exchanges(conversation []quotation) (list [][]quotation) {
+	for i, q := range conversation {
+		if i == 0 || byStudent(conversation[i-1]) && (byAgent(q) || q.Turn != conversation[i-1].Turn) {
+			list = append(list, nil)
+		}
+		list[len(list)-1] = append(list[len(list)-1], q)
+	}
+	return list
 }
 
 // A task is the part of a brief that every model reads.

@@ -18,6 +18,7 @@ import (
 //	start TYPE [limit= closes= rounds= depth= theme worksheet]
 //	student[@TIME] TEXT [-> HEARD]   a message, by default sent now and beginning a turn
 //	judge [ID: QUOTE | ...]          the judge finds these met
+//	unmet ID: REASON                 the judge finds this one not met
 //	write [PLAIN], deliver [KIND]    the agent answers; its reply arrives
 //	agent [KIND]                     both
 //	turn TEXT [=> ID ...]            student, judge (quoting it all) and agent
@@ -69,8 +70,12 @@ func (p *player) play(line string) {
 		return
 	}
 	do, ok := map[string]func(){
-		"start":      func() { p.start(strings.Fields(rest)) },
-		"judge":      func() { p.judge(rest) },
+		"start": func() { p.start(strings.Fields(rest)) },
+		"judge": func() { p.judge(rest) },
+		"unmet": func() {
+			id, reason, _ := strings.Cut(rest, ": ")
+			p.answer(CallCheckpoints, fmt.Sprintf(`{"checkpoints":[{"id":%q,"reason":%q,"quote":"","met":false}]}`, id, reason))
+		},
 		"write":      func() { p.write(rest) },
 		"deliver":    func() { p.deliver(rest) },
 		"agent":      func() { p.write(""); p.deliver(rest) },
@@ -249,6 +254,7 @@ func (p *player) facts() map[string]string {
 		"met": strings.Join(met, ","), "lines": strings.Join(lines, ","), "markers": strconv.Itoa(len(p.reply.Milestones)),
 		"used": s.TimeUsed(p.now).String(), "pending": strconv.FormatBool(s.Pending()), "abridged": strconv.FormatBool(s.Abridged),
 		"call": string(step.Call), "reply": string(p.reply.Kind), "wake": "", "score": "",
+		"flagged": strconv.FormatBool(s.Grade != nil && s.Grade.Flagged),
 	}
 	if !step.Wake.IsZero() {
 		facts["wake"] = step.Wake.Sub(epoch).String()

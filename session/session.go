@@ -72,6 +72,10 @@ type flow struct {
 	Reply    *Reply `json:"reply,omitempty"`
 	Verdict  *Grade `json:"verdict,omitempty"` // waiting for its dimensions
 
+	// What the judge last said of the checkpoint that the agent pursues:
+	Shortfall     string `json:"shortfall,omitempty"`      // why it is not met
+	JudgeAccepted bool   `json:"judge_accepted,omitempty"` // or that it is, though code did not agree
+
 	Cutoff   time.Time `json:"cutoff,omitzero"`     // a deadline that has passed
 	CutoffBy Ending    `json:"cutoff_by,omitempty"` // and which it was
 

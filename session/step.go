@@ -98,6 +98,7 @@ func (s *Session) takeGrading(resp Response) error {
 		if err != nil {
 			return err
 		}
+		grade.Flagged = grade.Flagged || s.Unearned(grade)
 		s.Grade, s.flow.Verdict = &grade, nil
 	}
 	s.proceed()
@@ -112,6 +113,7 @@ func (s *Session) Delivered(revision int, at time.Time) {
 	if revision != s.flow.Revision || reply == nil {
 		return
 	}
+	at = s.notBeforeLatest(at)
 	for i, l := range slices.Backward(s.Transcript) {
 		if l.Speaker == Agent {
 			s.Transcript[i].At = at

@@ -37,13 +37,16 @@ type quotation struct {
 	Text    string  `json:"text"`
 }
 
-// String returns one line of JSON, which no text can break out of. With "<"
-// escaped, neither can it spell a chat template's control tokens.
-func (q quotation) String() string {
+// String returns one line of JSON.
+func (q quotation) String() string { return asData(q) }
+
+// asData returns a value as one line of JSON, which no text can break out of.
+// With "<" escaped, neither can it spell a chat template's control tokens.
+func asData[T string | quotation](value T) string {
 	var b strings.Builder
 	enc := json.NewEncoder(&b)
 	enc.SetEscapeHTML(false)
-	_ = enc.Encode(q) // strings and numbers always encode
+	_ = enc.Encode(value) // strings and numbers always encode
 	return strings.ReplaceAll(strings.TrimSpace(b.String()), "<", `\u003c`)
 }
 

@@ -97,7 +97,7 @@ var designs = []design{
 		Advice:  "Give what really happened and the one thing that is different, clearly enough that anyone sees the first effects. Do not hint at the later ones: finding them is the exercise.",
 		SizeKey: "depth", DefaultSize: 3, MaxSize: 6,
 	}, []rule{
-		{id: "order", series: true, label: "Traced the effects of order #", question: "Step # of the chain: what follows directly from the premise, or from your last step if you have one? Why would nothing else make up for it?"},
+		{id: "order", series: true, label: "Traced step # of the chain", question: "Step # of the chain: what follows directly from the premise, or from your last step if you have one? Why would nothing else make up for it?"},
 		{id: "too-uncertain", optional: true, with: "order-3", meets: "order", label: "Showed where the chain runs out"},
 		{id: "complication", after: "order", label: "Worked in the complication", question: "Name a real factor that your chain has left out. How does it alter the chain?"},
 		{id: "uncertainty", after: "order-1", label: "Named a real uncertainty", question: "Which link in your chain is least certain, and why?"},

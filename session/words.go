@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -15,16 +16,6 @@ import (
 // fold removes the differences of case and form that a model makes in copying.
 func fold(text string) string {
 	return cases.Fold().String(norm.NFKC.String(plaintext.Straighten(text)))
-}
-
-// squeeze also drops spacing, quotation marks and chat emphasis.
-func squeeze(text string) string {
-	return strings.Map(func(r rune) rune {
-		if blank(r) || unicode.Is(unicode.Quotation_Mark, r) || strings.ContainsRune("*_`", r) {
-			return -1
-		}
-		return r
-	}, fold(text))
 }
 
 func inWord(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
@@ -55,24 +46,54 @@ const (
 	leastQuoteBytes = 8
 )
 
-// quotes reports whether quote is a real piece of what was said, or all of it.
-func quotes(quote, said string) bool {
-	// A model often ends an excerpt with a full stop or dots of its own.
-	piece := strings.TrimFunc(squeeze(quote), unicode.IsPunct)
-	whole := strings.TrimFunc(squeeze(said), unicode.IsPunct)
-	if piece == "" || !strings.Contains(whole, piece) {
-		return false
+// token matches a number with its sign, point and percent sign, or any other
+// letter, digit or symbol. What lies between tokens is spacing and punctuation.
+var token = regexp.MustCompile(`(?:\B-)?\d+(?:\.\d+)?%?|[\pL\pM\pN\pS]`)
+
+// squeeze drops a text's spacing, punctuation and chat emphasis. It also
+// returns the offsets in the result at which no word is cut in two.
+func squeeze(text string) (squeezed string, boundaries map[int]bool) {
+	text = strings.NewReplacer("'", "", "`", "", "~", "").Replace(fold(text))
+	var b strings.Builder
+	boundaries = map[int]bool{}
+	joined := func(r rune) bool { return inWord(r) && !unspaced(r) }
+	for _, at := range token.FindAllStringIndex(text, -1) {
+		before, _ := utf8.DecodeLastRuneInString(text[:at[0]])
+		first, _ := utf8.DecodeRuneInString(text[at[0]:])
+		boundaries[b.Len()] = !joined(before) || !joined(first)
+		b.WriteString(text[at[0]:at[1]])
 	}
-	return piece == whole || len(words(quote)) >= leastQuoteWords && len(piece) >= leastQuoteBytes
+	boundaries[b.Len()] = true
+	return b.String(), boundaries
 }
 
-var label = regexp.MustCompile(`(?:^|[^\pL\pN])(what[\s*_]+changed|why)[\s*_~` + "`" + `]*:`)
+// quotes reports whether quote is a real piece of what was said, or all of it:
+// the same words in the same order, however they are punctuated.
+func quotes(quote, said string) bool {
+	piece, _ := squeeze(quote)
+	whole, boundaries := squeeze(said)
+	if piece == "" || piece != whole && (len(words(quote)) < leastQuoteWords || len(piece) < leastQuoteBytes) {
+		return false
+	}
+	for start, isBoundary := range boundaries {
+		if isBoundary && strings.HasPrefix(whole[start:], piece) && boundaries[start+len(piece)] {
+			return true
+		}
+	}
+	return false
+}
+
+// label matches either label of a revision in its usual wordings, with the
+// colon, question mark or dash that follows. Its group is set for "what changed".
+var label = regexp.MustCompile(strings.NewReplacer(" ", "[\\s*_~`]*").Replace(
+	`(?:^|[^\pL\pN])(?:((?:what(?:'s| (?:i|we|has|was|is|did|have|ve|'ve))* |i )?chang(?:ed|es|e))` +
+		`|why(?: (?:i|it|did|was|changed?|this|so))*|because|reasons?) (?:[:?=]|[-–—]+\s)`))
 
 // hasLabels reports whether a revision has both its labels, in either order,
 // each with something after it.
 func hasLabels(said string) bool {
 	// The space lets one label begin right where another ends.
-	said = strings.ReplaceAll(fold(said), ":", ": ")
+	said = strings.NewReplacer(":", ": ", "?", "? ").Replace(fold(said))
 	var what, why bool
 	found := label.FindAllStringSubmatchIndex(said, -1)
 	for i, at := range found {
@@ -81,7 +102,7 @@ func hasLabels(said string) bool {
 			end = found[i+1][0]
 		}
 		if strings.ContainsFunc(said[at[1]:end], inWord) {
-			isWhy := said[at[2]:at[3]] == "why"
+			isWhy := at[2] < 0
 			what, why = what || !isWhy, why || isWhy
 		}
 	}

@@ -11,6 +11,8 @@ func TestQuotes(t *testing.T) {
 	for quote, want := range map[string]bool{
 		"i'd KEEP the night bus": true, `bus, since 'fair' isn’t`: true, `"keep the night bus..."`: true,
 		"夜班车更重要": true, "GROSSE STRASSE": true,
+		"the night bus since fair isnt equal": true, "keep; the night-bus — since (fair)": true,
+		"air isn't equal": false, "keep the night bu": false, "keep night bus, since": false,
 		"": false, "...": false, "keep the": false, "车": false, "keep the day bus": false, "I'd keep ... isn't equal": false,
 	} {
 		if quotes(quote, said) != want {
@@ -19,17 +21,49 @@ func TestQuotes(t *testing.T) {
 	}
 }
 
+func TestAQuoteCannotChangeANumber(t *testing.T) {
+	const said = "Fares rise by 3.5% a year, and the balance is -20 for 1,000 riders."
+	for quote, want := range map[string]bool{
+		"rise by 3.5% a year and": true, "is -20 for 1000 riders": true,
+		"rise by 35% a year": false, "rise by 3.5 a year": false, "balance is 20 for": false, "Fares rise by 3": false,
+	} {
+		if quotes(quote, said) != want {
+			t.Errorf("quotes(%q) is not %t", quote, want)
+		}
+	}
+}
+
+func TestLatexInAnAnswerKeepsItsLetters(t *testing.T) {
+	for written, want := range map[string]string{
+		`\frac{x}{2} \beta \binom`:      `\frac{x}{2} \beta \binom`,
+		`2 \times \theta \rho \neq \nu`: `2 \times \theta \rho \neq \nu`,
+		`\\frac and \\\\ \text{m}`:      `\frac and \\ \text{m}`,
+		`one\nnext\r\ne.g.\tthis\nnot`:  "one\nnext\r\ne.g.\tthis\nnot",
+	} {
+		if got, err := decode[struct{ Reply string }](`{"reply":"` + written + `"}`); err != nil || got.Reply != want {
+			t.Errorf("%s was read as %q, %v", written, got.Reply, err)
+		}
+	}
+}
+
 func TestLabels(t *testing.T) {
 	for said, want := range map[string]bool{
-		"What changed: scope. Why: too wide.":         true,
-		"**what changed**:\nscope\n\n__WHY:__\nwidth": true,
-		"Why: too wide. What\nchanged : scope":        true,
-		"What changed：范围 Why：太宽":                      true,
-		"What changed: Why: too wide.":                false,
-		"What changed:Why:too wide. ":                 false,
-		"What changed: … Why: …":                      false,
-		"**What changed:** scope **Why:** ":           false,
-		"I know what changed and why.":                false,
+		"What changed: scope. Why: too wide.":          true,
+		"**what changed**:\nscope\n\n__WHY:__\nwidth":  true,
+		"Why: too wide. What\nchanged : scope":         true,
+		"What changed：范围 Why：太宽":                       true,
+		"What I changed: scope. Because: too wide.":    true,
+		"What change: scope. Why? It was too wide.":    true,
+		"what’s changed - scope\nreason - too wide":    true,
+		"Changes: scope. Why I changed it: too wide.":  true,
+		"What did I change? Scope. Why? Too wide.":     true,
+		"I changed the scope because it was too wide.": false,
+		"Exchange: scope. Why: too wide.":              false,
+		"What changed: Why: too wide.":                 false,
+		"What changed:Why:too wide. ":                  false,
+		"What changed: … Why: …":                       false,
+		"**What changed:** scope **Why:** ":            false,
+		"I know what changed and why.":                 false,
 	} {
 		if hasLabels(said) != want {
 			t.Errorf("hasLabels(%q) is not %t", said, want)

@@ -24,10 +24,13 @@ type Config struct {
 	MaxOutput int           // tokens, thinking included; default 8192
 	Timeout   time.Duration // for one try; default two minutes
 	Transport http.RoundTripper
+	Effort    string // of reasoning, such as "low"; default the model's own
+	Workspace string // the workspace's id, for a key that is linked to an identity
 }
 
 type client struct {
 	model     string
+	effort    string
 	maxOutput int
 	endpoint  modelapi.Endpoint
 	schemas   modelapi.SchemaSupport
@@ -35,7 +38,7 @@ type client struct {
 
 var fixes = modelapi.Fixes{
 	Key:         "Check ANTHROPIC_API_KEY, and that it may use this model.",
-	NotFound:    "Check the model's name against Anthropic's list, and AGON_MODEL_URL if it is set.",
+	NotFound:    "Check the model's name against Anthropic's list, and AGON_MODEL_URL and ANTHROPIC_WORKSPACE_ID if they are set.",
 	Unreachable: "Check the network, and AGON_MODEL_URL if it is set.",
 	TooLong:     "Use a model with a larger context.",
 }
@@ -50,12 +53,21 @@ func New(c Config) (session.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	header := http.Header{"X-Api-Key": {key}, "Anthropic-Version": {"2023-06-01"}}
+	workspace, err := modelapi.CleanKey(c.Workspace)
+	if err != nil {
+		return nil, fmt.Errorf("ANTHROPIC_WORKSPACE_ID: %w", err)
+	}
+	if workspace != "" {
+		header.Set("Anthropic-Workspace-Id", workspace)
+	}
 	return &client{
+		effort:    c.Effort,
 		model:     c.Model,
 		maxOutput: cmp.Or(c.MaxOutput, modelapi.DefaultMaxOutput),
 		endpoint: modelapi.Endpoint{
 			Name: "anthropic/" + c.Model, URL: address, Timeout: c.Timeout, Transport: c.Transport, Fixes: fixes,
-			Header: http.Header{"X-Api-Key": {key}, "Anthropic-Version": {"2023-06-01"}},
+			Header: header,
 		},
 	}, nil
 }

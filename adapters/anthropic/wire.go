@@ -16,7 +16,8 @@ type request struct {
 		Format struct {
 			Type   string          `json:"type"`
 			Schema json.RawMessage `json:"schema"`
-		} `json:"format"`
+		} `json:"format,omitzero"`
+		Effort string `json:"effort,omitempty"`
 	} `json:"output_config,omitzero"`
 }
 
@@ -44,12 +45,12 @@ type reply struct {
 	} `json:"usage"`
 }
 
-// request asks for the system prompt to be cached, which a whole class shares.
-// The cache matches whole blocks and the message differs on every call, so
-// caching that too, as a top-level cache_control does, would be paid for and
-// never read.
+// request sets two cache breakpoints: after the system prompt, which a whole
+// class shares, and after the latest exchange. From a breakpoint Anthropic looks
+// back for the one that the last turn wrote. MaxTokens does not count against its rate limits.
 func (m *client) request(req session.Request, withSchema bool) request {
 	r := request{Model: m.model, MaxTokens: m.maxOutput}
+	r.OutputConfig.Effort = m.effort
 	system := req.System
 	if withSchema {
 		r.OutputConfig.Format.Type, r.OutputConfig.Format.Schema = "json_schema", req.Schema
@@ -60,8 +61,15 @@ func (m *client) request(req session.Request, withSchema bool) request {
 		r.System = []block{{Type: "text", Text: system}}
 		r.System[0].CacheControl.Type = "ephemeral"
 	}
-	for _, said := range req.Messages {
+	latest := -1
+	for i, said := range req.Messages {
 		r.Messages = append(r.Messages, message{said.Role, []block{{Type: "text", Text: said.Text}}})
+		if modelapi.WorthCaching(req, i) {
+			latest = i
+		}
+	}
+	if latest >= 0 {
+		r.Messages[latest].Content[0].CacheControl.Type = "ephemeral"
 	}
 	return r
 }

@@ -8,6 +8,7 @@ package ollama
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -27,10 +28,12 @@ type Config struct {
 	MaxOutput int           // tokens, thinking included; default 8192
 	Timeout   time.Duration // for one try; default ten minutes, as it may load the model
 	Transport http.RoundTripper
+	Effort    string // of reasoning, such as "low", or "none" for no thinking; default the model's own
 }
 
 type client struct {
 	model     string
+	think     json.RawMessage
 	options   options
 	endpoint  modelapi.Endpoint
 	schemas   modelapi.SchemaSupport
@@ -46,6 +49,7 @@ func New(c Config) (session.Model, error) {
 	}
 	return &client{
 		model:   c.Model,
+		think:   think(c.Effort),
 		options: options{Context: cmp.Or(c.Context, 16384), MaxOutput: cmp.Or(c.MaxOutput, modelapi.DefaultMaxOutput)},
 		endpoint: modelapi.Endpoint{
 			Name: "ollama/" + c.Model, URL: address, Timeout: cmp.Or(c.Timeout, 10*time.Minute), Transport: c.Transport,

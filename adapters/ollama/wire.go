@@ -11,6 +11,7 @@ type request struct {
 	Model    string          `json:"model"`
 	Messages []message       `json:"messages"`
 	Format   json.RawMessage `json:"format,omitempty"`
+	Think    json.RawMessage `json:"think,omitempty"`
 	Options  options         `json:"options"`
 
 	// Each of these is on unless it is sent as false.
@@ -38,8 +39,20 @@ type reply struct {
 	Output     int64   `json:"eval_count"`
 }
 
+// think returns the value of the field "think" for a reasoning effort.
+func think(effort string) json.RawMessage {
+	switch effort {
+	case "":
+		return nil
+	case "none":
+		return json.RawMessage("false")
+	}
+	level, _ := json.Marshal(effort) // a string always encodes
+	return level
+}
+
 func (m *client) request(req session.Request, withSchema bool) request {
-	r := request{Model: m.model, Options: m.options, Format: req.Schema, Messages: []message{{"system", req.System}}}
+	r := request{Model: m.model, Think: m.think, Options: m.options, Format: req.Schema, Messages: []message{{"system", req.System}}}
 	if !withSchema {
 		r.Format, r.Messages[0].Content = nil, modelapi.SchemaInPrompt(req)
 	}

@@ -1,7 +1,7 @@
 // Package openai is a session.Model for OpenAI's chat completions and the
 // many servers that imitate them: llama.cpp, vLLM, OpenRouter, Gemini, Azure.
 //
-// It takes the wire types from go-openai, but sends them as the other
+// It takes most wire types from go-openai, but sends them as the other
 // providers' clients do, since the library has no retries, time-outs or cap
 // on replies, and overlooks an error that comes under the status 200.
 package openai
@@ -27,15 +27,18 @@ type Config struct {
 	URL       string        // up to /v1; default OpenAI's own
 	Key       string        // a local server may need none
 	Timeout   time.Duration // for one try; default two minutes
-	MaxOutput int           // tokens, thinking included; default 8192
+	MaxOutput int           // tokens, thinking included; by default what answers need, up to 8192
 	Transport http.RoundTripper
+	Effort    string // of reasoning, such as "low"; default the model's own
 }
 
 type client struct {
-	endpoint  modelapi.Endpoint
-	model     string
-	maxOutput int
-	dialect   atomic.Pointer[dialect] // the last that worked
+	endpoint modelapi.Endpoint
+	model    string
+	effort   string
+	official bool // the server is OpenAI's own
+	output   outputLimit
+	dialect  atomic.Pointer[dialect] // the last that worked
 }
 
 // New returns a client. It makes no call yet.
@@ -48,7 +51,8 @@ func New(c Config) (session.Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("OPENAI_API_KEY: %w", err)
 	}
-	m := &client{model: c.Model, maxOutput: cmp.Or(c.MaxOutput, modelapi.DefaultMaxOutput)}
+	m := &client{model: c.Model, effort: c.Effort, official: strings.HasSuffix("."+address.Hostname(), ".api.openai.com")}
+	m.output.fixed = c.MaxOutput
 	m.endpoint = modelapi.Endpoint{
 		Name: "openai/" + c.Model, URL: address, Timeout: c.Timeout, Transport: c.Transport,
 		Fixes: modelapi.Fixes{
@@ -61,7 +65,7 @@ func New(c Config) (session.Model, error) {
 	if key != "" {
 		m.endpoint.Header = http.Header{"Authorization": {"Bearer " + key}}
 	}
-	m.dialect.Store(&dialect{})
+	m.dialect.Store(&dialect{breakpoints: m.official || needsBreakpoints.MatchString(c.Model)})
 	return m, nil
 }
 
@@ -74,7 +78,11 @@ var stops = map[api.FinishReason]modelapi.Stop{
 }
 
 func (m *client) Complete(ctx context.Context, req session.Request) (session.Response, error) {
-	reply, err := m.negotiate(ctx, req)
+	maxOutput := m.output.next()
+	reply, err := m.negotiate(ctx, req, maxOutput)
+	if modelapi.CutOff(err) {
+		m.output.learn(0, true)
+	}
 	if err != nil {
 		return session.Response{}, err
 	}
@@ -96,7 +104,8 @@ func (m *client) Complete(ctx context.Context, req session.Request) (session.Res
 	if choice.Message.Refusal != "" {
 		stop = modelapi.StopRefusal
 	}
-	return m.endpoint.Answer(text(choice.Message), stop, usage, m.maxOutput)
+	m.output.learn(int(usage.Output), stop == modelapi.StopLength)
+	return m.endpoint.Answer(text(choice.Message), stop, usage, maxOutput)
 }
 
 // text reads a message whether its content is a string or a list of parts.

@@ -16,7 +16,10 @@ type calibrateCmd struct {
 	Models  modelFlags `embed:""`
 }
 
-const maxRepeats = 100
+const (
+	maxRepeats   = 100
+	defaultCalls = 16
+)
 
 func (c calibrateCmd) Run(ctx context.Context, t *terminal) error {
 	if c.Repeats < 1 || c.Repeats > maxRepeats {
@@ -25,6 +28,9 @@ func (c calibrateCmd) Run(ctx context.Context, t *terminal) error {
 	data, err := t.readFile(c.File, "a file of transcripts", transcripts.MaxSize)
 	if err != nil {
 		return err
+	}
+	for _, warning := range transcripts.UnknownKeys(data) {
+		fmt.Fprintf(t.err, "agon: %s: %s\n", c.File, warning)
 	}
 	file, err := transcripts.Read(data)
 	if err != nil {
@@ -40,7 +46,7 @@ func (c calibrateCmd) Run(ctx context.Context, t *terminal) error {
 		return errors.New("there is no model to measure: set AGON_MODEL to openai/NAME, anthropic/NAME or ollama/NAME")
 	}
 	result, err := calibrate.Run(ctx, judge, file.Sessions, calibrate.Options{
-		Repeats: c.Repeats, Calls: c.Models.calls(), Progress: t.gradingProgress,
+		Repeats: c.Repeats, Calls: cmp.Or(c.Models.calls(), defaultCalls), Progress: t.gradingProgress,
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)

@@ -64,6 +64,7 @@ func dispatch(ctx context.Context, args []string, t *terminal) error {
 	if err != nil {
 		return err
 	}
+	warnOfUnknownSettings(t, parser.Model.Node)
 	command, err := parser.Parse(args)
 	if err != nil {
 		return fmt.Errorf("%w (see agon --help)", err)

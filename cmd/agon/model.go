@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,16 +20,32 @@ import (
 
 // modelFlags choose the agent's and the judge's models.
 type modelFlags struct {
-	Model           string        `group:"Model" env:"AGON_MODEL" placeholder:"PROVIDER/NAME" help:"The model: openai/NAME, anthropic/NAME or ollama/NAME. With none, dialogues run as worksheets."`
-	JudgeModel      string        `group:"Model" env:"AGON_JUDGE_MODEL" placeholder:"PROVIDER/NAME" help:"Another model for judging and grading."`
-	ModelURL        string        `group:"Model" env:"AGON_MODEL_URL" placeholder:"URL" help:"The provider's address; for openai, up to /v1."`
-	JudgeModelURL   string        `group:"Model" env:"AGON_JUDGE_MODEL_URL" placeholder:"URL" help:"The judge's address, if it differs."`
-	OpenaiAPIKey    string        `group:"Model" env:"OPENAI_API_KEY" placeholder:"KEY" help:"The key for openai/ models."`
-	AnthropicAPIKey string        `group:"Model" env:"ANTHROPIC_API_KEY" placeholder:"KEY" help:"The key for anthropic/ models."`
-	ModelCalls      int           `group:"Model" env:"AGON_MODEL_CALLS" placeholder:"N" help:"The most calls in flight: by default 16, or 2 with Ollama."`
-	ModelTimeout    time.Duration `group:"Model" env:"AGON_MODEL_TIMEOUT" placeholder:"2m" help:"How long a call may take: by default 2m, or 10m with Ollama."`
-	ModelMaxOutput  int           `group:"Model" env:"AGON_MODEL_MAX_OUTPUT" placeholder:"8192" help:"The most tokens in an answer, thinking included."`
-	OllamaContext   int           `group:"Model" env:"AGON_OLLAMA_CONTEXT" placeholder:"16384" help:"The size of Ollama's context, in tokens."`
+	Model                string        `group:"Model" env:"AGON_MODEL" placeholder:"PROVIDER/NAME" help:"The model: openai/NAME, anthropic/NAME or ollama/NAME. With none, dialogues run as worksheets."`
+	JudgeModel           string        `group:"Model" env:"AGON_JUDGE_MODEL" placeholder:"PROVIDER/NAME" help:"Another model for judging and grading."`
+	ModelURL             string        `group:"Model" env:"AGON_MODEL_URL" placeholder:"URL" help:"The provider's address; for openai, up to /v1."`
+	JudgeModelURL        string        `group:"Model" env:"AGON_JUDGE_MODEL_URL" placeholder:"URL" help:"The judge's address, if it differs."`
+	OpenaiAPIKey         string        `group:"Model" env:"OPENAI_API_KEY" placeholder:"KEY" help:"The key for openai/ models."`
+	AnthropicAPIKey      string        `group:"Model" env:"ANTHROPIC_API_KEY" placeholder:"KEY" help:"The key for anthropic/ models."`
+	AnthropicWorkspaceID string        `group:"Model" env:"ANTHROPIC_WORKSPACE_ID" name:"anthropic-workspace-id" placeholder:"ID" help:"The workspace, for an Anthropic key that is linked to an identity."`
+	ModelEffort          effort        `group:"Model" env:"AGON_MODEL_EFFORT" placeholder:"LEVEL" help:"How hard the model reasons, such as none, low or high: by default as its provider sets."`
+	JudgeModelEffort     effort        `group:"Model" env:"AGON_JUDGE_MODEL_EFFORT" placeholder:"LEVEL" help:"The same for judging and grading."`
+	ModelCalls           int           `group:"Model" env:"AGON_MODEL_CALLS" placeholder:"N" help:"The most calls in flight: by default as many as the provider keeps up with, or 2 with Ollama."`
+	ModelTimeout         time.Duration `group:"Model" env:"AGON_MODEL_TIMEOUT" placeholder:"2m" help:"How long a call may take: by default 2m, or 10m with Ollama."`
+	ModelMaxOutput       int           `group:"Model" env:"AGON_MODEL_MAX_OUTPUT" placeholder:"8192" help:"The most tokens in an answer, thinking included."`
+	OllamaContext        int           `group:"Model" env:"AGON_OLLAMA_CONTEXT" placeholder:"16384" help:"The size of Ollama's context, in tokens."`
+}
+
+// An effort is a level of reasoning. Each provider and model takes some of them.
+type effort string
+
+var efforts = []effort{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
+
+func (e *effort) UnmarshalText(text []byte) error {
+	*e = effort(strings.ToLower(strings.TrimSpace(string(text))))
+	if !slices.Contains(efforts, *e) {
+		return fmt.Errorf("%q is no reasoning effort. %s", text, spell.Hint(string(*e), efforts))
+	}
+	return nil
 }
 
 type provider string
@@ -43,20 +60,26 @@ const (
 type modelChoice struct {
 	provider  provider
 	name, url string
+	effort    effort
 }
 
 func chooseModel(setting, url string) modelChoice {
 	prefix, name, _ := strings.Cut(setting, "/")
-	return modelChoice{provider(strings.ToLower(strings.TrimSpace(prefix))), strings.TrimSpace(name), strings.TrimSpace(url)}
+	return modelChoice{provider: provider(strings.ToLower(strings.TrimSpace(prefix))), name: strings.TrimSpace(name), url: strings.TrimSpace(url)}
 }
 
 // choices gives the judge the agent's address only if they share a provider,
-// so that one provider's key never goes to another's server.
+// so that one provider's key never goes to another's server. It gives the judge
+// the agent's effort only if they are the same model, since another may refuse it.
 func (f modelFlags) choices() (agent, judge modelChoice) {
 	agent = chooseModel(f.Model, f.ModelURL)
 	judge = chooseModel(cmp.Or(strings.TrimSpace(f.JudgeModel), f.Model), f.JudgeModelURL)
 	if judge.provider == agent.provider {
 		judge.url = cmp.Or(judge.url, agent.url)
+	}
+	agent.effort, judge.effort = f.ModelEffort, f.JudgeModelEffort
+	if judge.provider == agent.provider && judge.name == agent.name {
+		judge.effort = cmp.Or(judge.effort, agent.effort)
 	}
 	return agent, judge
 }
@@ -93,20 +116,27 @@ func (f modelFlags) open(c modelChoice) (session.Model, error) {
 		if f.OpenaiAPIKey == "" && c.url == "" {
 			return nil, errors.New("set OPENAI_API_KEY or, for a server that needs no key, AGON_MODEL_URL")
 		}
-		return openai.New(openai.Config{Model: c.name, URL: c.url, Key: f.OpenaiAPIKey, Timeout: f.ModelTimeout, MaxOutput: f.ModelMaxOutput})
+		return openai.New(openai.Config{
+			Model: c.name, URL: c.url, Key: f.OpenaiAPIKey, Timeout: f.ModelTimeout, MaxOutput: f.ModelMaxOutput, Effort: string(c.effort),
+		})
 	case providerAnthropic:
 		if f.AnthropicAPIKey == "" {
 			return nil, errors.New("set ANTHROPIC_API_KEY")
 		}
-		return anthropic.New(anthropic.Config{Model: c.name, URL: c.url, Key: f.AnthropicAPIKey, Timeout: f.ModelTimeout, MaxOutput: f.ModelMaxOutput})
+		return anthropic.New(anthropic.Config{
+			Model: c.name, URL: c.url, Key: f.AnthropicAPIKey, Workspace: f.AnthropicWorkspaceID,
+			Timeout: f.ModelTimeout, MaxOutput: f.ModelMaxOutput, Effort: string(c.effort),
+		})
 	case providerOllama:
-		return ollama.New(ollama.Config{Model: c.name, URL: c.url, Context: f.OllamaContext, Timeout: f.ModelTimeout, MaxOutput: f.ModelMaxOutput})
+		return ollama.New(ollama.Config{
+			Model: c.name, URL: c.url, Context: f.OllamaContext, Timeout: f.ModelTimeout, MaxOutput: f.ModelMaxOutput, Effort: string(c.effort),
+		})
 	}
 	return nil, fmt.Errorf("there is no provider %q. %s Any OpenAI-compatible server is openai/NAME, with its address in AGON_MODEL_URL",
 		c.provider, spell.Hint(string(c.provider), []provider{providerOpenAI, providerAnthropic, providerOllama}))
 }
 
-// calls is the bound on calls in flight. Ollama answers one at a time, and
+// calls is the cap on calls in flight, or 0 for none. Ollama answers one at a time, and
 // those in its queue would only run out their time-outs there.
 func (f modelFlags) calls() int {
 	agent, judge := f.choices()
@@ -116,7 +146,7 @@ func (f modelFlags) calls() int {
 	case agent.provider == providerOllama || judge.provider == providerOllama:
 		return 2
 	}
-	return 16
+	return 0
 }
 
 // check asks each model one tiny question, which tries the address, the key,

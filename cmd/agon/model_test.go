@@ -52,12 +52,13 @@ func TestModelSettingsThatCannotWork(t *testing.T) {
 	}
 }
 
-func TestTheJudgeSharesAnAddressOnlyWithinAProvider(t *testing.T) {
+func TestTheJudgeSharesAnAddressWithinAProviderAndAnEffortWithinAModel(t *testing.T) {
 	for want, f := range map[modelChoice]modelFlags{
-		{providerOpenAI, "org/x", "http://a"}: {Model: " OpenAI/org/x ", ModelURL: "http://a"},
-		{providerOpenAI, "y", "http://a"}:     {Model: "openai/x", JudgeModel: "openai/y", ModelURL: "http://a"},
-		{providerOpenAI, "y", "http://b"}:     {Model: "openai/x", JudgeModel: "openai/y", ModelURL: "http://a", JudgeModelURL: "http://b"},
-		{providerAnthropic, "y", ""}:          {Model: "openai/x", JudgeModel: "anthropic/y", ModelURL: "http://a"},
+		{providerOpenAI, "org/x", "http://a", "low"}: {Model: " OpenAI/org/x ", ModelURL: "http://a", ModelEffort: "low"},
+		{providerOpenAI, "x", "", "high"}:            {Model: "openai/x", ModelEffort: "low", JudgeModelEffort: "high"},
+		{providerOpenAI, "y", "http://a", ""}:        {Model: "openai/x", JudgeModel: "openai/y", ModelURL: "http://a", ModelEffort: "low"},
+		{providerOpenAI, "y", "http://b", ""}:        {Model: "openai/x", JudgeModel: "openai/y", ModelURL: "http://a", JudgeModelURL: "http://b"},
+		{providerAnthropic, "y", "", ""}:             {Model: "openai/x", JudgeModel: "anthropic/y", ModelURL: "http://a"},
 	} {
 		if _, got := f.choices(); got != want {
 			t.Errorf("got %+v, want %+v", got, want)
@@ -67,7 +68,7 @@ func TestTheJudgeSharesAnAddressOnlyWithinAProvider(t *testing.T) {
 
 func TestTheBoundOnCalls(t *testing.T) {
 	for want, f := range map[int]modelFlags{
-		16:  {Model: "openai/x"},
+		0:   {Model: "openai/x"},
 		2:   {Model: "openai/x", JudgeModel: "ollama/y"},
 		500: {Model: "ollama/x", ModelCalls: 500},
 	} {

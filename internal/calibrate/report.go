@@ -11,6 +11,8 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
+
+	"github.com/agon-chat/agon/session"
 )
 
 // fewCases is the size below which one transcript can move every figure.
@@ -37,7 +39,8 @@ func (r Result) Report(note string) string {
 		fmt.Fprintf(w, "Judge\t%s\n", r.Cases[judged].Grades[0].Model)
 	}
 	fmt.Fprintf(w, "Tokens\t%d in (%d of them cached), %d out\n", r.Usage.Input, r.Usage.Cached, r.Usage.Output)
-	if f.Judged > 0 && len(r.Cases) < fewCases {
+	judged := len(slices.DeleteFunc(slices.Clone(r.Cases), func(c Case) bool { return len(c.Grades) == 0 }))
+	if judged > 0 && judged < fewCases {
 		fmt.Fprintf(w, "\nWith fewer than %d transcripts, read these figures as a rough guide.\n", fewCases)
 	}
 	if f.Judged > 0 && note != "" {
@@ -80,6 +83,9 @@ func (c Case) judged() (judge, off string) {
 		judge += " " + passWords[passes > 0]
 	} else {
 		judge += fmt.Sprintf(" passed %d of %d", passes, len(scores))
+	}
+	if slices.ContainsFunc(c.Grades, func(g session.Grade) bool { return g.Flagged }) {
+		judge += ", flagged"
 	}
 	var sum float64
 	for _, score := range scores {

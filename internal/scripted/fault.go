@@ -19,6 +19,7 @@ const (
 	Quota       Fault = "quota"
 	Overflow    Fault = "overflow"
 	Refusal     Fault = "refusal"
+	Filtered    Fault = "filtered"      // 400, from a content filter
 	OutOfTokens Fault = "out of tokens" // half an answer, and the provider says so
 )
 
@@ -40,6 +41,7 @@ var failures = map[Fault]session.ModelError{
 	Quota:       {Failure: session.FailQuota, Reason: Name + " has no credit left."},
 	Overflow:    {Failure: session.FailTooLong, Reason: Name + " has too small a context."},
 	Refusal:     {Failure: session.FailBadAnswer, Reason: Name + " refused to answer."},
+	Filtered:    {Failure: session.FailBadAnswer, Reason: Name + " has a content filter that stopped the call."},
 	OutOfTokens: {Failure: session.FailBadAnswer, Reason: Name + " was cut off."},
 }
 

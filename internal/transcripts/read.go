@@ -30,10 +30,13 @@ func Read(data []byte) (File, error) {
 	if err := measure(text); err != nil {
 		return File{}, err
 	}
-	// Read first what tells a missing score from a score of 0.
+	// Read first what tells a missing score or turn from one of 0.
 	var outline struct {
 		Schema   string
-		Sessions []struct{ Overrides []struct{ Score *int } }
+		Sessions []struct {
+			Overrides  []struct{ Score *int }
+			Transcript []struct{ Turn *int }
+		}
 	}
 	err := json.Unmarshal(text, &outline)
 	if _, broken := errors.AsType[*json.SyntaxError](err); !broken && outline.Schema != Schema {
@@ -44,6 +47,12 @@ func Read(data []byte) (File, error) {
 		return File{}, explain(text, err)
 	}
 	for i, s := range f.Sessions {
+		// The judge reads lines in the order of their turns, so one that has none stays where it is.
+		for j, line := range outline.Sessions[i].Transcript {
+			if line.Turn == nil && j > 0 {
+				s.Transcript[j].Turn = s.Transcript[j-1].Turn
+			}
+		}
 		err := s.validate()
 		for _, o := range outline.Sessions[i].Overrides {
 			if o.Score == nil || *o.Score < 0 || *o.Score > 100 {

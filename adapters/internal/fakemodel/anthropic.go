@@ -3,6 +3,7 @@ package fakemodel
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 
 	"github.com/agon-chat/agon/internal/scripted"
 	"github.com/agon-chat/agon/session"
@@ -18,8 +19,9 @@ type anthropicRequest struct {
 		Role    session.Role `json:"role"`
 		Content blocks       `json:"content"`
 	} `json:"messages"`
-	OutputConfig *struct {
-		Format struct {
+	OutputConfig struct {
+		Effort string `json:"effort"`
+		Format *struct {
 			Type   string          `json:"type"`
 			Schema json.RawMessage `json:"schema"`
 		} `json:"format"`
@@ -45,6 +47,10 @@ func (bs blocks) text() (text string) {
 	return text
 }
 
+func (bs blocks) breakpoint() bool {
+	return len(bs) > 0 && bs[len(bs)-1].CacheControl.Type == "ephemeral"
+}
+
 func (anthropic) read(s *Server, h http.Header, body []byte) (call, *refusal) {
 	if h.Get("X-Api-Key") != Key {
 		return call{}, &refusal{http.StatusUnauthorized, "authentication_error", "invalid x-api-key"}
@@ -61,7 +67,11 @@ func (anthropic) read(s *Server, h http.Header, body []byte) (call, *refusal) {
 		return call{}, invalidRequest("max_tokens: Field required")
 	case len(r.System) > 0 && r.System.text() == "":
 		return call{}, invalidRequest("system: text content blocks must be non-empty")
-	case r.OutputConfig != nil && (s.Quirks.NoSchema || r.OutputConfig.Format.Type != "json_schema"):
+	case h.Get("Anthropic-Workspace-Id") != s.Quirks.Workspace:
+		return call{}, invalidRequest("anthropic-workspace-id is required when authenticating with an identity-linked API key")
+	case r.OutputConfig.Effort != "" && (s.Quirks.NoEffort || !slices.Contains([]string{"low", "medium", "high", "xhigh", "max"}, r.OutputConfig.Effort)):
+		return call{}, invalidRequest("This model does not support the effort parameter.")
+	case r.OutputConfig.Format != nil && (s.Quirks.NoSchema || r.OutputConfig.Format.Type != "json_schema"):
 		return call{}, invalidRequest("This model does not support that output format.")
 	}
 	messages := []message{{"system", r.System.text()}}
@@ -69,7 +79,7 @@ func (anthropic) read(s *Server, h http.Header, body []byte) (call, *refusal) {
 		messages = append(messages, message{m.Role, m.Content.text()})
 	}
 	var schema json.RawMessage
-	if r.OutputConfig != nil {
+	if r.OutputConfig.Format != nil {
 		schema = r.OutputConfig.Format.Schema
 	}
 	req, err := rebuild(messages, schema)
@@ -78,12 +88,23 @@ func (anthropic) read(s *Server, h http.Header, body []byte) (call, *refusal) {
 	}
 	c := call{Request: req, model: r.Model, maxOutput: r.MaxTokens}
 	// Nothing is cached unless the request asks for it.
-	if len(r.System) > 0 && r.System[len(r.System)-1].CacheControl.Type == "ephemeral" {
-		c.written = scripted.Tokens(req.System)
-		if s.cache(r.Model, req.System) {
-			c.cached, c.written = c.written, 0
+	var breakpoints []int
+	if r.System.breakpoint() {
+		breakpoints = append(breakpoints, 0)
+	}
+	for i, m := range r.Messages {
+		if m.Content.breakpoint() {
+			breakpoints = append(breakpoints, i+1)
 		}
 	}
+	if len(breakpoints) > 4 {
+		return call{}, invalidRequest("A maximum of 4 blocks with cache_control may be provided.")
+	}
+	var reads []int
+	for _, n := range breakpoints {
+		reads = append(reads, upTo(n)[max(0, n-20):]...) // it looks 20 blocks back
+	}
+	s.cache(&c, reads, breakpoints)
 	return c, nil
 }
 
@@ -111,6 +132,7 @@ func (anthropic) answer(c call, move scripted.Move) object {
 
 var anthropicFailures = map[scripted.Fault]*refusal{
 	scripted.Quota:       invalidRequest("Your credit balance is too low."),
+	scripted.Filtered:    invalidRequest("Output blocked by content filtering policy"),
 	scripted.Overflow:    invalidRequest("prompt is too long: 250000 tokens > 200000 maximum"),
 	scripted.RateLimit:   {http.StatusTooManyRequests, "rate_limit_error", "Too many requests."},
 	scripted.ServerError: {http.StatusInternalServerError, "api_error", "Internal server error"},

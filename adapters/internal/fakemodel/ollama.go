@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
+	"slices"
 
 	"github.com/agon-chat/agon/internal/scripted"
 )
@@ -14,6 +15,7 @@ type ollamaRequest struct {
 	Model    string          `json:"model"`
 	Messages []message       `json:"messages"`
 	Format   json.RawMessage `json:"format"`
+	Think    json.RawMessage `json:"think"`
 	Stream   bool            `json:"stream"`
 	Truncate bool            `json:"truncate"`
 	Shift    bool            `json:"shift"`
@@ -35,6 +37,10 @@ func (o ollama) read(s *Server, _ http.Header, body []byte) (call, *refusal) {
 	case r.Stream || r.Truncate || r.Shift:
 		// The real server would go ahead, and the harm would not show.
 		return call{}, invalidRequest("stream, truncate and shift must be false")
+	case !slices.Contains([]string{"", "true", "false", `"low"`, `"medium"`, `"high"`, `"max"`}, string(r.Think)):
+		return call{}, invalidRequest("invalid think value: " + string(r.Think))
+	case s.Quirks.NoEffort && r.Think != nil && string(r.Think) != "false":
+		return call{}, invalidRequest(`"` + r.Model + `" does not support thinking`)
 	case r.Format != nil && s.Quirks.NoSchema:
 		return call{}, invalidRequest("invalid format")
 	}
@@ -46,16 +52,14 @@ func (o ollama) read(s *Server, _ http.Header, body []byte) (call, *refusal) {
 		return call{}, o.fail(scripted.Overflow)
 	}
 	c := call{Request: req, model: r.Model, maxOutput: r.Options.MaxOutput}
-	if s.cache(r.Model, req.System) {
-		c.cached = scripted.Tokens(req.System)
-	}
+	s.cacheByItself(&c)
 	return c, nil
 }
 
 func (ollama) answer(c call, move scripted.Move) object {
 	reason := "stop"
 	switch move.Fault {
-	case scripted.Refusal: // Ollama has no word for it: the model says nothing
+	case scripted.Refusal, scripted.Filtered: // Ollama has no word for it: the model says nothing
 		move.Text = ""
 	case scripted.OutOfTokens:
 		reason = "length"

@@ -7,16 +7,23 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/session"
 )
 
 type openAI struct{}
 
 type openAIRequest struct {
-	Model               string    `json:"model"`
-	Messages            []message `json:"messages"`
-	Stream              bool      `json:"stream"`
-	MaxTokens           int64     `json:"max_tokens"`
-	MaxCompletionTokens int64     `json:"max_completion_tokens"`
+	Model    string `json:"model"`
+	Messages []struct {
+		Role    session.Role `json:"role"`
+		Content content      `json:"content"`
+	} `json:"messages"`
+	Store               *bool      `json:"store"`
+	Effort              string     `json:"reasoning_effort"`
+	CacheOptions        *cacheMode `json:"prompt_cache_options"`
+	Stream              bool       `json:"stream"`
+	MaxTokens           int64      `json:"max_tokens"`
+	MaxCompletionTokens int64      `json:"max_completion_tokens"`
 	ResponseFormat      struct {
 		Type       string `json:"type"`
 		JSONSchema struct {
@@ -25,6 +32,28 @@ type openAIRequest struct {
 			Schema json.RawMessage `json:"schema"`
 		} `json:"json_schema"`
 	} `json:"response_format"`
+}
+
+type cacheMode struct {
+	Mode string `json:"mode"`
+}
+
+// content is a string, or a list of one part.
+type content struct {
+	Type       string     `json:"type"`
+	Text       string     `json:"text"`
+	Breakpoint *cacheMode `json:"prompt_cache_breakpoint"`
+}
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, &c.Text)
+	}
+	type part content
+	var parts [1]part
+	err := decode(data, &parts)
+	*c = content(parts[0])
+	return err
 }
 
 var schemaName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
@@ -44,13 +73,28 @@ func (openAI) read(s *Server, h http.Header, body []byte) (call, *refusal) {
 	if problem := r.problem(s.Quirks, body); problem != "" {
 		return call{}, &refusal{http.StatusBadRequest, "unsupported_parameter", problem}
 	}
-	req, err := rebuild(r.Messages, r.ResponseFormat.JSONSchema.Schema)
+	var (
+		messages    []message
+		breakpoints []int
+	)
+	for i, m := range r.Messages {
+		messages = append(messages, message{m.Role, m.Content.Text})
+		if m.Content.Breakpoint != nil && m.Role != session.RoleAssistant {
+			breakpoints = append(breakpoints, i)
+		}
+	}
+	req, err := rebuild(messages, r.ResponseFormat.JSONSchema.Schema)
 	if err != nil {
 		return call{}, &refusal{http.StatusBadRequest, "invalid_value", err.Error()}
 	}
 	c := call{Request: req, model: r.Model, maxOutput: max(r.MaxTokens, r.MaxCompletionTokens)}
-	if s.cache(r.Model, req.System) {
-		c.cached = scripted.Tokens(req.System)
+	if s.Quirks.Thinking > 0 && c.maxOutput <= s.Quirks.Thinking {
+		return call{}, &refusal{status: http.StatusBadRequest, message: "Could not finish the message because max_tokens or model output limit was reached."}
+	}
+	if s.Quirks.Breakpoints {
+		s.cache(&c, breakpoints, breakpoints[max(0, len(breakpoints)-4):])
+	} else {
+		s.cacheByItself(&c)
 	}
 	return c, nil
 }
@@ -60,6 +104,10 @@ func (r openAIRequest) problem(q Quirks, body []byte) string {
 	switch {
 	case r.Stream:
 		return "This server does not stream."
+	case r.CacheOptions != nil && !q.Breakpoints:
+		return "prompt_cache_options is not supported on this model"
+	case r.Effort != "" && q.NoEffort:
+		return "Unsupported parameter: 'reasoning_effort' is not supported with this model."
 	case q.OnlyMaxTokens && r.MaxCompletionTokens != 0:
 		return "Unrecognized request argument supplied: max_completion_tokens"
 	case !q.OnlyMaxTokens && r.MaxTokens != 0:
@@ -97,6 +145,7 @@ func (openAI) answer(c call, move scripted.Move) object {
 var openAIFailures = map[scripted.Fault]*refusal{
 	scripted.RateLimit:   {http.StatusTooManyRequests, "rate_limit_exceeded", "Rate limit reached."},
 	scripted.Quota:       {http.StatusTooManyRequests, "insufficient_quota", "You exceeded your current quota."},
+	scripted.Filtered:    {http.StatusBadRequest, "content_filter", "The response was filtered."},
 	scripted.Overflow:    {http.StatusBadRequest, "context_length_exceeded", "Your input is too long for this model."},
 	scripted.ServerError: {http.StatusInternalServerError, "server_error", "The server had an error."},
 	scripted.Outage:      {http.StatusServiceUnavailable, "server_error", "The engine is overloaded."},

@@ -47,6 +47,10 @@ type Quirks struct {
 	OnlyMaxTokens bool   // OpenAI: refuses max_completion_tokens
 	Context       int64  // in scripted.Tokens; default no limit
 	OllamaVersion string // default 0.24.0
+	Breakpoints   bool   // OpenAI: takes cache breakpoints, and caches only at them
+	NoEffort      bool   // refuses a reasoning effort
+	Workspace     string // Anthropic: the key is linked to an identity, and needs this workspace
+	Thinking      int64  // OpenAI: tokens that each answer spends first
 }
 
 // A Server is all three providers. Script it through the embedded Model.
@@ -194,17 +198,41 @@ func (s *Server) record(body []byte, refused *refusal) {
 	s.received = append(s.received, received)
 }
 
-// cache stores a model's prefix, and reports whether it was there already.
-func (s *Server) cache(model, prefix string) bool {
+// cache reads the longest stored prefix of a call that ends at one of reads, and
+// stores those that end at writes. A prefix is given by its number of messages, and includes the schema.
+func (s *Server) cache(c *call, reads, writes []int) {
+	prefix := func(n int) (key string, tokens int64) {
+		text := scripted.Prompt(session.Request{System: c.System, Messages: c.Messages[:n]})
+		return c.model + string(c.Schema) + text, scripted.Tokens(text)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.cached == nil {
 		s.cached = map[string]bool{}
 	}
-	hit := s.cached[model+prefix]
-	s.cached[model+prefix] = true
-	return hit
+	for _, n := range reads {
+		if key, tokens := prefix(n); s.cached[key] {
+			c.cached = max(c.cached, tokens)
+		}
+	}
+	for _, n := range writes {
+		key, tokens := prefix(n)
+		s.cached[key] = true
+		c.written = max(c.written, tokens-c.cached)
+	}
 }
+
+// upTo returns the numbers from 0 to n.
+func upTo(n int) []int {
+	list := make([]int, n+1)
+	for i := range list {
+		list[i] = i
+	}
+	return list
+}
+
+// cacheByItself caches as a server does that needs no breakpoints.
+func (s *Server) cacheByItself(c *call) { s.cache(c, upTo(len(c.Messages)-1), upTo(len(c.Messages)-1)) }
 
 func write(w http.ResponseWriter, status int, body object) {
 	w.Header().Set("Content-Type", "application/json")

@@ -57,20 +57,29 @@ func SchemaInPrompt(req session.Request) string {
 // assumes that it does.
 type SchemaSupport struct{ lacking atomic.Bool }
 
-// Try calls post with a schema and, if the server rejects that, without.
-// It remembers only what worked, so a request that is refused for another
-// reason teaches it nothing.
+// Try calls post with a schema and, if the server rejects that, without. It
+// gives up schemas for good only if the server complained of the schema and
+// then answered, so one odd request cannot weaken all that follow.
 func (s *SchemaSupport) Try(post func(withSchema bool) error) error {
-	if !s.lacking.Load() {
-		if err := post(true); !Rejected(err) {
-			return err
-		}
+	if s.lacking.Load() {
+		return post(false)
+	}
+	rejection := post(true)
+	if !Rejected(rejection) {
+		return rejection
 	}
 	err := post(false)
-	if err == nil {
+	if err == nil && Rejected(rejection, "format", "schema", "output_config") {
 		s.lacking.Store(true)
 	}
 	return err
+}
+
+// WorthCaching reports whether message i of a request ends a part of it that
+// will be sent again. The two grading calls differ in their schemas, which hosted caches count as part of the prefix.
+func WorthCaching(req session.Request, i int) bool {
+	repeated := req.Call == session.CallAgent || req.Call == session.CallCheckpoints
+	return repeated && i < len(req.Messages)-1 && req.Messages[i].Role == session.RoleUser
 }
 
 // CleanKey trims a pasted key, and refuses one that no header can carry.

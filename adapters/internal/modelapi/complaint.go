@@ -98,8 +98,20 @@ func (c complaint) outOfCredit() bool {
 }
 
 func (c complaint) filtered() bool {
-	return c.coded("content_filter", "content_policy", "invalid_prompt") ||
+	return c.coded("content_filter", "content_policy", "invalid_prompt") || c.says("content filtering policy") ||
 		c.is(http.StatusForbidden) && c.says("moderation", "flagged")
+}
+
+func (c complaint) cutOff() bool { return c.says("could not finish the message") }
+
+// blockedRegion knows the words of OpenAI, Gemini and Anthropic, in that order.
+func (c complaint) blockedRegion() bool {
+	return c.coded("unsupported_country") || c.says("location is not supported") ||
+		c.is(http.StatusForbidden) && c.says("request not allowed", "country", "region")
+}
+
+func (c complaint) badEffort() bool {
+	return c.is(http.StatusBadRequest, http.StatusUnprocessableEntity) && c.says("effort", "support thinking", "think value")
 }
 
 func (c complaint) wrongKey() bool {

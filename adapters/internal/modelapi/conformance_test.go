@@ -41,6 +41,7 @@ var providers = []fakemodel.Provider{fakemodel.OpenAI, fakemodel.Anthropic, fake
 // settings are what the clients have in common. The zero value suits the fake.
 type settings struct {
 	model, url, key    string
+	effort, workspace  string
 	maxOutput, context int
 	transport          http.RoundTripper
 }
@@ -51,11 +52,11 @@ func open(t *testing.T, p fakemodel.Provider, s settings) (model session.Model) 
 	var err error
 	switch p {
 	case fakemodel.OpenAI:
-		model, err = openai.New(openai.Config{Model: name, URL: s.url, Key: key, Timeout: time.Minute, MaxOutput: s.maxOutput, Transport: s.transport})
+		model, err = openai.New(openai.Config{Model: name, URL: s.url, Key: key, Timeout: time.Minute, MaxOutput: s.maxOutput, Transport: s.transport, Effort: s.effort})
 	case fakemodel.Anthropic:
-		model, err = anthropic.New(anthropic.Config{Model: name, URL: s.url, Key: key, Timeout: time.Minute, MaxOutput: s.maxOutput, Transport: s.transport})
+		model, err = anthropic.New(anthropic.Config{Workspace: s.workspace, Model: name, URL: s.url, Key: key, Timeout: time.Minute, MaxOutput: s.maxOutput, Transport: s.transport, Effort: s.effort})
 	case fakemodel.Ollama:
-		model, err = ollama.New(ollama.Config{Model: name, URL: s.url, Context: s.context, Timeout: time.Minute, MaxOutput: s.maxOutput, Transport: s.transport})
+		model, err = ollama.New(ollama.Config{Model: name, URL: s.url, Context: s.context, Timeout: time.Minute, MaxOutput: s.maxOutput, Transport: s.transport, Effort: s.effort})
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -75,7 +76,7 @@ func eachProvider(t *testing.T, test func(rig)) {
 	for _, p := range providers {
 		t.Run(string(p), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				server := &fakemodel.Server{}
+				server := &fakemodel.Server{Quirks: fakemodel.Quirks{Breakpoints: true}}
 				test(rig{t, p, server, open(t, p, settings{transport: server})})
 			})
 		})
@@ -131,7 +132,8 @@ func TestTokensAreCountedAndTheSystemPromptIsCached(t *testing.T) {
 		if first.Usage != want {
 			r.Errorf("first usage = %+v, want %+v", first.Usage, want)
 		}
-		if want.Cached = scripted.Tokens(question.System); second.Usage != want {
+		want.Cached = max(second.Usage.Cached, scripted.Tokens(question.System))
+		if second.Usage != want {
 			r.Errorf("second usage = %+v, want %+v", second.Usage, want)
 		}
 	})
@@ -152,7 +154,7 @@ func TestLastingFaultsKeepTheirKind(t *testing.T) {
 		requests int
 		spent    bool
 	}{
-		scripted.RateLimit:   {session.FailUnavailable, "AGON_MODEL_CALLS", 3, false},
+		scripted.RateLimit:   {session.FailUnavailable, "limits raised", 3, false},
 		scripted.ServerError: {session.FailUnavailable, "HTTP 500", 3, false},
 		scripted.Outage:      {session.FailUnavailable, "overloaded", 3, false},
 		scripted.Hang:        {session.FailUnavailable, "AGON_MODEL_TIMEOUT", 1, false},

@@ -69,6 +69,10 @@ var replies = []struct {
 	{"half a reply", fakemodel.OpenAI, 200, `{"choices":[{"fin`, session.FailUnavailable, "broke off"},
 	{"request time-out", fakemodel.OpenAI, 408, ``, session.FailUnavailable, ""},
 	{"conflict", fakemodel.OpenAI, 409, ``, session.FailUnavailable, ""},
+	{"Responses only", fakemodel.OpenAI, 404, `{"error":{"message":"This model is only supported in v1/responses and not in v1/chat/completions."}}`, session.FailSetup, "Responses API"},
+	{"blocked country", fakemodel.OpenAI, 403, `{"error":{"code":"unsupported_country_region_territory"}}`, session.FailSetup, "key is not at fault"},
+	{"Gemini location", fakemodel.OpenAI, 400, `[{"error":{"message":"User location is not supported for the API use."}}]`, session.FailSetup, "region"},
+	{"blocked region", fakemodel.Anthropic, 403, `{"error":{"type":"forbidden","message":"Request not allowed"}}`, session.FailSetup, "region"},
 	{"billing", fakemodel.Anthropic, 402, `{"error":{"type":"billing_error"}}`, session.FailQuota, ""},
 	{"owner's limit", fakemodel.Anthropic, 400, `{"error":{"message":"You have reached your specified API usage limits."}}`, session.FailQuota, ""},
 	{"monthly cap", fakemodel.Anthropic, 429, `{"error":{"type":"rate_limit_error","details":{"error_code":"enforced_spend_limit_reached"}}}`, session.FailQuota, ""},
@@ -163,7 +167,7 @@ func TestOlderOpenAIServers(t *testing.T) {
 		{NoSchema: true, NoJSONMode: true, OnlyMaxTokens: true}: 3,
 	} {
 		server := &fakemodel.Server{Quirks: quirks}
-		r := rig{t, fakemodel.OpenAI, server, open(t, fakemodel.OpenAI, settings{transport: server})}
+		r := rig{t, fakemodel.OpenAI, server, open(t, fakemodel.OpenAI, settings{url: "http://models.test/v1", transport: server})}
 		r.answer()
 		r.answer()
 		r.wantRequests(refusals + 2)

@@ -1,8 +1,8 @@
 // Package modelapi is what the clients of the model providers share: one
 // JSON request over HTTP, a few quick retries, and the reading of failures.
 //
-// It gives up within seconds, because the bot's job queue retries for as long
-// as it takes without holding a worker. A failure's reason is made of this
+// The bot turns those retries off, since its scheduler has to see each refusal.
+// A failure's reason is made of this
 // package's own words and never of the provider's, which may repeat the key
 // or the prompt.
 package modelapi

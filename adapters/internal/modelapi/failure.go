@@ -50,6 +50,8 @@ func (e *Endpoint) refused(c complaint, h http.Header) *failure {
 		body:       c.body,
 	}
 	f.RetryAfter = retryAfter(h, time.Now())
+	f.Throttled = kind == session.FailUnavailable && c.is(http.StatusTooManyRequests)
+	f.cutOff = c.cutOff()
 	// No header makes it worth asking again with no credit or too long a prompt.
 	if again, err := strconv.ParseBool(h.Get("X-Should-Retry")); err == nil && kind != session.FailQuota && kind != session.FailTooLong {
 		f.again = again
@@ -69,9 +71,20 @@ func (e *Endpoint) diagnose(c complaint) (kind session.Failure, what, fix string
 	case c.outOfCredit():
 		return session.FailQuota, "has no credit left", "Add credit, or raise the spending limit, in the provider's account."
 	case c.is(http.StatusTooManyRequests):
-		return session.FailUnavailable, "is limiting the rate of calls", "If this lasts, lower AGON_MODEL_CALLS or check the account's daily limits."
+		return session.FailUnavailable, "is limiting the rate of calls", "If this lasts, have the account's limits raised, and check its daily ones."
 	case c.filtered():
-		return session.FailBadAnswer, "has a content filter that stopped the prompt", "If this lasts, relax the filter or use another model."
+		return session.FailBadAnswer, "has a content filter that stopped the call", "If this lasts, relax the filter or use another model."
+	case c.cutOff():
+		return session.FailBadAnswer, "was cut off before the end of its answer", "If this lasts, raise AGON_MODEL_MAX_OUTPUT."
+	case c.says("anthropic-workspace-id"):
+		return session.FailSetup, "needs to be told the key's workspace", "Set ANTHROPIC_WORKSPACE_ID to the id under Settings, Workspaces in Anthropic's console."
+	case c.blockedRegion():
+		return session.FailSetup, "does not serve the country, region or network that Agon calls from",
+			"The key is not at fault. Run Agon where the provider is available, or use another provider."
+	case c.says("v1/responses", "responses api"):
+		return session.FailSetup, "is served only by the Responses API, which Agon does not use", "Choose a model that has chat completions."
+	case c.badEffort():
+		return session.FailSetup, "does not take that reasoning effort", "Change or unset AGON_MODEL_EFFORT, or AGON_JUDGE_MODEL_EFFORT for the judge."
 	case c.wrongKey():
 		return session.FailSetup, "refuses the key", e.Fixes.Key
 	case c.notFound():
@@ -90,6 +103,12 @@ func (e *Endpoint) diagnose(c complaint) (kind session.Failure, what, fix string
 		return session.FailUnavailable, "is overloaded or down", "If this lasts, see the provider's status page or the server's log."
 	}
 	return session.FailSetup, rejectedRequest, "Check that AGON_MODEL names a chat model, and that AGON_MODEL_URL serves its provider's API."
+}
+
+// CutOff reports whether err is a server's refusal to go past the request's limit on output.
+func CutOff(err error) bool {
+	f, ok := errors.AsType[*failure](err)
+	return ok && f.cutOff
 }
 
 // Rejected reports whether err is a server's refusal of the request's form.

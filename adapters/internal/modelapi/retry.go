@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/adapters/internal/pace"
+	"github.com/agon-chat/agon/internal/retries"
 	"github.com/agon-chat/agon/session"
 )
 
@@ -25,6 +26,7 @@ type failure struct {
 	*session.ModelError
 	again    bool   // the same request may well succeed in a moment
 	rejected bool   // a plainer request may succeed
+	cutOff   bool   // the answer reached the request's limit on output
 	body     string // what the server said, in lower case; only ever searched
 }
 
@@ -37,7 +39,7 @@ func retry(ctx context.Context, try func() *failure) error {
 		if f == nil {
 			return nil
 		}
-		if n < tries && f.again && f.RetryAfter <= longestWait && f.wait(ctx, waits) == nil {
+		if n < tries && retries.Allowed(ctx) && f.again && f.RetryAfter <= longestWait && f.wait(ctx, waits) == nil {
 			continue
 		}
 		// A caller that is shutting down has met no fault of the provider's.

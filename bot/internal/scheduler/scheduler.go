@@ -21,6 +21,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/agon-chat/agon/bot/internal/job"
+	"github.com/agon-chat/agon/internal/retries"
 	"github.com/agon-chat/agon/session"
 )
 
@@ -150,7 +151,7 @@ func (m scheduled) Complete(ctx context.Context, req session.Request) (session.R
 	var failure *session.ModelError
 	abandoned := true // if the model panics
 	defer func() { m.s.end(c, failure, abandoned) }()
-	resp, err := m.model.Complete(ctx, req)
+	resp, err := m.model.Complete(retries.Off(ctx), req)
 	abandoned = err != nil && ctx.Err() != nil
 	if err != nil {
 		failure = AsModelError(err)

@@ -60,6 +60,7 @@ func (g Grader) assess(ctx context.Context, run *job.Run, t regradeTask) error {
 		brief.Criteria = version.Brief.Criteria
 		p = proposal{Grade: transcripts.Grade{Version: version.Number}}
 		p.Grade.Grade, usage, err = session.Assess(ctx, caller.Model(g.Judge), brief, at.Session.Transcript)
+		p.Grade.Flagged = p.Grade.Flagged || at.Session.Unearned(p.Grade.Grade)
 	}
 	failure, known := errors.AsType[*session.ModelError](err)
 	switch {

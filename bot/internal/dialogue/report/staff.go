@@ -86,6 +86,8 @@ func history(s *course.Scope, at *record.Attempt) *view.Message {
 func Doubt(at *record.Attempt) string {
 	g, _ := at.Grade()
 	switch t := at.Trouble; {
+	case at.Flagged() && at.Session.Unearned(g.Grade):
+		return fmt.Sprintf("flagged. The judge gave %s, though no required checkpoint was met.", record.Mark{Score: g.Score, Passed: g.Passed})
 	case at.Flagged():
 		sum := 0
 		for _, r := range g.Dimensions {

@@ -16,7 +16,7 @@ import (
 // Result tells a student in short how a session has come out.
 func Result(s *course.Scope, as record.Assignment, at *record.Attempt) *view.Message {
 	at = as.Shown(s, at)
-	m := view.Say("*%s*: %s%s.", at.Title, at.Status().Label(), whyPartial(at)).Append(verdict(as, at))
+	m := view.Say("*%s* · %s%s", at.Title, at.Status().Label(), whyPartial(at)).Append(verdict(as, at))
 	mine := as.ShownTo(s, at.User)
 	if best, ok := mine.Counting(); ok && best.ID != at.ID {
 		mark, _ := best.Mark()
