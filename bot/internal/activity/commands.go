@@ -79,6 +79,7 @@ func (kinds Kinds) exportCommand(others []feature.Feature) *command.Command {
 					return values
 				}},
 			{Name: "format", Choices: []string{"csv", "json"}, Help: "json for transcripts, or for a revealed contest's entries"},
+			{Name: "keep", Type: command.Hidden}, // for grades: keep the marks that the roster file has
 		},
 		Work: func(ctx context.Context, c *command.Call) error {
 			for _, f := range others {

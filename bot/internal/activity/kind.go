@@ -51,6 +51,13 @@ type Kind interface {
 	Export(ctx context.Context, c *command.Call, a course.Activity) error
 }
 
+// A Reviewed Kind has grades that staff release or review.
+type Reviewed interface {
+	// Unsettled counts, among those of [Kind.Grades], the grades that are held
+	// back from students and those that are flagged for review.
+	Unsettled(s *course.Scope, a course.Activity) (held, flagged int)
+}
+
 // A Standing is how a person is doing in an activity.
 type Standing struct {
 	Text string // a few words: "not started", "turn 4 of 12", "3 entries"

@@ -75,6 +75,9 @@ func (r classroom) erase(c *command.Call) error {
 		return view.Refuse("%s is on the staff. Take them off it first.", p.Name).Then("Staff", "admin staff list")
 	case !c.Has("confirmed"):
 		m := view.Say("Delete all that *%s* stores about *%s*: transcripts, grades, entries and their roster row? This cannot be undone.", c.Course.Title, p.Name)
+		if p.Student == "" {
+			m = view.Say("Delete the transcripts, grades and entries of *%s* in *%s*? This cannot be undone.", p.Name, c.Course.Title).Append(rosterStays(c.Scope, p))
+		}
 		return c.Reply(m.Offer("Erase", chat.Danger, view.Action{Line: c.Line, Args: chat.Args{"user": p.Mention(), "confirmed": "yes"}}))
 	}
 	if err := r.forget(c.Scope, p.User); err != nil {
@@ -84,8 +87,16 @@ func (r classroom) erase(c *command.Call) error {
 		return err
 	}
 	c.Concerns(course.Erased)
-	m := view.Say("Their data is deleted.")
+	m := view.Say("Their data is deleted.").Append(rosterStays(c.Scope, p))
 	return c.Reply(m.Note("Messages already in the chat, files already exported and older backups are not the bot's to delete.").Button("Audit record", "admin course audit"))
+}
+
+// rosterStays warns that erasing someone who is not linked leaves the roster as it is.
+func rosterStays(s *course.Scope, p course.Person) *view.Message {
+	if p.Student != "" || len(s.Students()) == 0 {
+		return new(view.Message)
+	}
+	return view.Say("They are not linked to the roster, so it stays as it is. If it lists them, upload a file without them.")
 }
 
 // forgetIfLast deletes what belongs to no course, such as what a person

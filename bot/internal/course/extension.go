@@ -47,11 +47,17 @@ type Terms struct {
 	Time     float64 // multiplies a time limit; at least 1
 }
 
-// Terms returns the best of the activity's terms, the person's and their section's.
+// Terms returns the best of the activity's terms, the person's and their sections'.
 func (s *Scope) Terms(a Activity, user chat.UserID) Terms {
 	t := a.Terms().with(a, s.Extension(a.ID, Extension{User: user}))
-	if section := s.Person(user).Section; section != "" {
-		t = t.with(a, s.Extension(a.ID, Extension{Section: section}))
+	p := s.Person(user)
+	if p.Section == "" {
+		return t
+	}
+	for _, e := range extensions.All(s.Tx, s.Key(string(a.ID), "")) { // those given to sections
+		if p.InSection(e.Section) {
+			t = t.with(a, e)
+		}
 	}
 	return t
 }

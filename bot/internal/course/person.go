@@ -17,7 +17,7 @@ type Person struct {
 	Public    string      // for boards: the alias, else the platform's
 	StudentID string
 	Email     string
-	Section   string
+	Section   string // may list several; see InSection
 	Student   StudentKey
 	Staff     bool
 }

@@ -54,6 +54,20 @@ func (kind) Grades(s *course.Scope, a course.Activity) (map[chat.UserID]float64,
 	return grades, nil
 }
 
+func (kind) Unsettled(s *course.Scope, a course.Activity) (held, flagged int) {
+	as := record.Of(s, a)
+	for theirs := range record.ByPerson(s, a.ID) {
+		best, ok := theirs.Counting()
+		if ok && as.Holds(s, best) {
+			held++
+		}
+		if ok && best.Flagged() {
+			flagged++
+		}
+	}
+	return held, flagged
+}
+
 func (kind) Show(ctx context.Context, c *command.Call, a course.Activity) error {
 	return c.View(ctx, func() error { return report.Show(c, record.Of(c.Scope, a)) })
 }

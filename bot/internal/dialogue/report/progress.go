@@ -172,9 +172,16 @@ func (p Progress) stalls() *view.Message {
 
 // sections compares the sections, if there are several.
 func (p Progress) sections() *view.Message {
+	var values []string
+	for _, st := range p.class {
+		values = append(values, st.Section)
+	}
+	sectionsOf := course.SplitSections(values)
 	by := map[string][]student{}
 	for _, st := range p.class {
-		by[st.Section] = append(by[st.Section], st)
+		for _, name := range sectionsOf[st.Section] {
+			by[name] = append(by[name], st)
+		}
 	}
 	m := new(view.Message)
 	if len(by) < 2 {
