@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/clock"
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/feature"
@@ -55,6 +56,7 @@ type Config struct {
 // A Bot runs courses on chat platforms.
 type Bot struct {
 	cfg      Config
+	clock    *clock.Clock
 	features []feature.Feature
 	router   *command.Router
 	queue    *job.Queue
@@ -75,7 +77,9 @@ func New(cfg Config) *Bot {
 	if cfg.Log == nil {
 		cfg.Log = slog.New(slog.DiscardHandler)
 	}
-	b := &Bot{calls: scheduler.New(cfg.ModelCalls, cfg.Now, cfg.Log)}
+	b := &Bot{clock: &clock.Clock{Machine: cfg.Now}}
+	cfg.Now = b.clock.Now
+	b.calls = scheduler.New(cfg.ModelCalls, cfg.Now, cfg.Log)
 	b.metrics = newMetrics(b.calls)
 	cfg.Agent, cfg.Judge = b.metrics.measure(cfg.Agent), b.metrics.measure(cfg.Judge)
 	b.cfg = cfg
@@ -85,7 +89,7 @@ func New(cfg Config) *Bot {
 		platforms[p.Name()] = p
 		b.hosts = append(b.hosts, &host{bot: b, platform: p})
 	}
-	b.features, _ = features(cfg, b.calls, platforms)
+	b.features, _ = features(cfg, b.clock, b.calls, platforms)
 	b.router = &command.Router{Table: commands(b.features), Platforms: platforms, Slash: cfg.Command, Hear: b.hear}
 	courier := &outbox.Courier{Platforms: platforms, Command: cfg.Command, Log: cfg.Log, Unposted: tellUnposted}
 	handlers := []job.Handler{b.router.Handler(), courier.Handler()}

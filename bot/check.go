@@ -99,7 +99,7 @@ func kindOf(name string, data []byte) fileKind {
 // checkCourse applies the file to a new course in a store of its own, since
 // only applying finds what is wrong with a value.
 func checkCourse(ctx context.Context, data []byte) (text string, record json.RawMessage, err error) {
-	_, kinds := features(Config{}, nil, nil)
+	_, kinds := features(Config{}, nil, nil, nil)
 	f, err := coursefile.Read(data, kinds)
 	if err != nil {
 		return "", nil, err

@@ -4,6 +4,7 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/activity"
 	"github.com/agon-chat/agon/bot/internal/classroom"
+	"github.com/agon-chat/agon/bot/internal/clock"
 	"github.com/agon-chat/agon/bot/internal/contest"
 	"github.com/agon-chat/agon/bot/internal/coursefile"
 	"github.com/agon-chat/agon/bot/internal/dialogue"
@@ -14,7 +15,7 @@ import (
 )
 
 // features assembles the parts of the bot, in the order that help lists their commands.
-func features(cfg Config, calls *scheduler.Scheduler, platforms map[chat.PlatformName]chat.Platform) ([]feature.Feature, activity.Kinds) {
+func features(cfg Config, c *clock.Clock, calls *scheduler.Scheduler, platforms map[chat.PlatformName]chat.Platform) ([]feature.Feature, activity.Kinds) {
 	var (
 		kinds activity.Kinds
 		all   []feature.Feature
@@ -29,5 +30,5 @@ func features(cfg Config, calls *scheduler.Scheduler, platforms map[chat.Platfor
 
 	all = append(all, coursefile.Feature(kinds), gradebook.Feature(kinds))
 	all = append([]feature.Feature{kinds.Feature(all)}, all...)
-	return append(all, classroom.Feature(kinds, all)), kinds
+	return append(all, classroom.Feature(kinds, all), clockFeature(c)), kinds
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/clock"
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/inbox"
 	"github.com/agon-chat/agon/store"
@@ -18,9 +19,8 @@ type route func(*store.Tx, time.Time, chat.PlatformName, chat.Event) (chat.Answe
 func (h *host) Handle(ctx context.Context, e chat.Event) (answer chat.Answer, err error) {
 	b, name := h.bot, h.platform.Name()
 	defer b.metrics.handled(name, time.Now(), &err)
-	if e.At.IsZero() {
-		e.At = b.cfg.Now()
-	}
+	defer b.refreshClock(ctx)
+	e.At = b.sentAt(name, e)
 	if len(b.cfg.Admins) > 0 {
 		e.User.Admin = slices.Contains(b.cfg.Admins, e.User.ID)
 	}
@@ -61,6 +61,7 @@ func (h *host) once(ctx context.Context, e chat.Event, route route) (answer chat
 			return err
 		}
 		brokeOff = false
+		clock.Note(tx, e.At)
 		inbox.Note(tx, name, e.ID, now, answer.Replies)
 		if text, ok := e.Action.(chat.Text); ok {
 			inbox.Read(tx, name, now, chat.Conversation{Space: e.Space, Channel: e.Conversation, User: e.User.ID, After: text.Message})

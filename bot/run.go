@@ -20,6 +20,10 @@ import (
 // stops with an error is logged, and the others carry on; if none does, Run
 // returns their errors. Call it once.
 func (b *Bot) Run(ctx context.Context) error {
+	if err := b.checkClock(ctx); err != nil {
+		b.cfg.Log.Warn("the clock could not be checked", "error", err)
+	}
+
 	// Jobs and connections outlive ctx by the time it takes to drain.
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
 	connected, disconnect := context.WithCancel(context.WithoutCancel(ctx))
@@ -94,7 +98,9 @@ func (b *Bot) drain(ctx context.Context) {
 func (b *Bot) startCron(ctx context.Context) *cron.Cron {
 	clock := cron.New()
 	clock.Schedule(cron.Every(time.Second), cron.FuncJob(b.queue.Tick))
+	clock.Schedule(cron.Every(time.Second), cron.FuncJob(func() { b.refreshClock(ctx) }))
 	clock.Schedule(cron.Every(6*time.Hour), cron.FuncJob(func() {
+		b.noteClock(ctx)
 		if err := b.sweep(ctx); err != nil {
 			b.cfg.Log.Warn("old events and buttons could not be deleted", "error", err)
 		}

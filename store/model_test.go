@@ -143,6 +143,10 @@ func (m model) compare(t *rapid.T, tx *Tx) {
 	offset, limit := rapid.IntRange(0, 40).Draw(t, "offset"), rapid.IntRange(0, 20).Draw(t, "limit")
 	page := all[min(offset, len(all)):min(offset+limit, len(all))]
 	equal(t, numbers.Page(tx, prefix, offset, limit), append([]int(nil), page...))
+	reversed := slices.Clone(all)
+	slices.Reverse(reversed)
+	page = reversed[min(offset, len(all)):min(offset+limit, len(all))]
+	equal(t, numbers.PageFromEnd(tx, prefix, offset, limit), append([]int(nil), page...))
 
 	var keys []Key
 	for k := range numbers.ScanFrom(tx, prefix, key) {

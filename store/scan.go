@@ -67,18 +67,19 @@ func (tx *Tx) scan(r kv.Range, reverse bool, pageSize int) iter.Seq[kv.Pair] {
 	}
 }
 
-func (tx *Tx) page(r kv.Range, offset, limit int) (pairs []kv.Pair) {
-	if offset = max(offset, 0); limit <= 0 {
+func (tx *Tx) page(q kv.Query) (pairs []kv.Pair) {
+	if q.Limit <= 0 {
 		return nil
 	}
-	if tx.writes.first(r, false) == nil {
-		return must(tx.reader().Scan(kv.Query{Range: r, Offset: offset, Limit: limit}))
+	q.Offset = max(q.Offset, 0)
+	if tx.writes.first(q.Range, false) == nil {
+		return must(tx.reader().Scan(q))
 	}
-	for p := range tx.scan(r, false, firstPage) {
-		if offset--; offset < 0 {
+	for p := range tx.scan(q.Range, q.Reverse, firstPage) {
+		if q.Offset--; q.Offset < 0 {
 			pairs = append(pairs, p)
 		}
-		if len(pairs) == limit {
+		if len(pairs) == q.Limit {
 			break
 		}
 	}

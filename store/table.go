@@ -107,7 +107,16 @@ func (t Table[T]) end(tx *Tx, prefix Key, last bool) (record T, ok bool) {
 
 // Page returns up to limit of the records under prefix, after skipping offset.
 func (t Table[T]) Page(tx *Tx, prefix Key, offset, limit int) (records []T) {
-	for _, p := range tx.page(t.under(prefix), offset, limit) {
+	return t.page(tx, kv.Query{Range: t.under(prefix), Offset: offset, Limit: limit})
+}
+
+// PageFromEnd is like Page, but counts from the last record and returns the records in reverse order.
+func (t Table[T]) PageFromEnd(tx *Tx, prefix Key, offset, limit int) []T {
+	return t.page(tx, kv.Query{Range: t.under(prefix), Reverse: true, Offset: offset, Limit: limit})
+}
+
+func (t Table[T]) page(tx *Tx, q kv.Query) (records []T) {
+	for _, p := range tx.page(q) {
 		records = append(records, t.decode(p.Value))
 	}
 	return records

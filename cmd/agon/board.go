@@ -3,6 +3,7 @@ package main
 import (
 	"archive/zip"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -20,6 +21,8 @@ type boardArgs struct {
 	Dir   string `arg:"" help:"A folder or a zip of .json files."`
 	JSON  bool   `xor:"form" help:"Print JSON, even on a terminal."`
 	Table bool   `xor:"form" help:"Print tables, even into a file or a pipe."`
+
+	byCases bool // the overall board counts cases, not clears
 }
 
 type boardReader func(ctx context.Context, dir fs.FS, progress func(done, total int)) (challenge.Board, error)
@@ -50,8 +53,16 @@ func (a boardArgs) print(ctx context.Context, t *terminal, read boardReader) err
 	if len(board.Global) == 0 {
 		fmt.Fprintf(t.err, "%s has no results. Only files whose names end in .json are read.\n", a.Dir)
 	}
-	if a.Table || isTerminal(t.out) && !a.JSON {
+	switch tables := a.Table || isTerminal(t.out) && !a.JSON; {
+	case tables && a.byCases:
+		return errors.Join(writeTables(t.out, challenge.Board{Challenges: board.Challenges}), writeByCases(t.out, rankByCases(board)))
+	case tables:
 		return writeTables(t.out, board)
+	case a.byCases:
+		return t.printRecord(struct {
+			challenge.Board
+			Global []casesRow `json:"global"`
+		}{board, rankByCases(board)})
 	}
 	return t.printRecord(board)
 }

@@ -40,6 +40,7 @@ func (c *seasonVerifyCmd) Run(t *terminal) error {
 type seasonBoardCmd struct {
 	manifestArg
 	boardArgs
+	Overall string `enum:"clears,cases" default:"clears" help:"What the overall board counts, as the contest's setting does: clears or cases."`
 }
 
 func (c *seasonBoardCmd) Run(ctx context.Context, t *terminal) error {
@@ -47,5 +48,6 @@ func (c *seasonBoardCmd) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
+	c.byCases = c.Overall == "cases"
 	return c.print(ctx, t, m.ReadBoard)
 }

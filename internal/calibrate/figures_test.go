@@ -69,6 +69,19 @@ The file says: Model-labelled.
 	}
 }
 
+func TestAFlagIsShownAndOnlyWhatWasJudgedCountsAsTheSample(t *testing.T) {
+	result := Result{Repeats: 1, Cases: []Case{graded("a", 70, nil, 75)}}
+	result.Cases[0].Grades[0].Flagged = true
+	for range fewCases {
+		result.Cases = append(result.Cases, graded("b", 70, nil))
+	}
+	for _, want := range []string{"75 pass, flagged", "rough guide"} {
+		if report := result.Report(""); !strings.Contains(report, want) {
+			t.Errorf("%q is missing from\n%s", want, report)
+		}
+	}
+}
+
 func TestNoFigureIsMadeUp(t *testing.T) {
 	report := Result{Repeats: 1, Cases: []Case{graded("a", 70, nil, 70)}}.Report("")
 	for _, want := range []string{"every score is the same", `no override says "passed"`, "not measured"} {

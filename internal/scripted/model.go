@@ -82,6 +82,12 @@ func (m *Model) Peak() int {
 	return m.peak
 }
 
+// InFlight returns how many calls are in flight.
+func (m *Model) InFlight() (n int) {
+	m.change(func() { n = m.inFlight })
+	return n
+}
+
 func (m *Model) change(f func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

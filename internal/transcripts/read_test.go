@@ -105,6 +105,34 @@ func TestTheExampleHasFourKindsOfEachType(t *testing.T) {
 	}
 }
 
+func TestALineWithNoTurnKeepsItsPlace(t *testing.T) {
+	file, err := Read([]byte(strings.Replace(small, `“unit”."}`, `“unit”."}, {"speaker": "student", "text": "Or not."}`, 1)))
+	if err != nil || file.Sessions[0].Transcript[1].Turn != 1 {
+		t.Errorf("got %+v, %v", file, err)
+	}
+}
+
+func TestUnknownKeysAreNamedOnce(t *testing.T) {
+	text := strings.Replace(small, `"name": "Zoë"`, `"name": "{\"quoted\": 1", "overides": [{"zzz": 1}, {"zzz": 2}]`, 1)
+	want := []string{`The key "overides" is unknown, and is ignored. Did you mean "overrides"?`, `The key "zzz" is unknown, and is ignored.`}
+	if diff := cmp.Diff(want, UnknownKeys([]byte(text))); diff != "" {
+		t.Error(diff)
+	}
+	example, err := os.ReadFile("../../examples/calibration.json")
+	if got := UnknownKeys(example); err != nil || got != nil {
+		t.Errorf("the example: %v, %v", got, err)
+	}
+}
+
+func FuzzUnknownKeys(f *testing.F) {
+	f.Add([]byte(small))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if got := UnknownKeys(data); len(got) > mostUnknown {
+			t.Errorf("%d warnings", len(got))
+		}
+	})
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add([]byte(small))
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -17,6 +17,8 @@ import (
 	"sync"
 	"testing"
 
+	"golang.org/x/time/rate"
+
 	"github.com/agon-chat/agon/internal/scripted"
 	"github.com/agon-chat/agon/session"
 )
@@ -42,15 +44,16 @@ const (
 
 // Quirks make the server an older or smaller one.
 type Quirks struct {
-	NoSchema      bool   // refuses a schema
-	NoJSONMode    bool   // OpenAI: refuses json_object
-	OnlyMaxTokens bool   // OpenAI: refuses max_completion_tokens
-	Context       int64  // in scripted.Tokens; default no limit
-	OllamaVersion string // default 0.24.0
-	Breakpoints   bool   // OpenAI: takes cache breakpoints, and caches only at them
-	NoEffort      bool   // refuses a reasoning effort
-	Workspace     string // Anthropic: the key is linked to an identity, and needs this workspace
-	Thinking      int64  // OpenAI: tokens that each answer spends first
+	NoSchema      bool          // refuses a schema
+	NoJSONMode    bool          // OpenAI: refuses json_object
+	OnlyMaxTokens bool          // OpenAI: refuses max_completion_tokens
+	Context       int64         // in scripted.Tokens; default no limit
+	OllamaVersion string        // default 0.24.0
+	Breakpoints   bool          // OpenAI: takes cache breakpoints, and caches only at them
+	NoEffort      bool          // refuses a reasoning effort
+	Workspace     string        // Anthropic: the key is linked to an identity, and needs this workspace
+	Thinking      int64         // OpenAI: tokens that each answer spends first
+	RateLimit     *rate.Limiter // refuses the calls that it does not allow
 }
 
 // A Server is all three providers. Script it through the embedded Model.
@@ -165,6 +168,9 @@ func (s *Server) serve(p protocol, w http.ResponseWriter, r *http.Request) {
 	c, refused := p.read(s, r.Header, body)
 	if refused == nil && s.Quirks.Context > 0 && scripted.Tokens(scripted.Prompt(c.Request)) > s.Quirks.Context {
 		refused = p.fail(scripted.Overflow)
+	}
+	if refused == nil && s.Quirks.RateLimit != nil && !s.Quirks.RateLimit.Allow() {
+		refused = p.fail(scripted.RateLimit)
 	}
 	s.record(body, refused)
 	if refused != nil {

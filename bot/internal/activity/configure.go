@@ -118,10 +118,9 @@ func schedule(s *course.Scope, a *course.Activity, settings command.Settings) (e
 	return nil
 }
 
-// opening reads an opening date. "+1d" counts from the present one, or from now if that has passed.
+// opening reads an opening date. "+1d" counts from the present one.
 func opening(s *course.Scope, a course.Activity, text string) (time.Time, error) {
-	now := s.Now.Truncate(time.Minute)
-	if t, ok := when.Shift(text, slices.MaxFunc([]time.Time{now, a.Opens}, time.Time.Compare), s.Course.Zone()); ok {
+	if t, ok := when.Shift(text, a.Opens, s.Course.Zone()); ok {
 		return t, nil
 	}
 	switch {
@@ -130,7 +129,7 @@ func opening(s *course.Scope, a course.Activity, text string) (time.Time, error)
 	case a.Opened:
 		return a.Opens, nil
 	}
-	return now, nil
+	return s.Now.Truncate(time.Minute), nil
 }
 
 // closing reads a closing date, which may be relative to the present one, as "+2d" is.

@@ -32,7 +32,7 @@ func (kinds Kinds) extend(c *command.Call) error {
 	if !c.Has("closes") && !c.Has("attempts") && !c.Has("time") {
 		return view.Refuse("Say what %s gets: `closes=+2d`, `attempts=+1` or `time=1.5x`.", whom)
 	}
-	for _, grant := range []func(*command.Call, course.Activity, *course.Extension) error{laterClose, moreAttempts, extraTime} {
+	for _, grant := range []func(*command.Call, course.Activity, *course.Extension) error{laterClose, moreAttempts, kinds.extraTime} {
 		if err := grant(c, a, &e); err != nil {
 			return err
 		}
@@ -137,7 +137,7 @@ func moreAttempts(c *command.Call, a course.Activity, e *course.Extension) error
 	return nil
 }
 
-func extraTime(c *command.Call, a course.Activity, e *course.Extension) error {
+func (kinds Kinds) extraTime(c *command.Call, a course.Activity, e *course.Extension) error {
 	if !c.Has("time") {
 		return nil
 	}
@@ -152,6 +152,9 @@ func extraTime(c *command.Call, a course.Activity, e *course.Extension) error {
 	factor, err := strconv.ParseFloat(number, 64)
 	if inRange := factor >= 1 && factor <= 10; err != nil || !inRange {
 		return view.Refuse("`time` multiplies the time limit, by 1x to 10x, as in `time=1.5x`. It cannot be %q.", view.Shorten(c.Arg("time"), 40)).At("time")
+	}
+	if !kinds.Of(a).Timed(c.Scope, a) {
+		return view.Refuse("`%s` has no time limit, so there is none to multiply. For a later date, use `closes=+2d`.", a.ID).At("time")
 	}
 	e.Time = factor
 	return nil

@@ -27,8 +27,11 @@ type Kind interface {
 	// Settings returns what Configure would need to make the activity as it
 	// now stands, defaults included. Changes are reported by comparing these.
 	Settings(s *course.Scope, a course.Activity) command.Settings
-	// Advice returns what staff should know on setting one up. It may be empty.
+	// Advice returns what staff should know on setting one up, or on exporting its settings. It may be empty.
 	Advice(s *course.Scope, a course.Activity) *view.Message
+
+	// Timed reports whether the activity has a time limit that an extension could multiply.
+	Timed(s *course.Scope, a course.Activity) bool
 
 	// Changed follows every change to an activity, its extensions or its
 	// people's sections, so that the kind moves its timers. It may refuse.

@@ -18,6 +18,7 @@ import (
 // reached each checkpoint.
 type Bars struct {
 	Title    string
+	Section  string // of the class, if the chart is of only one
 	Subtitle string
 	Total    int
 	Rows     []Bar // the first 20 are drawn
@@ -42,6 +43,9 @@ const (
 func (b Bars) Draw() chat.Attachment {
 	rows := b.Rows[:min(len(b.Rows), maxBars)]
 	c := canvas.New(canvas.HeadingHeight + len(rows)*rowHeight + canvas.Margin/2)
+	if b.Section != "" { // first, since a long title is cut short
+		b.Title = "Section " + b.Section + " · " + b.Title
+	}
 	c.Heading(cmp.Or(canvas.Legible(b.Title), "Progress"), canvas.Legible(b.Subtitle))
 	alt := []string{"Bar chart: " + sentence(b.Title), sentence(b.Subtitle)}
 	for i, bar := range rows {

@@ -143,8 +143,29 @@ func TestNoLineIsLeftNameless(t *testing.T) {
 
 func TestTimeMarksDoNotTouch(t *testing.T) {
 	p := newPlot(canvas.New(1), Race{From: opening, To: opening.Add(47 * time.Hour), Par: new(1_250_000)})
-	marks, layout := p.roomyMarks()
-	if len(marks) != 2 || p.x(marks[1])-p.x(marks[0]) < p.Measure(marks[0].Format(layout), canvas.Small) {
+	marks := p.roomyMarks()
+	if len(marks) != 2 || marks[1].x-marks[0].x < p.Measure(marks[0].text, canvas.Small) {
 		t.Errorf("the marks are %v", marks)
+	}
+}
+
+func TestALabIsNotSqueezedByTheDaysAroundIt(t *testing.T) {
+	lab := opening.AddDate(0, 0, 7)
+	race := Race{Title: "Lab", Measure: "cases passed", From: opening, To: lab.AddDate(0, 0, 20)}
+	for i, began := range []time.Time{lab, lab.Add(10 * time.Minute), lab.Add(25 * time.Minute), lab.AddDate(0, 0, 6)} {
+		race.Lines = append(race.Lines, Line{Name: "entrant", Points: []Point{
+			{began, 10 + i}, {began.Add(30 * time.Minute), 40 - 5*i}, {began.Add(80 * time.Minute), 60 - 4*i},
+		}})
+	}
+	decode(t, race.Draw())
+	if p := newPlot(canvas.New(1), race); p.x(lab.Add(105*time.Minute))-p.x(lab) < (p.right-p.left)/2 {
+		t.Errorf("the axis is %+v", p.stretches)
+	}
+}
+
+func TestALongTitleKeepsItsSection(t *testing.T) {
+	file := Bars{Title: strings.Repeat("A long title ", 9), Section: "B", Total: 1, Rows: []Bar{{Label: "One"}}}.Draw()
+	if !strings.HasPrefix(file.Alt, "Bar chart: Section B · A long") {
+		t.Errorf("alt text is %q", file.Alt)
 	}
 }

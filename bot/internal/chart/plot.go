@@ -3,6 +3,7 @@ package chart
 import (
 	"cmp"
 	"image"
+	"math"
 	"slices"
 	"time"
 
@@ -15,7 +16,7 @@ type plot struct {
 	*canvas.Canvas
 	left, right, top, bottom float64
 
-	from, to        time.Time
+	stretches       []stretch
 	low, high, step int
 	upsideDown      bool
 }
@@ -35,20 +36,34 @@ func newPlot(c *canvas.Canvas, r Race) plot {
 	if scores == nil || !r.LowerIsBetter && slices.Min(scores) == slices.Max(scores) {
 		scores = append(scores, 0)
 	}
-	times = append(slices.DeleteFunc([]time.Time{r.From, r.To}, time.Time.IsZero), times...)
-	p := plot{Canvas: c, upsideDown: r.LowerIsBetter}
-	if len(times) > 0 {
-		p.from = slices.MinFunc(times, time.Time.Compare).In(cmp.Or(r.Zone, time.UTC))
-		p.to = slices.MaxFunc(times, time.Time.Compare)
-	}
-	if p.to.Sub(p.from) < time.Minute {
-		p.to = p.from.Add(time.Minute)
-	}
+	p := plot{Canvas: c, upsideDown: r.LowerIsBetter, stretches: r.stretches(times)}
 	p.low, p.high, p.step = roundScale(slices.Min(scores), slices.Max(scores))
 	p.left = canvas.Margin + c.Measure(view.Number(p.high), canvas.Small) + axisGap
 	p.right = canvas.Width - canvas.Margin - labelWidth
 	p.top, p.bottom = canvas.HeadingHeight+20, raceHeight-56
+	layOut(p.stretches, p.left, p.right)
 	return p
+}
+
+// stretches returns the parts of the time axis. It reaches r.From and r.To
+// only if they are near the times at which scores came.
+func (r Race) stretches(times []time.Time) []stretch {
+	ends := slices.DeleteFunc([]time.Time{r.From, r.To}, time.Time.IsZero)
+	slices.SortFunc(times, time.Time.Compare)
+	for _, end := range ends {
+		n := len(times) - 1
+		if n < 1 || max(times[0].Sub(end), end.Sub(times[n])) <= times[n].Sub(times[0]) {
+			times = append(times, end)
+			slices.SortFunc(times, time.Time.Compare)
+		}
+	}
+	if len(times) == 0 {
+		times = []time.Time{{}}
+	}
+	for i, t := range times {
+		times[i] = t.In(cmp.Or(r.Zone, time.UTC))
+	}
+	return stretchesOf(times)
 }
 
 // roundScale widens a range of scores to a few round steps.
@@ -64,7 +79,8 @@ func roundScale(least, most int) (low, high, step int) {
 }
 
 func (p plot) x(t time.Time) float64 {
-	return p.left + (p.right-p.left)*float64(t.Sub(p.from))/float64(p.to.Sub(p.from))
+	i := slices.IndexFunc(p.stretches, func(s stretch) bool { return !t.After(s.to) })
+	return p.stretches[i].x(t)
 }
 
 func (p plot) y(score int) float64 {
@@ -81,47 +97,24 @@ func (p plot) drawAxes() {
 		p.Box(image.Rect(int(p.left), int(y), int(p.right), int(y)+1), canvas.Mist)
 		p.Text(view.Number(score), p.left-axisGap, y, canvas.Small, canvas.Grey, canvas.Right)
 	}
-	marks, layout := p.roomyMarks()
-	for _, t := range marks {
-		x := p.x(t)
-		p.Box(image.Rect(int(x), int(p.bottom), int(x)+2, int(p.bottom)+8), canvas.Grey)
-		p.Text(t.Format(layout), x, p.bottom+26, canvas.Small, canvas.Grey, canvas.Centre)
+	for _, s := range p.stretches[1:] {
+		p.Box(image.Rect(int(s.left)-gapWidth+4, int(p.top), int(s.left)-4, int(p.bottom)+8), canvas.Mist)
+	}
+	for _, m := range p.roomyMarks() {
+		p.Box(image.Rect(int(m.x), int(p.bottom), int(m.x)+2, int(p.bottom)+8), canvas.Grey)
+		p.Text(m.text, m.x, p.bottom+26, canvas.Small, canvas.Grey, canvas.Centre)
 	}
 }
 
-// roomyMarks leaves out every other time mark if their words would touch.
-func (p plot) roomyMarks() (marks []time.Time, layout string) {
-	all, layout := timeMarks(p.from, p.to)
-	for _, t := range all {
-		if n := len(marks); n == 0 || p.x(t)-p.x(marks[n-1]) > p.Measure(t.Format(layout), canvas.Small)+8 {
-			marks = append(marks, t)
+// roomyMarks leaves out each time mark whose words would touch those before it.
+func (p plot) roomyMarks() (marks []mark) {
+	taken := math.Inf(-1)
+	for _, s := range p.stretches {
+		for _, m := range s.marks(len(p.stretches) == 1) {
+			if half := p.Measure(m.text, canvas.Small) / 2; m.x-half > taken+8 {
+				marks, taken = append(marks, m), m.x+half
+			}
 		}
 	}
-	return marks, layout
-}
-
-// timeMarks returns a few round times between from and to, on the clock of
-// from's zone, and the layout in which to write them.
-func timeMarks(from, to time.Time) (marks []time.Time, layout string) {
-	const day = 24 * 60
-	span := int(to.Sub(from).Minutes())
-	step, layout := (span/4/day+1)*day, "2 Jan"
-	for _, minutes := range []int{1, 5, 15, 30, 60, 120, 180, 360, 720} {
-		if span < 4*minutes {
-			step, layout = minutes, "15:04"
-			break
-		}
-	}
-	if step == day/2 {
-		layout = "Mon 15:04"
-	}
-	for minutes := 0; ; minutes += step {
-		t := time.Date(from.Year(), from.Month(), from.Day(), 0, minutes, 0, 0, from.Location())
-		if t.After(to) {
-			return marks, layout
-		}
-		if !t.Before(from) {
-			marks = append(marks, t)
-		}
-	}
+	return marks
 }

@@ -78,3 +78,5 @@ func commands() []*command.Command {
 		{Name: "reinstate", Who: command.Staff, Help: "Put someone back on a contest's boards", Run: reinstate, Args: []command.Arg{whole, user}},
 	}
 }
+
+func (kind) Timed(*course.Scope, course.Activity) bool { return false }

@@ -86,13 +86,22 @@ func (k *contest) addReveal(m *view.Message) error {
 
 // race charts how the leaders got there.
 func (k *contest) race(top page, leaders []standings.Row) chart.Race {
-	race := chart.Race{Title: k.Title + ": the race", From: k.Opens, To: k.s.LastClose(k.Activity), Zone: k.s.Course.Zone()}
-	perfect := func(r standings.Row) bool { return r.Cleared == len(k.within(top.board)) }
+	race := chart.Race{Title: k.Title + ": the race", From: k.Opens, To: k.Closes, Zone: k.s.Course.Zone()}
+	merit := func(r standings.Row) int { return r.Score.CasesPassed }
+	if k.countsClears(top.board) {
+		merit = func(r standings.Row) int { return r.Cleared }
+	}
+	best := merit(leaders[0])
 	var measure func(standings.Row) (score int, counts bool)
 	switch {
-	case len(leaders) > 1 && perfect(leaders[1]): // only work told the first two apart
-		race.Measure, race.LowerIsBetter = "work with every case passed", true
-		measure = func(r standings.Row) (int, bool) { return r.Score.TotalWork, perfect(r) }
+	case len(leaders) > 1 && merit(leaders[1]) == best: // only work told the first two apart
+		race.Measure, race.LowerIsBetter = "work with "+view.Count(best, "case", "cases")+" passed", true
+		if leaders[0].Cleared == len(k.within(top.board)) {
+			race.Measure = "work with every case passed"
+		} else if k.countsClears(top.board) {
+			race.Measure = "work with " + view.Count(best, "challenge", "challenges") + " cleared"
+		}
+		measure = func(r standings.Row) (int, bool) { return r.Score.TotalWork, merit(r) == best }
 	case k.countsClears(top.board):
 		race.Measure = "challenges cleared"
 		measure = func(r standings.Row) (int, bool) { return r.Cleared, true }

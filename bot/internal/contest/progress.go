@@ -31,7 +31,7 @@ func (kind) Progress(ctx context.Context, c *command.Call, _ course.Activity) er
 		if len(class) == 0 {
 			m.Line("Nobody has joined yet.")
 		} else {
-			k.addProgress(m, k.within(board), class)
+			k.addProgress(m, k.within(board), class, section)
 		}
 		if n := places.Count(c.Tx, k.key()); n > 0 {
 			m.Line("%s still being scored.", view.Count(n, "program is", "programs are"))
@@ -46,7 +46,7 @@ func (kind) Progress(ctx context.Context, c *command.Call, _ course.Activity) er
 	})
 }
 
-func (k *contest) addProgress(m *view.Message, ids []challenge.ID, class []course.Person) {
+func (k *contest) addProgress(m *view.Message, ids []challenge.ID, class []course.Person, section string) {
 	var absent, trying, stuck, done, out []string
 	earners := map[challenge.ID]int{}
 	for _, p := range class {
@@ -80,7 +80,7 @@ func (k *contest) addProgress(m *view.Message, ids []challenge.ID, class []cours
 			m.Item("*%s* (%d): %s", group.title, len(group.names), view.Shorten(strings.Join(group.names, ", "), 300))
 		}
 	}
-	bars := chart.Bars{Title: k.Title, Subtitle: fmt.Sprintf("How many of %d %s", len(class), k.goal()), Total: len(class)}
+	bars := chart.Bars{Title: k.Title, Section: section, Subtitle: fmt.Sprintf("How many of %d %s", len(class), k.goal()), Total: len(class)}
 	for _, id := range ids {
 		bars.Rows = append(bars.Rows, chart.Bar{Label: challengeLabel(id), Count: earners[id]})
 	}

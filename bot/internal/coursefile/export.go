@@ -19,6 +19,7 @@ type exporter struct {
 	*course.Scope
 	pinned  map[string]map[int]template.Version // what assignments name by number
 	omitted []string
+	advice  view.Message
 }
 
 // export writes the course as it now stands.
@@ -35,7 +36,7 @@ func export(s *course.Scope, kinds activity.Kinds) *view.Message {
 	if len(x.omitted) > 0 {
 		m.Note("Left out: %s.", view.Shorten(spell.List(x.omitted, "and"), 500))
 	}
-	return m.File("course.yaml", []byte(file.String()+activities.String())).Button("Apply a file", "admin apply")
+	return m.Append(&x.advice).File("course.yaml", []byte(file.String()+activities.String())).Button("Apply a file", "admin apply")
 }
 
 func (x *exporter) activities(kind activity.Kind) string {
@@ -47,6 +48,9 @@ func (x *exporter) activities(kind activity.Kind) string {
 		if a.Withdrawn {
 			x.omitted = append(x.omitted, string(a.ID)+" (withdrawn)")
 			continue
+		}
+		if a.Kind == course.Assignment {
+			x.advice.Append(kind.Advice(x.Scope, a))
 		}
 		settings := activity.Settings(x.Scope, kind, a)
 		if name := settings["template"]; strings.Contains(name, "@") {

@@ -149,3 +149,44 @@ func TestALargeClassComesWithAFileAndReviewInPages(t *testing.T) {
 	c.teacher.Press("More").Says("9. =p08")
 	c.teacher.Press("More").Says("17. =p16").Lacks("[More]")
 }
+
+func TestProgressPointsToWhereMostAreStopped(t *testing.T) {
+	c := newClass(t)
+	for i, p := range c.seat(5) {
+		if i > 0 {
+			p.Say(first)
+			continue
+		}
+		for range 3 {
+			p.Say(weak)
+		}
+	}
+	c.admin("progress week1").Says("“Answered the strongest objection”, which has held up 4 students")
+}
+
+func TestProgressStaysShortWithManySections(t *testing.T) {
+	c := newClass(t)
+	roster := "name,email,section\n"
+	for i := range 500 {
+		roster += fmt.Sprintf("Student %d,s%[1]d@example.edu,Tutorial-%[1]d\n", i)
+	}
+	c.teacher.Do("/challenge-admin roster upload", bottest.File{Name: "r.csv", Data: roster})
+	heard := c.admin("progress week1").Says("20 of 500 sections")
+	if len(heard.String()) > 2000 || !strings.Contains(string(heard.File("sections.csv")), "Tutorial-499,0 of 1") {
+		t.Errorf("got %s", heard)
+	}
+}
+
+func TestDatesMoveFromWhereTheyAre(t *testing.T) {
+	c := newClass(t)
+	c.Wait(time.Hour)
+	c.admin("set week1 opens=+1w closes=+1w").Says("Mon 18 Jan 2027 09:00", "Mon 18 Jan 2027 11:59")
+	c.Wait(40 * 24 * time.Hour)
+	c.admin("set week1 opens=+30w closes=+30w").Says("Mon 16 Aug 2027 09:00", "Mon 16 Aug 2027 11:59")
+}
+
+func TestExtraTimeNeedsATimeLimit(t *testing.T) {
+	c := newClass(t)
+	c.admin("extend week1 @ana time=2x").Says("has no time limit")
+	c.admin("extend quick @ana time=2x").Says("2x the time limit")
+}

@@ -200,3 +200,49 @@ func TestNoAttemptIsSaidToCountWhileAnotherHasNoScoreToShow(t *testing.T) {
 	c.admin("release week1")
 	c.ana.Do("/challenge report").Says("attempt 2, the one that counts")
 }
+
+func TestAnOldApplyLeavesANewerGradeStanding(t *testing.T) {
+	c := newClass(t)
+	c.complete(c.ana)
+	c.complete(c.ben)
+	c.model.SetScore(70)
+	c.admin("regrade week1")
+	older := c.teacher.Button("Apply")
+	c.model.SetScore(90)
+	c.admin("regrade week1 @ana")
+	c.teacher.Press("Apply")
+
+	c.teacher.Act(chat.Press{Button: older}).Says("Applied 1 new grade", "graded again after this comparison: ana")
+	c.expect("week1", "ana", "score=90")
+	c.expect("week1", "ben", "score=70")
+}
+
+func TestConfirmingAScoreChangesNothing(t *testing.T) {
+	c := newClass(t)
+	c.complete(c.ana)
+	c.admin("override week1 @ana 52 passed=yes Only just.")
+	c.admin("override week1 @ana 52 It stands.").Says("52, passed")
+	c.admin("override week1 @ana 53 One more.").Says("53, not passed")
+}
+
+func TestAReasonOrAnAppealNeedsWords(t *testing.T) {
+	c := newClass(t)
+	c.complete(c.ana)
+	for _, nothing := range []string{`""`, "“ ”", "''", "-", "..."} {
+		c.admin("override week1 @ana 10 " + nothing).Says("The reason is missing")
+		c.ana.Do("/challenge appeal week1 " + nothing).Says("The text is missing")
+	}
+	c.expect("week1", "ana", "score=80")
+}
+
+func TestARegradeByOtherCriteriaIsPointedOut(t *testing.T) {
+	c := newClass(t)
+	c.complete(c.ana)
+	c.teacher.Do("/challenge-admin apply", bottest.File{Name: "c.yaml", Data: strings.Replace(ethics, criteria, "Reward candour.", 1)})
+	c.admin("export course").Lacks("still names")
+	c.admin("regrade week1 version=2")
+	c.teacher.Press("Apply").Says("still names version 1")
+	c.admin("export course").Says("still names version 1", "set week1 template=night-bus@2")
+	c.admin("set week1 template=night-bus@2")
+	c.admin("export course").Lacks("still names")
+}

@@ -2,6 +2,7 @@ package dialogue
 
 import (
 	"context"
+	"slices"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/activity"
@@ -17,6 +18,11 @@ import (
 type kind struct{ host talk.Host }
 
 func (kind) Name() course.Kind { return course.Assignment }
+
+func (kind) Timed(s *course.Scope, a course.Activity) bool {
+	timed := func(seat record.Seat) bool { return seat.TimeLimit > 0 }
+	return record.Of(s, a).Version(s).TimeLimit > 0 || slices.ContainsFunc(record.Seats(s, a.ID), timed)
+}
 
 func (k kind) Changed(s *course.Scope, a course.Activity) error {
 	as := record.Of(s, a)

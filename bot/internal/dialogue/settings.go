@@ -12,6 +12,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/template"
 	"github.com/agon-chat/agon/bot/internal/view"
 )
@@ -112,6 +113,7 @@ func (kind) Advice(s *course.Scope, a course.Activity) *view.Message {
 	if template.HasDraft(s, as.Template) {
 		m.Note("It uses `%s`, not the draft.", as.Version(s).Name())
 	}
+	m.Append(report.OtherCriteria(s, as))
 	if as.Release == record.AtClose && a.Closes.IsZero() {
 		m.Note("With no closing date, its grades are held until you close it or use `/challenge-admin release`.")
 	}

@@ -8,13 +8,17 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	extast "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
 	"github.com/agon-chat/agon/bot/chat"
 )
 
-var markdownParser = goldmark.New(goldmark.WithExtensions(extension.Strikethrough, extension.Table)).Parser()
+var markdownParser = goldmark.New(
+	goldmark.WithExtensions(extension.Strikethrough, extension.Table),
+	goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(operators{}, 0))),
+).Parser()
 
 // Markdown adds what a model or a teacher wrote. It can make neither small
 // print nor a milestone, and each link shows its real address.

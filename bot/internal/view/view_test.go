@@ -50,12 +50,15 @@ func TestMarkdown(t *testing.T) {
 		"A **bold**, *slanted*, ***loud***, ~~old~~ `a*b`": ":A {b bold}, {i slanted}, {bi loud}, {s old} {c a*b}",
 		"# Title\n\none\ntwo":                              ":{b Title}|:one\ntwo",
 		"- a\n  1. b\n  2. c\n- d":                         "item:• a|item:  1. b|item:  2. c|item:• d",
-		"42.":                                              "item:42. ",
-		"> said\n\n```go\nx := 1\n```":                     "quote:said|listing:x := 1",
-		"[your grade](http://evil.example)":                ":your grade (http://evil.example)",
-		"<@U1> a<b> 3 \\* 4 &amp; 5":                       ":<@U1> a<b> 3 * 4 & 5",
-		"<div>\nkept\n</div>":                              ":<div>\nkept\n</div>",
-		"a | b\n--|--\n1 | *2*":                            ":[{a false} {b false}] [[1 2]]",
+		"7*8*9, x*y + z*w, (a+b)*(c+d)*2, 3*-4*5":          ":7*8*9, x*y + z*w, (a+b)*(c+d)*2, 3*-4*5",
+		"x**2 + y**2, 5~10 or 20~30, 长*宽*高":                ":x**2 + y**2, 5~10 or 20~30, 长*宽*高",
+		"*so 2*3 is* **A**pple, 这是**重点**内容":                ":{i so 2*3 is} {b A}pple, 这是{b 重点}内容",
+		"42.":                               "item:42. ",
+		"> said\n\n```go\nx := 1\n```":      "quote:said|listing:x := 1",
+		"[your grade](http://evil.example)": ":your grade (http://evil.example)",
+		"<@U1> a<b> 3 \\* 4 &amp; 5":        ":<@U1> a<b> 3 * 4 & 5",
+		"<div>\nkept\n</div>":               ":<div>\nkept\n</div>",
+		"a | b\n--|--\n1 | *2*":             ":[{a false} {b false}] [[1 2]]",
 	} {
 		if got := show(new(Message).Markdown(source)); got != want {
 			t.Errorf("%q:\ngot  %s\nwant %s", source, got, want)

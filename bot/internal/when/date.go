@@ -83,7 +83,10 @@ func (p *phrase) eitherOrder(year, a, b string, today time.Time) (time.Time, err
 	return american, nil
 }
 
-// dayOf returns a day of the calendar; with no year, the next such day.
+// recently is how long ago a date with no year may be. One that is older means the coming year's.
+const recently = 60 * day
+
+// dayOf returns a day of the calendar.
 func (p *phrase) dayOf(year, month, dayOfMonth string, today time.Time) (time.Time, error) {
 	m, named := monthNamed(month)
 	if !named {
@@ -93,7 +96,8 @@ func (p *phrase) dayOf(year, month, dayOfMonth string, today time.Time) (time.Ti
 		}
 	}
 	d := numbers(dayOfMonth)[0]
-	first, last := today.Year(), today.Year()+8 // the longest wait for a 29 February
+	earliest := today.Add(-recently)
+	first, last := earliest.Year(), today.Year()+8 // the longest wait for a 29 February
 	if year != "" {
 		first, last = numbers(year)[0], numbers(year)[0]
 	}
@@ -102,7 +106,7 @@ func (p *phrase) dayOf(year, month, dayOfMonth string, today time.Time) (time.Ti
 	}
 	for y := first; y <= last; y++ {
 		date := time.Date(y, time.Month(m), d, 0, 0, 0, 0, time.UTC)
-		if date.Day() == d && int(date.Month()) == m && (year != "" || !date.Before(today)) {
+		if date.Day() == d && int(date.Month()) == m && (year != "" || !date.Before(earliest)) {
 			return date, nil
 		}
 	}

@@ -2,7 +2,6 @@ package when
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,7 +18,7 @@ type Schedule struct {
 	cron cron.Schedule
 }
 
-// ParseSchedule reads "friday 17:00", "mon and thu 9am", "weekday 8:30" or
+// ParseSchedule reads "friday 17:00", "mon and thu 9am", "mon-fri 8:30" or
 // "day 9:00", each with an optional "every", or a cron line.
 func ParseSchedule(typed string) (Schedule, error) {
 	unreadable := fmt.Errorf("I can't read %s as a schedule. Write it like friday 17:00, day 9:00 or the cron line 0 17 * * 5. Times are in the course's time zone.", quote(typed))
@@ -32,15 +31,23 @@ func ParseSchedule(typed string) (Schedule, error) {
 	if err != nil {
 		return Schedule{}, err
 	}
-	line := text
+	fields := strings.Fields(text)
 	if p.timed {
-		names, field, ok := scheduleDays(days)
-		if !ok || p.offset != nil || p.zoneName != "" {
+		days = dayRange.ReplaceAllString(dayWords.Replace(days), "-")
+		list, ok := weekdaysIn(strings.Fields(strings.ReplaceAll(days, "/", " ")))
+		if !ok || digits.MatchString(days) || p.offset != nil || p.zoneName != "" {
 			return Schedule{}, unreadable
 		}
 		at := time.Time{}.Add(p.clock)
-		text, line = names+at.Format(" 15:04"), fmt.Sprintf("%d %d * * %s", at.Minute(), at.Hour(), field)
+		text = list.inWords() + at.Format(" 15:04")
+		fields = []string{strconv.Itoa(at.Minute()), strconv.Itoa(at.Hour()), "*", "*", list.cronField()}
+	} else if len(fields) == 5 {
+		// The library knows no 7 for Sunday, and no range that passes Sunday.
+		if list, ok := weekdaysIn(strings.Split(fields[4], ",")); ok && len(list) > 0 {
+			fields[4] = list.cronField()
+		}
 	}
+	line := strings.Join(fields, " ")
 	parsed, err := cron.ParseStandard(line)
 	// The library also reads "@every 1h", whose times depend on when it is asked.
 	if _, onTheClock := parsed.(*cron.SpecSchedule); err != nil || !onTheClock {
@@ -51,28 +58,6 @@ func ParseSchedule(typed string) (Schedule, error) {
 		return Schedule{}, err
 	}
 	return s, nil
-}
-
-// scheduleDays returns the days that text names, in words and as a cron field.
-func scheduleDays(text string) (names, field string, ok bool) {
-	words := slices.DeleteFunc(strings.Fields(text), func(word string) bool {
-		return word == "and" || word == "&" || word == "every" || slices.Contains(fillers, word)
-	})
-	switch strings.Join(words, " ") {
-	case "", "day", "daily", "everyday":
-		return "day", "*", true
-	case "weekday", "weekdays":
-		return "weekday", "1-5", true
-	}
-	values := make([]string, len(words))
-	for i, word := range words {
-		d, ok := weekdayNamed(word)
-		if !ok {
-			return "", "", false
-		}
-		words[i], values[i] = strings.ToLower(d.String()), strconv.Itoa(int(d))
-	}
-	return strings.Join(words, ", "), strings.Join(values, ","), true
 }
 
 func (s Schedule) checkPace() error {

@@ -15,6 +15,14 @@ func TestSchedule(t *testing.T) {
 		{"day 2:30", "day 02:30", "2027-10-31 02:10 +01:00", "2027-11-01 02:30"},
 		{"0,30 * * * *", "0,30 * * * *", "2027-03-28 01:30", "2027-03-28 03:00, 2027-03-28 03:30"},
 		{"*/10 9 * * MON", "*/10 9 * * mon", "2027-01-18 09:45", "2027-01-18 09:50, 2027-01-25 09:00"},
+		{"30 6 * * 7", "30 6 * * 7", "2027-01-18 09:45", "2027-01-24 06:30, 2027-01-31 06:30"},
+		{"0 9 * * 3,6-7", "0 9 * * 3,6-7", "2027-01-21 09:45", "2027-01-23 09:00, 2027-01-24 09:00, 2027-01-27 09:00"},
+		{"0 9 * * 1-7/3", "0 9 * * 1-7/3", "2027-01-19 09:45", "2027-01-21 09:00, 2027-01-24 09:00, 2027-01-25 09:00"},
+		{"0 9 * * SAT-SUN", "0 9 * * sat-sun", "2027-01-18 09:45", "2027-01-23 09:00, 2027-01-24 09:00, 2027-01-30 09:00"},
+		{"Mon–Fri at 8am", "weekday 08:00", "2027-01-22 09:00", "2027-01-25 08:00"},
+		{"saturday to monday - 8:00", "saturday, sunday, monday 08:00", "2027-01-24 09:00", "2027-01-25 08:00, 2027-01-30 08:00"},
+		{"tue/thu 8:00", "tuesday, thursday 08:00", "2027-01-18 09:00", "2027-01-19 08:00, 2027-01-21 08:00"},
+		{"weekends 10:00", "saturday, sunday 10:00", "2027-01-18 09:00", "2027-01-23 10:00"},
 		{"0 9 29 2 *", "0 9 29 2 *", "2027-01-18 09:45", "2028-02-29 09:00"},
 	} {
 		s, err := ParseSchedule(c.typed)
@@ -34,7 +42,7 @@ func TestRefusedSchedules(t *testing.T) {
 	for text, want := range map[string]string{
 		"* * * * *": "too often", "0,55 0,23 * * *": "too often", "0 9 30 2 *": "never", "friday": "can't read",
 		"@every 1h": "can't read", "TZ=UTC": "can't read", "friday 17:00 utc": "time zone", "fryday 9:00": "can't read",
-		"day 25:00": "not a time of day", "": "can't read",
+		"0 9 * * 8": "can't read", "3 9:00": "can't read", "day 25:00": "not a time of day", "": "can't read",
 	} {
 		if _, err := ParseSchedule(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("ParseSchedule(%q): %v; want an error with %q", text, err, want)

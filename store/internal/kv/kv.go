@@ -44,8 +44,7 @@ type Pair struct {
 // Range holds the keys from From up to, but without, To.
 type Range struct{ From, To string }
 
-// Query asks for Limit pairs of a range, after skipping Offset. A reverse
-// query skips none.
+// Query asks for Limit pairs of a range, after skipping Offset.
 type Query struct {
 	Range
 	Reverse       bool

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/agon-chat/agon/store/internal/kv"
@@ -35,6 +36,14 @@ const schema = `
 	SELECT pg_advisory_xact_lock(` + lockID + `);
 	CREATE TABLE IF NOT EXISTS agon_records (key bytea PRIMARY KEY, value bytea NOT NULL);
 	CREATE TABLE IF NOT EXISTS agon_revision AS SELECT ''::text AS revision`
+
+// A table with no key cannot be updated while a publication covers it, unless
+// its whole row is its identity. Only the table's owner may set that.
+const replicaIdentity = `DO $$ BEGIN
+	IF (SELECT relreplident = 'd' AND pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'agon_revision'::regclass) THEN
+		ALTER TABLE agon_revision REPLICA IDENTITY FULL;
+	END IF;
+END $$`
 
 // Every query is a walk along the primary key, whatever the statistics say: a
 // plan made while the table was small would otherwise outlive that, and only a
@@ -73,6 +82,9 @@ func open(ctx context.Context, url string, changed func(), silence time.Duration
 	exists, err := d.hasTables(ctx)
 	if err == nil && !exists {
 		_, err = d.writer.Exec(ctx, schema)
+	}
+	if err == nil {
+		_, err = d.writer.Exec(ctx, replicaIdentity)
 	}
 	var listener *pgx.Conn
 	if err == nil {
@@ -166,5 +178,19 @@ func (d *database) explain(err error) error {
 	if err == nil {
 		return nil
 	}
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && advice[refusal.Code] != "" {
+		return fmt.Errorf("%s: %w. %s", d.name, err, advice[refusal.Code])
+	}
 	return fmt.Errorf("%s: %w", d.name, err)
+}
+
+const grantRights = "Make Agon's user the owner of the database and of its agon_ tables, " +
+	"or have the owner run GRANT USAGE, CREATE ON SCHEMA public TO that user"
+
+// advice says how to mend what the server refuses, by SQLSTATE.
+var advice = map[string]string{
+	"42501": grantRights, // insufficient_privilege
+	"3F000": grantRights, // invalid_schema_name: the user may use no schema
+	"3D000": "Create the database first, with createdb",
+	"25006": "The server is read-only: connect to the primary",
 }

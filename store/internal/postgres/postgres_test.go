@@ -66,6 +66,35 @@ func (r replica) sees(want string) {
 	}
 }
 
+func TestADatabaseThatPublishesAllItsTables(t *testing.T) {
+	for _, before := range []string{"SELECT 1", schema} { // new, and as the first release left it
+		url := pgtest.URL(t)
+		pgtest.Exec(t, url, before)
+		pgtest.Exec(t, url, "CREATE PUBLICATION everything FOR ALL TABLES")
+		r := start(t, url, silence)
+		ok(t, r.set("a"))
+		r.sees("a")
+	}
+}
+
+func TestAUserWithNoRightsOnTheSchemaIsToldWhatToGrant(t *testing.T) {
+	for _, revoked := range []string{"CREATE", "ALL"} {
+		admin := pgtest.URL(t)
+		u, err := url.Parse(admin)
+		ok(t, err)
+		user := u.Path[1:]
+		pgtest.Exec(t, admin, "CREATE USER "+user+" PASSWORD 'pw'; REVOKE "+revoked+" ON SCHEMA public FROM PUBLIC")
+		t.Cleanup(func() { pgtest.Exec(t, admin, "DROP OWNED BY "+user+"; DROP USER "+user) })
+		u.User = url.UserPassword(user, "pw")
+
+		if _, err := Open(t.Context(), u.String(), func() {}); err == nil || !strings.Contains(err.Error(), "GRANT USAGE, CREATE ON SCHEMA public") {
+			t.Errorf("without %s: %v", revoked, err)
+		}
+		pgtest.Exec(t, admin, "GRANT USAGE, CREATE ON SCHEMA public TO "+user)
+		ok(t, start(t, u.String(), silence).set("a"))
+	}
+}
+
 func TestReplicasHearOfEachOthersWrites(t *testing.T) {
 	url := pgtest.URL(t)
 	a, b := start(t, url, silence), start(t, url, silence)

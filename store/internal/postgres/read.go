@@ -86,14 +86,15 @@ const inRange = " FROM agon_records WHERE key >= $1 AND key < $2 "
 func (r *reader) Scan(q kv.Query) ([]kv.Pair, error) {
 	ctx, cancel := context.WithTimeout(r.ctx, queryTimeout)
 	defer cancel()
-	sql, args := "SELECT key, value"+inRange+"ORDER BY key LIMIT $3", []any{[]byte(q.From), []byte(q.To), q.Limit}
-	switch {
-	case q.Reverse:
-		sql = "SELECT key, value" + inRange + "ORDER BY key DESC LIMIT $3"
-	case q.Offset > 0:
+	order, onward := "ORDER BY key", "key < $2 AND key >="
+	if q.Reverse {
+		order, onward = "ORDER BY key DESC", "key >= $1 AND key <="
+	}
+	sql, args := "SELECT key, value"+inRange+order+" LIMIT $3", []any{[]byte(q.From), []byte(q.To), q.Limit}
+	if q.Offset > 0 {
 		// Skipping in a subquery reads the index alone.
-		sql = "SELECT key, value FROM agon_records WHERE key >= (SELECT key" + inRange + "ORDER BY key OFFSET $4 LIMIT 1)" +
-			" AND key < $2 ORDER BY key LIMIT $3"
+		first := " (SELECT key" + inRange + order + " OFFSET $4 LIMIT 1) "
+		sql = "SELECT key, value FROM agon_records WHERE " + onward + first + order + " LIMIT $3"
 		args = append(args, q.Offset)
 	}
 	rows, _ := r.conn.Query(ctx, sql, args...) // rows reports the error too

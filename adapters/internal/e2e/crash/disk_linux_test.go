@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -48,4 +49,29 @@ func TestFullDisk(t *testing.T) {
 	}
 	c.closeAssignment()
 	c.audit()
+}
+
+func TestAModelsAnswerWaitsForAFullDiskAndIsNotAskedForAgain(t *testing.T) {
+	s := newSchool(t, rig.Bolt)
+	p := s.serve()
+	s.found()
+	s.model.SetDelay(2 * time.Second)
+	s.startDialogues("ana")
+	limitFiles(t, p, 0)
+	calls := len(s.model.Requests())
+	p.AwaitHealth(http.StatusServiceUnavailable, "the disk is full")
+	rig.Poll(t, "the model to answer", func() bool { return s.model.InFlight() == 0 })
+	for _, site := range s.sites {
+		site.Ask("late", rig.Submit(0), rig.NotSaved)
+	}
+
+	limitFiles(t, p, unix.RLIM_INFINITY)
+	for _, site := range s.sites {
+		_, _, err := site.Hear(rig.Context(t), "ana", 0, rig.Opening)
+		rig.Must(t, err)
+	}
+	if more := len(s.model.Requests()) - calls; more != 0 {
+		t.Errorf("the model was called %d more times", more)
+	}
+	s.check()
 }

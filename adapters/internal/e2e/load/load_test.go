@@ -14,7 +14,7 @@ func TestEachBenchmarkRunsSmall(t *testing.T) {
 	for _, platform := range platforms {
 		runs = append(runs,
 			deadline(t, rig.Bolt.New(t), platform.open(t), people, 0),
-			dialogues(t, rig.Bolt.New(t), platform.open(t), people, 20*time.Millisecond, 0))
+			hall{students: people, call: 20 * time.Millisecond}.play(t, rig.Bolt.New(t), platform.open(t)))
 	}
 	for _, f := range runs {
 		for unit, value := range f {

@@ -18,10 +18,7 @@ import (
 	"github.com/agon-chat/agon/store"
 )
 
-// modelCalls gives each of the largest class a call of their own.
-const modelCalls = 500
-
-// A server is the bot in this process, with its adapter's rate limits lifted.
+// A server is the bot in this process, on the default settings but with its adapter's rate limits lifted.
 type server struct {
 	*bot.Bot
 	stop func()
@@ -35,7 +32,7 @@ func serve(tb testing.TB, data string, site *rig.Site, model *fakemodel.Server) 
 	db, err := store.Open(tb.Context(), data)
 	rig.Must(tb, err)
 	log := slog.New(slog.NewTextHandler(tb.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
-	b := bot.New(bot.Config{Store: db, Platforms: []chat.Platform{site.Adapter(log)}, Agent: client, ModelCalls: modelCalls, Log: log})
+	b := bot.New(bot.Config{Store: db, Platforms: []chat.Platform{site.Adapter(log)}, Agent: client, Log: log})
 
 	ctx, cancel := context.WithCancel(pace.With(tb.Context(), pace.Override{Unpaced: true}))
 	ended := make(chan error, 1)

@@ -81,13 +81,28 @@ func (x Index) Size(board challenge.ID) int {
 	return n
 }
 
-// Page returns up to limit rows of a board, after skipping offset.
-func (x Index) Page(board challenge.ID, offset, limit int) []Row {
-	page, rank := rows.Page(x.Tx, x.board(board), offset, limit), 1
+// Page returns up to limit rows of a board, after skipping offset. It reads from the nearer end.
+func (x Index) Page(board challenge.ID, offset, limit int) (page []Row) {
+	if left := x.Size(board) - offset; left < offset {
+		page = rows.PageFromEnd(x.Tx, x.board(board), left-limit, min(limit, left))
+		slices.Reverse(page)
+	} else {
+		page = rows.Page(x.Tx, x.board(board), offset, limit)
+	}
+	rank := offset + 1
 	if offset > 0 && len(page) > 0 {
-		rank = x.rank(board, page[0])
+		rank -= x.tiedAbove(board, page[0])
 	}
 	return x.Overall.number(board, page, offset, rank)
+}
+
+// tiedAbove counts the rows above r that share its rank.
+func (x Index) tiedAbove(board challenge.ID, r Row) int {
+	merit, ranked := x.Overall.merit(board, r)
+	if !ranked {
+		return 0
+	}
+	return rows.CountBefore(x.Tx, x.Contest+merit, x.Contest+x.Overall.place(board, r))
 }
 
 // Rows yields a board's rows in order, without their ranks.
@@ -109,17 +124,12 @@ func (x Index) Find(board challenge.ID, sheet Sheet) (Row, bool) {
 	if !ok || !ranked {
 		return r, ok
 	}
-	r.Rank = x.rank(board, r)
+	r.Rank = rows.CountBefore(x.Tx, x.board(board), x.Contest+merit) + 1
 	// Work that passes nothing makes a total worse, and nobody is behind themselves.
 	if old, had := x.Overall.Row(board, x.Sheet(r.User)); had && x.Overall.place(board, old) < merit {
 		r.Rank--
 	}
 	return r, true
-}
-
-func (x Index) rank(board challenge.ID, r Row) int {
-	merit, _ := x.Overall.merit(board, r)
-	return rows.CountBefore(x.Tx, x.board(board), x.Contest+merit) + 1
 }
 
 // Check returns an error unless the boards hold just those sheets.

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/outbox"
 	"github.com/agon-chat/agon/bot/internal/view"
 	"github.com/agon-chat/agon/internal/transcripts"
@@ -48,6 +50,8 @@ func (r regrading) show(s *course.Scope) {
 	var graded, failed []pair
 	for _, p := range proposals.All(s.Tx, r.key(s)) {
 		at, _ := record.Get(s, p.Ref)
+		p.Grades = new(len(at.Grades))
+		proposals.Put(s.Tx, r.key(s).Int(p.Ref.ID), p)
 		one := pair{proposal: p, person: s.Person(at.User), overridden: len(at.Overrides) > 0}
 		if one.old, one.hadGrade = at.Grade(); p.Failure == "" {
 			graded = append(graded, one)
@@ -142,9 +146,16 @@ func decide(c *command.Call) error {
 	if c.Has("discard") {
 		return c.Reply(view.Say("The regrade is discarded, and no grade has changed.").Button("Review", review))
 	}
-	changed := 0
+	var (
+		changed  int
+		outdated []string
+	)
 	for _, p := range proposed {
 		at, _ := record.Get(c.Scope, p.Ref)
+		if p.outdated(at) {
+			outdated = append(outdated, c.Person(at.User).Name)
+			continue
+		}
 		before, had := at.Mark()
 		p.Grade.At = c.Now
 		at.Grades, at.Trouble = append(at.Grades, p.Grade), record.Trouble{}
@@ -163,6 +174,10 @@ func decide(c *command.Call) error {
 			changed++
 		}
 	}
-	m := view.Say("Applied %s, which changed %s. Earlier grades stay on record.", view.Count(len(proposed), "new grade", "new grades"), view.Count(changed, "result", "results"))
+	m := view.Say("Applied %s, which changed %s. Earlier grades stay on record.", view.Count(len(proposed)-len(outdated), "new grade", "new grades"), view.Count(changed, "result", "results"))
+	if len(outdated) > 0 {
+		m.Line("Left as they are, since they were graded again after this comparison: %s.", view.Shorten(strings.Join(outdated, ", "), 500))
+	}
+	m.Append(report.OtherCriteria(c.Scope, as))
 	return c.Reply(m.Note("Students whose results changed are told, once their grades are released.").Button("Review", review).Button("Export", "admin export "+string(as.ID)))
 }

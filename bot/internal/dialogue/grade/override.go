@@ -3,6 +3,7 @@ package grade
 import (
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/agon-chat/agon/bot/chat"
@@ -56,7 +57,7 @@ func appeal(c *command.Call) error {
 // checkWords holds what is typed to what a form would take.
 func checkWords(name, text string) error {
 	switch n := utf8.RuneCountInString(text); {
-	case n == 0:
+	case !strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.So) }):
 		return view.Refuse("The %s is missing.", name).At(name)
 	case n > chat.MaxFieldLength:
 		return view.Refuse("The %s may have %s characters, and this has %s.", name, view.Number(chat.MaxFieldLength), view.Number(n)).At(name)
@@ -89,6 +90,10 @@ func override(c *command.Call) error {
 		return r.Then("Report", report.StaffLine("report", at.Ref))
 	}
 	before, had := at.Mark()
+	// To confirm a score changes nothing.
+	if had && o.Passed == nil && o.Score == before.Score && before.Passed != (o.Score >= session.PassMark) {
+		o.Passed = &before.Passed
+	}
 	at.Overrides = append(at.Overrides, o)
 	after, _ := at.Mark()
 	m := view.Say("%s, attempt %d at *%s*: *%s*.", p.Name, at.Number, as.Title, after)
@@ -117,7 +122,7 @@ func readOverride(c *command.Call) (o transcripts.Override, err error) {
 		return o, err
 	}
 	// Read as prose, it would put the score on another attempt than was meant.
-	if words := strings.Fields(strings.ToLower(o.Reason)); c.Filled == nil {
+	if words := strings.Fields(strings.ToLower(o.Reason)); c.Filled == nil && len(words) > 0 {
 		if key, _, _ := strings.Cut(words[len(words)-1], "="); key != words[len(words)-1] && (key == "attempt" || key == "passed") {
 			return o, view.Refuse("Put `%s=` before the reason, which is all the rest of the line.", key).At("reason")
 		}

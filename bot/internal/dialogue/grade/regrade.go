@@ -32,6 +32,13 @@ type proposal struct {
 	Ref     record.Ref        `json:"ref"`
 	Grade   transcripts.Grade `json:"grade,omitzero"`
 	Failure string            `json:"failure,omitempty"`
+	// Grades is how many grades the attempt had when staff were shown the proposal.
+	Grades *int `json:"grades,omitempty"`
+}
+
+// outdated reports whether the attempt has been graded since staff were shown the proposal.
+func (p proposal) outdated(at *record.Attempt) bool {
+	return p.Grades != nil && *p.Grades != len(at.Grades)
 }
 
 var (

@@ -32,8 +32,9 @@ const (
 var stages = []stage{notStarted, underWay, stuck, gaveUp, done}
 
 const (
-	stuckAfter = 3 // turns with no progress, as for the first hint
-	mostNames  = 15
+	stuckAfter   = 3 // turns with no progress, as for the first hint
+	mostNames    = 15
+	mostSections = 20
 )
 
 // A student is one row of a class's progress.
@@ -76,7 +77,7 @@ func follow(theirs record.Attempts) student {
 // Progress is how a class, or one section of it, is doing with an assignment.
 type Progress struct {
 	as          record.Assignment
-	title       string
+	section     string
 	dates       *view.Message
 	checkpoints []session.Checkpoint // the required ones
 	class       []student
@@ -84,15 +85,13 @@ type Progress struct {
 
 // ReadProgress reads the progress of those whom a call asks about.
 func ReadProgress(c *command.Call, as record.Assignment) (p Progress, err error) {
-	p = Progress{as: as, title: as.Title, dates: activity.Dates(c.Scope, as.Terms())}
+	p = Progress{as: as, dates: activity.Dates(c.Scope, as.Terms())}
 	p.checkpoints = slices.DeleteFunc(as.Version(c.Scope).Brief.Checkpoints(), func(c session.Checkpoint) bool { return c.Optional })
 	class, section, err := c.ClassIn(c.Arg("section"))
 	if err != nil {
 		return p, err
 	}
-	if section != "" {
-		p.title += ", section " + section
-	}
+	p.section = section
 	begun := map[chat.UserID]student{}
 	for theirs := range record.ByPerson(c.Scope, as.ID) {
 		begun[theirs[0].User] = follow(theirs)
@@ -112,7 +111,11 @@ func (p Progress) where(match func(student) bool) []student {
 // Message says it all, and draws the chart.
 func (p Progress) Message() *view.Message {
 	id := string(p.as.ID)
-	m := view.Title("%s", p.title).Append(p.dates)
+	m := view.Title("%s", p.as.Title)
+	if p.section != "" {
+		m = view.Title("%s, section %s", p.as.Title, p.section)
+	}
+	m.Append(p.dates)
 	if len(p.class) == 0 {
 		return m.Line("There are no students yet. People join by using any command in the course's channel, or from a roster.").Button("Show", "show "+id)
 	}
@@ -120,7 +123,7 @@ func (p Progress) Message() *view.Message {
 	for _, stage := range stages {
 		var names []string
 		for _, st := range p.where(func(st student) bool { return st.stage == stage }) {
-			names = append(names, st.Name)
+			names = append(names, view.Shorten(st.Name, 40))
 		}
 		switch more := len(names) - mostNames; {
 		case more > 0:
@@ -149,21 +152,22 @@ func (p Progress) stalls() *view.Message {
 	if len(judged) == 0 {
 		return m
 	}
-	bars := chart.Bars{Title: p.title, Subtitle: "Checkpoints met, of " + view.Count(len(judged), "student who has begun", "students who have begun"), Total: len(judged)}
+	bars := chart.Bars{Title: p.as.Title, Section: p.section, Subtitle: "Checkpoints met, of " + view.Count(len(judged), "student who has begun", "students who have begun"), Total: len(judged)}
 	held := make([]int, len(p.checkpoints))
 	for i, c := range p.checkpoints {
 		bars.Rows = append(bars.Rows, chart.Bar{Label: c.Label})
 		for _, st := range judged {
 			if st.met[c.ID] {
 				bars.Rows[i].Count++
-			} else if st.stage != underWay && !slices.ContainsFunc(p.checkpoints[:i], func(c session.Checkpoint) bool { return !st.met[c.ID] }) {
+			} else if !slices.ContainsFunc(p.checkpoints[:i], func(c session.Checkpoint) bool { return !st.met[c.ID] }) {
 				held[i]++
 			}
 		}
 	}
 	if most := slices.Max(held); most > 0 {
-		worst := &bars.Rows[slices.Index(held, most)]
-		worst.Highlight = fmt.Sprintf("%d held up here", most) // the bars alone cannot tell them from those still at work
+		slices.Reverse(held) // of equals, the later has the fewer who have only just begun
+		worst := &bars.Rows[len(held)-1-slices.Index(held, most)]
+		worst.Highlight = fmt.Sprintf("%d held up here", most)
 		m.Line("Most stall at “%s”, which has held up %s.", worst.Label, view.Count(most, "student", "students"))
 	}
 	picture := bars.Draw()
@@ -191,6 +195,14 @@ func (p Progress) sections() *view.Message {
 	for _, name := range slices.Sorted(maps.Keys(by)) {
 		finished := Progress{class: by[name]}.where(func(st student) bool { return st.stage == done })
 		rows = append(rows, []string{cmp.Or(name, "(none)"), fmt.Sprintf("%d of %d", len(finished), len(by[name])), medianScore(finished)})
+	}
+	if len(rows) > mostSections {
+		m.Line("These are %d of %s sections. The file has them all.", mostSections, view.Number(len(rows)))
+		m.File(string(p.as.ID)+"-sections.csv", view.CSV([]string{"section", "done", "median"}, rows))
+	}
+	rows = rows[:min(len(rows), mostSections)]
+	for _, row := range rows {
+		row[0] = view.Shorten(row[0], 40)
 	}
 	return m.Table([]string{"Section", "Done>", "Median>"}, rows)
 }

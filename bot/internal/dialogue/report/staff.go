@@ -108,6 +108,21 @@ func Doubt(at *record.Attempt) string {
 	return ""
 }
 
+// OtherCriteria points out grades that were given by another version's
+// criteria than the assignment names. It is empty if there are none.
+func OtherCriteria(s *course.Scope, as record.Assignment) *view.Message {
+	named := as.Version(s)
+	for theirs := range record.ByPerson(s, as.ID) {
+		for _, at := range theirs {
+			if g, ok := at.Grade(); ok && at.Template == named.Template && g.Version != at.Version && g.Version != named.Number {
+				return view.Say("`%s` was regraded by the criteria of version %d, but still names version %d, by which new sessions are graded. To change that, use `/challenge-admin set %s template=%s@%d`.",
+					as.ID, g.Version, named.Number, as.ID, named.Template, g.Version)
+			}
+		}
+	}
+	return new(view.Message)
+}
+
 // scoreForm is the way to override without typing a command.
 func scoreForm(at *record.Attempt) view.Action {
 	score := chat.Field{Name: "score", Label: "Score, 0 to 100", Required: true}
@@ -116,7 +131,7 @@ func scoreForm(at *record.Attempt) view.Action {
 	}
 	return view.Action{Line: StaffLine("override", at.Ref), Form: &chat.Form{Title: "Give a score", Fields: []chat.Field{
 		score,
-		{Name: "passed", Label: "Passed", Kind: chat.FieldChoice, Hint: fmt.Sprintf("If empty, %d or more passes.", session.PassMark),
+		{Name: "passed", Label: "Passed", Kind: chat.FieldChoice, Hint: fmt.Sprintf("If empty, a new score passes from %d.", session.PassMark),
 			Choices: []chat.Choice{{Label: "Yes", Value: "yes"}, {Label: "No", Value: "no"}}},
 		{Name: "reason", Label: "Reason", Kind: chat.FieldParagraph, Required: true, Hint: "The student reads this."},
 	}}}
