@@ -91,7 +91,7 @@ func New(cfg Config) *Bot {
 	}
 	b.features, _ = features(cfg, b.clock, b.calls, platforms)
 	b.router = &command.Router{Table: commands(b.features), Platforms: platforms, Slash: cfg.Command, Hear: b.hear}
-	courier := &outbox.Courier{Platforms: platforms, Command: cfg.Command, Log: cfg.Log, Unposted: tellUnposted}
+	courier := &outbox.Courier{Platforms: platforms, Command: cfg.Command, Log: cfg.Log, Unposted: tellUnposted, Alert: alertStaff}
 	handlers := []job.Handler{b.router.Handler(), courier.Handler()}
 	for _, f := range b.features {
 		handlers = append(handlers, f.Jobs...)

@@ -16,6 +16,19 @@ func tellUnposted(tx *store.Tx, channel chat.ChannelID, r outbox.Result) {
 	}
 }
 
+// alertStaff passes on a platform's alert. It opens a private conversation with
+// each of the staff, since the fault may be that DMs do not work.
+func alertStaff(tx *store.Tx, r outbox.Result, text string) {
+	s, err := course.Enter(tx, r.At, r.Course)
+	if err != nil {
+		return
+	}
+	m := view.Say("%s", text).Note("%s", s.Course.Title)
+	for _, p := range s.Staff() {
+		s.Send(outbox.Letter{To: chat.Address{Channel: s.Course.Channel, User: p.User}, Open: course.ConversationTitle, Message: m})
+	}
+}
+
 // tellParked tells staff of a job that was given up.
 func (b *Bot) tellParked(tx *store.Tx, kind string, lane job.Lane) {
 	s, err := course.Enter(tx, b.cfg.Now(), lane.Course)

@@ -21,6 +21,7 @@ type application struct {
 	ID       string `json:"id"`
 	Name     string `json:"name"`
 	Flags    uint64 `json:"flags"`
+	Public   bool   `json:"bot_public"`
 	Endpoint string `json:"interactions_endpoint_url"`
 }
 
@@ -28,6 +29,9 @@ type application struct {
 func (r *run) start(ctx context.Context) error {
 	app, err := r.application(ctx)
 	if err != nil {
+		return err
+	}
+	if err := r.checkServerIDs(); err != nil {
 		return err
 	}
 	if app.Flags&messageContent == 0 {
@@ -42,6 +46,7 @@ func (r *run) start(ctx context.Context) error {
 	}
 	commands, names := define(r.command, r.host.Commands())
 	r.app, r.self, r.names = app.ID, self.ID, names
+	r.public = app.Public
 	// Global commands, since a server's own do not work in DMs.
 	if err := r.api.call(ctx, http.MethodPut, "applications/"+app.ID+"/commands", commands, nil); err != nil {
 		return fmt.Errorf("registering /%s: %w", r.command, err)
@@ -67,6 +72,7 @@ func (a *Adapter) application(ctx context.Context) (app application, err error) 
 	if !tokenShape.MatchString(a.token) {
 		return app, errBadToken
 	}
+	app.Public = true // Discord's default, if its answer does not say
 	err = a.api.get(ctx, "applications/@me", &app)
 	if hasStatus(err, http.StatusNotFound) {
 		return app, wrongURL
@@ -87,6 +93,7 @@ func (a *Adapter) Check(ctx context.Context) []chat.Finding {
 	findings := []chat.Finding{
 		{Subject: "Discord bot token", Detail: fmt.Sprintf("belongs to the application %q", app.Name)},
 		{Subject: "Discord Message Content intent", Detail: "is on"},
+		app.publicFinding(),
 	}
 	if app.Flags&messageContent == 0 {
 		findings[1] = failure(findings[1].Subject, errNoIntent)
@@ -94,13 +101,17 @@ func (a *Adapter) Check(ctx context.Context) []chat.Finding {
 	if app.Endpoint != "" {
 		findings = append(findings, failure("Discord interactions", errEndpointSet))
 	}
+	if err := a.checkServerIDs(); err != nil {
+		findings = append(findings, failure("Discord servers", err))
+	}
 	return append(findings, a.checkServers(ctx, app)...)
 }
 
 func (a *Adapter) checkServers(ctx context.Context, app application) []chat.Finding {
 	var servers []struct {
-		Name        string      `json:"name"`
-		Permissions permissions `json:"permissions,string"`
+		ID          chat.SpaceID `json:"id"`
+		Name        string       `json:"name"`
+		Permissions permissions  `json:"permissions,string"`
 	}
 	if err := a.api.get(ctx, "users/@me/guilds", &servers); err != nil {
 		return []chat.Finding{failure("Discord servers", err)}
@@ -115,6 +126,7 @@ func (a *Adapter) checkServers(ctx context.Context, app application) []chat.Find
 			f.Detail = "the bot lacks " + names
 			f.Fix = "Allow that for its role under Server Settings > Roles, or invite it again with " + invitation(app.ID)
 		}
+		f.Detail += fmt.Sprintf(" (the server's id is %s)", s.ID)
 		findings = append(findings, f)
 	}
 	return findings

@@ -1,6 +1,7 @@
 package discord
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -54,7 +55,50 @@ func TestABrokenSocketIsResumed(t *testing.T) {
 			r.must(r.ready.Wait(r.ctx))
 			r.list()
 			equal(t, r.discord.Requests(fakediscord.Identify), 1)
+			if r.discord.Requests(fakediscord.Resume) == 0 {
+				t.Error("no Resume reached resume_gateway_url")
+			}
 		})
+	}
+}
+
+func TestAResumeHostThatIsDownLeadsToANewSession(t *testing.T) {
+	r := running(t)
+	r.openThread()
+	r.discord.Configure(func(s *fakediscord.Settings) { s.ResumeDown = true })
+	r.discord.Inject(fakechat.CutSocket)
+	r.say("missed")
+	r.hears("missed")
+	equal(t, r.discord.Requests(fakediscord.Identify), 2)
+}
+
+func TestAForwardedMessageIsRead(t *testing.T) {
+	r := running(t)
+	r.openThread()
+	ben := r.discord.UserID("ben")
+	forward := func() {
+		r.discord.Forward("ana", "Keep the ferry, <@"+ben+">.", fakechat.File{Name: "notes.txt", Data: []byte("It runs all winter.")})
+	}
+	for _, send := range []func(){forward, func() { r.restart(forward) }} {
+		send()
+		text := r.event().Action.(chat.Text)
+		equal(t, text.Text, "Keep the ferry, @"+ben+".")
+		equal(t, text.Mentions, []chat.User{{ID: chat.UserID(ben), Name: "ben"}})
+		data, err := r.adapter.Fetch(r.ctx, text.Files[0], 100)
+		r.must(err)
+		equal(t, string(data), "It runs all winter.")
+	}
+}
+
+func TestWhatIsForwardedFollowsWhatIsTyped(t *testing.T) {
+	for payload, want := range map[string]string{
+		`{"content":"Mine:","message_snapshots":[{"message":{"content":"Keep it."}}]}`:                  "Mine:\n\nKeep it.",
+		`{"message_snapshots":[{"message":{"embeds":[{"description":"In a box."}]}}]}`:                  "In a box.",
+		`{"message_snapshots":[{"message":{"content":"See","embeds":[{"description":"A preview."}]}}]}`: "See",
+	} {
+		var m message
+		equal(t, json.Unmarshal([]byte(payload), &m), nil)
+		equal(t, m.text().Text, want)
 	}
 }
 

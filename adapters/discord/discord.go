@@ -6,8 +6,8 @@
 // joins its conversation's lane in inbox.go, since it must not overtake another.
 //
 // A delivery is rendered into posts (render.go, markup.go), which go to a
-// channel (send.go), a new private thread (thread.go) or an interaction's
-// private reply (reply.go).
+// channel (send.go), a person's private thread (thread.go), a DM (dm.go) or an
+// interaction's private reply (reply.go).
 //
 // discordgo speaks the gateway protocol and makes the requests. Its retries,
 // rate limiter, reconnection and payload types are not used: they can double a
@@ -37,6 +37,9 @@ type Config struct {
 	// Command is the slash command's name, by default "challenge". The one
 	// for staff has "-admin" added.
 	Command string
+	// Servers lists the ids, separated by commas, of further servers in which
+	// courses may start while the application is public.
+	Servers string
 	// Log defaults to no logging.
 	Log *slog.Logger
 }
@@ -45,19 +48,25 @@ type Config struct {
 type Adapter struct {
 	token   string
 	command string
+	servers []chat.SpaceID
 	log     *slog.Logger
 	api     *api
+	newDMs  *newDMs
 
 	channels memo[chat.ChannelID, channel]
 	dms      memo[chat.UserID, chat.ChannelID]
 	replies  memo[string, *reply] // by interaction id, while its token lasts
 	running  atomic.Pointer[run]
+
+	threadQueues memo[chat.ChannelID, *queue] // by the channel that the threads are to be under
+	openingByDM  memo[string, chat.ChannelID] // by delivery key, the DM that may have its first message already
 }
 
 var _ interface {
 	chat.Platform
 	chat.Fetcher
 	chat.Typist
+	chat.Gatekeeper
 } = (*Adapter)(nil)
 
 // New returns an Adapter. It makes no request.
@@ -65,6 +74,8 @@ func New(c Config) *Adapter {
 	token := strings.TrimPrefix(strings.TrimSpace(c.Token), "Bot ")
 	return &Adapter{
 		token:   token,
+		servers: parseServers(c.Servers),
+		newDMs:  limitNewDMs(),
 		command: cmp.Or(strings.TrimPrefix(c.Command, "/"), "challenge"),
 		log:     cmp.Or(c.Log, slog.New(slog.DiscardHandler)).With("platform", "discord"),
 		api:     newAPI(token, strings.TrimRight(cmp.Or(c.APIURL, discordOrigin), "/")),
@@ -77,12 +88,13 @@ func (*Adapter) Name() chat.PlatformName { return "discord" }
 // A run is one call of Run.
 type run struct {
 	*Adapter
-	host  chat.Host
-	app   string      // the application's id
-	self  chat.UserID // the bot's
-	names commandNames
-	stop  context.CancelCauseFunc
-	tasks tasks
+	host   chat.Host
+	app    string      // the application's id
+	self   chat.UserID // the bot's
+	public bool        // anyone can add the bot to a server
+	names  commandNames
+	stop   context.CancelCauseFunc
+	tasks  tasks
 }
 
 // Run registers the commands and passes events to the host until ctx ends. If
@@ -131,8 +143,7 @@ func (r *run) lasting(err error) bool {
 		r.stop(setup)
 		return true
 	}
-	_, refused := errors.AsType[*refusal](err)
-	return refused
+	return isRefusal(err)
 }
 
 // tasks are the goroutines that Run waits for. Unlike a bare WaitGroup it may

@@ -15,6 +15,7 @@ const (
 	codeUnknownMember       = 10007
 	codeUnknownMessage      = 10008
 	codeUnknownUser         = 10013
+	codeQuarantined         = 20026
 	codeOpeningDMsTooFast   = 40003
 	codeTooLarge            = 40005
 	codeAlreadyAcknowledged = 40060
@@ -39,6 +40,11 @@ func (r *refusal) Error() string {
 	return fmt.Sprintf("Discord answered %d (code %d) %s", r.status, r.code, r.message)
 }
 
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*refusal](err)
+	return refused
+}
+
 func hasCode(err error, codes ...int) bool {
 	r, ok := errors.AsType[*refusal](err)
 	return ok && slices.Contains(codes, r.code)
@@ -49,12 +55,18 @@ func hasStatus(err error, statuses ...int) bool {
 	return ok && slices.Contains(statuses, r.status)
 }
 
+const quarantineAlert = "Discord's anti-spam system has quarantined the bot (code 20026), so it cannot send a direct message to anyone new. " +
+	"Dialogues go on in threads. People with neither a thread nor an earlier direct message get reminders and notices at their next command. " +
+	"Whoever owns the bot's application can appeal at https://dis.gd/report."
+
 // remedy puts a refusal in words for someone in the chat.
 func (r *refusal) remedy() *chat.Error {
 	say := func(cause chat.Cause, text string) *chat.Error { return &chat.Error{Cause: cause, Text: text} }
 	switch r.code {
 	case codeDMsClosed, codeNoMutualServer:
 		return say(chat.Forbidden, "Discord would not deliver a direct message. To get them, open the server's menu, choose Privacy Settings and switch on Direct Messages.")
+	case codeQuarantined:
+		return &chat.Error{Cause: chat.Forbidden, Text: "Discord does not let the bot start direct messages at present.", Alert: quarantineAlert}
 	case codeUnknownChannel:
 		return say(chat.Gone, "That channel or thread has been deleted. Run the command again in a channel of the course.")
 	case codeUnknownMessage:

@@ -35,10 +35,11 @@ type gateway struct {
 
 // A link is one discordgo session, which may outlive several sockets.
 type link struct {
-	session *discordgo.Session
-	closed  chan struct{} // discordgo has let go of its socket
-	greeted atomic.Bool   // READY or RESUMED came over the present socket
-	dropped atomic.Bool   // the session was given up, and its events are stale
+	session   *discordgo.Session
+	resumeURL atomic.Pointer[string] // from the latest READY; nil before the first
+	closed    chan struct{}          // discordgo has let go of its socket
+	greeted   atomic.Bool            // READY or RESUMED came over the present socket
+	dropped   atomic.Bool            // the session was given up, and its events are stale
 }
 
 func newGateway(ctx context.Context, r *run) *gateway {
@@ -78,9 +79,10 @@ func (g *gateway) connect(ctx context.Context) error {
 	socket.cut(err)
 	greeted := g.link.greeted.Swap(false)
 	g.inbox.setConnected(false)
-	if socket.dialed.Load() && (!greeted || !g.link.released(ctx)) {
-		// The session is refused or stuck. A new one also lets Open see the
-		// close code, which discordgo hides once it is listening.
+	if !greeted || !g.link.released(ctx) {
+		// The session is out of reach, refused or stuck. A new one starts from
+		// the usual address. It also lets Open see the close code, which
+		// discordgo hides once it is listening.
 		g.link.dropped.Store(true)
 		g.link = nil
 	}
@@ -132,6 +134,9 @@ func (g *gateway) open(ctx context.Context, s *socket) error {
 	default:
 	}
 	session := g.link.session
+	if address := g.link.resumeURL.Load(); address != nil {
+		redirect(session, *address)
+	}
 	session.Dialer = &websocket.Dialer{NetDialContext: s.dial, Proxy: http.ProxyFromEnvironment, HandshakeTimeout: openTimeout}
 	opened := make(chan error, 1)
 	go func() { opened <- session.Open() }()
@@ -141,7 +146,6 @@ func (g *gateway) open(ctx context.Context, s *socket) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-time.After(pace.Silence(ctx, openTimeout)):
-		s.dialed.Store(true) // whatever it is stuck on, the session cannot be opened again
 		return errors.New("Discord's gateway did not finish its greeting")
 	}
 }
@@ -181,6 +185,12 @@ func explainClose(err error) error {
 func (g *gateway) dispatch(ctx context.Context, l *link, e *discordgo.Event) error {
 	switch e.Type {
 	case "READY":
+		var ready struct {
+			ResumeURL string `json:"resume_gateway_url"`
+		}
+		if json.Unmarshal(e.RawData, &ready) == nil && ready.ResumeURL != "" {
+			l.resumeURL.Store(&ready.ResumeURL)
+		}
 		g.inbox.catchUp()
 		fallthrough
 	case "RESUMED":

@@ -66,9 +66,9 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	if resp.StatusCode == http.StatusTooManyRequests {
 		defer resp.Body.Close()
-		return nil, busy(t.obey(bucket, resp))
+		return nil, busy(t.obey(pace.Now(req.Context()), bucket, resp))
 	}
-	t.observe(bucket, resp.Header)
+	t.observe(pace.Now(req.Context()), bucket, resp.Header)
 	return resp, nil
 }
 
@@ -87,10 +87,11 @@ func bucketOf(method, route string) string {
 }
 
 func (t *transport) admit(ctx context.Context, bucket string, exempt bool) error {
+	now := pace.Now(ctx)
 	t.mu.Lock()
-	wait := time.Until(t.holds[bucket])
+	wait := t.holds[bucket].Sub(now)
 	if !exempt {
-		wait = max(wait, time.Until(t.holds[everyRoute]))
+		wait = max(wait, t.holds[everyRoute].Sub(now))
 	}
 	t.mu.Unlock()
 	if wait > patience {
@@ -108,7 +109,7 @@ func (t *transport) admit(ctx context.Context, bucket string, exempt bool) error
 }
 
 // obey holds back what a 429 answer asks to, and returns for how long.
-func (t *transport) obey(bucket string, resp *http.Response) time.Duration {
+func (t *transport) obey(now time.Time, bucket string, resp *http.Response) time.Duration {
 	var body struct {
 		RetryAfter json.Number `json:"retry_after"`
 		Global     bool        `json:"global"`
@@ -118,13 +119,13 @@ func (t *transport) obey(bucket string, resp *http.Response) time.Duration {
 		bucket = everyRoute
 	}
 	wait := cmp.Or(seconds(body.RetryAfter.String()), seconds(resp.Header.Get("Retry-After")), time.Second)
-	t.hold(bucket, wait)
+	t.hold(now, bucket, wait)
 	return wait
 }
 
-func (t *transport) observe(bucket string, h http.Header) {
+func (t *transport) observe(now time.Time, bucket string, h http.Header) {
 	if h.Get("X-RateLimit-Remaining") == "0" {
-		t.hold(bucket, seconds(h.Get("X-RateLimit-Reset-After")))
+		t.hold(now, bucket, seconds(h.Get("X-RateLimit-Reset-After")))
 	}
 	if date, err := http.ParseTime(h.Get("Date")); err == nil {
 		t.mu.Lock()
@@ -133,10 +134,9 @@ func (t *transport) observe(bucket string, h http.Header) {
 	}
 }
 
-func (t *transport) hold(bucket string, wait time.Duration) {
+func (t *transport) hold(now time.Time, bucket string, wait time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	now := time.Now()
 	maps.DeleteFunc(t.holds, func(_ string, until time.Time) bool { return until.Before(now) })
 	if until := now.Add(wait); until.After(t.holds[bucket]) {
 		t.holds[bucket] = until

@@ -27,6 +27,7 @@ func block(kind chat.BlockKind, spans ...chat.Span) chat.Block {
 func TestMarkup(t *testing.T) {
 	text := func(s string) chat.Span { return chat.Span{Text: s} }
 	for want, b := range map[string]chat.Block{
+		`2\*3\*4 and a\*b + c\*d`:         block("", text("2*3*4 and a*b + c*d")),
 		"### Week 1":                      block(chat.Heading, text("Week 1")),
 		"> a\n> \n> b":                    block(chat.Quote, text("a\r\n\r\nb")),
 		"-# a\n-# b":                      block(chat.Note, text("a\nb")),

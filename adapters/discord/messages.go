@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/bwmarrin/discordgo"
 
@@ -18,6 +19,32 @@ func (m message) fromPerson() bool {
 	return !m.Author.Bot && (m.Type == discordgo.MessageTypeDefault || m.Type == discordgo.MessageTypeReply)
 }
 
+// text returns what a person sent, followed by what they forwarded with it.
+func (m message) text() chat.Text {
+	text := chat.Text{Message: m.ID}
+	parts := []message{m}
+	for _, f := range m.Forwarded {
+		if f.Message.Content == "" && len(f.Message.Embeds) > 0 { // a bot's message may be all embed
+			f.Message.Content = f.Message.Embeds[0].Description
+		}
+		parts = append(parts, f.Message)
+	}
+	var paragraphs []string
+	for _, part := range parts {
+		if part.Content != "" {
+			paragraphs = append(paragraphs, plain(part.Content))
+		}
+		for _, u := range part.Mentions {
+			text.Mentions = append(text.Mentions, u.person(u.Member))
+		}
+		for _, a := range part.Attachments {
+			text.Files = append(text.Files, a.file())
+		}
+	}
+	text.Text = strings.Join(paragraphs, "\n\n")
+	return text
+}
+
 // pass gives a message to the host if it belongs to a private conversation. It
 // does not return while the host refuses it, so that nothing overtakes it.
 func (r *run) pass(ctx context.Context, m message) {
@@ -26,14 +53,10 @@ func (r *run) pass(ctx context.Context, m message) {
 		if err != nil || !r.private(c) {
 			return err
 		}
-		text := chat.Text{Message: m.ID, Text: plain(m.Content)}
-		for _, u := range m.Mentions {
-			text.Mentions = append(text.Mentions, u.person(u.Member))
+		if c.Type == discordgo.ChannelTypeDM {
+			r.dms.keep(m.Author.ID, c.ID)
 		}
-		for _, a := range m.Attachments {
-			text.Files = append(text.Files, a.file())
-		}
-		e := chat.Event{ID: string(m.ID), At: madeAt(m.ID), Space: c.Guild, User: m.Author.person(m.Member), Action: text}
+		e := chat.Event{ID: string(m.ID), At: madeAt(m.ID), Space: c.Guild, User: m.Author.person(m.Member), Action: m.text()}
 		e.Channel, e.Conversation = r.place(c)
 		_, err = r.host.Handle(ctx, e)
 		return err

@@ -52,7 +52,7 @@ func (r *run) reply(id, token string, toAcknowledge bool) (*reply, bool) {
 	return rep, isNew
 }
 
-// sendInPlace answers an interaction, and sends by DM what its token no longer can.
+// sendInPlace answers an interaction, and sends as a private message what its token no longer can.
 func (r *run) sendInPlace(ctx context.Context, d chat.Delivery, posts []post) (chat.Sent, error) {
 	id, token, _ := strings.Cut(string(d.To.Token), ":")
 	rep, _ := r.reply(id, token, false)
@@ -65,7 +65,7 @@ func (r *run) sendInPlace(ctx context.Context, d chat.Delivery, posts []post) (c
 	if err != nil || shown == len(posts) {
 		return chat.Sent{}, err
 	}
-	return r.sendDM(ctx, d, posts[shown:])
+	return r.sendPrivately(ctx, d, posts[shown:])
 }
 
 // answer shows posts in place for as long as the token works, and returns how

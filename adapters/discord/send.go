@@ -47,11 +47,11 @@ func (r *run) send(ctx context.Context, d chat.Delivery) (chat.Sent, error) {
 	case d.Replace != "":
 		return r.replace(ctx, d)
 	case d.Open != "" && d.To.Channel != "":
-		return r.openThread(ctx, d)
+		return r.openConversation(ctx, d)
 	case d.To.Token != "" && d.Open == "":
 		return r.sendInPlace(ctx, d, postsOf(d))
 	case d.To.Channel == "":
-		return r.sendDM(ctx, d, postsOf(d))
+		return r.sendPrivately(ctx, d, postsOf(d))
 	}
 	sent, err := r.post(ctx, d.To.Channel, d, postsOf(d))
 	if err == nil && d.Archive {
@@ -61,7 +61,7 @@ func (r *run) send(ctx context.Context, d chat.Delivery) (chat.Sent, error) {
 }
 
 func postsOf(d chat.Delivery) []post {
-	posts := render(d.Message)
+	posts := render(fitFiles(d.Message))
 	for i := range posts {
 		posts[i].key = digest(fmt.Sprint(d.Key, " ", i), nonceLength)
 	}
@@ -71,19 +71,6 @@ func postsOf(d chat.Delivery) []post {
 func digest(text string, length int) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:])[:length]
-}
-
-func (r *run) sendDM(ctx context.Context, d chat.Delivery, posts []post) (chat.Sent, error) {
-	id, known := r.dms.get(d.To.User)
-	if !known {
-		var dm channel
-		if err := r.api.call(ctx, http.MethodPost, "users/@me/channels", map[string]chat.UserID{"recipient_id": d.To.User}, &dm); err != nil {
-			return chat.Sent{}, err
-		}
-		id, _ = r.dms.keep(d.To.User, dm.ID)
-		r.channels.keep(id, dm)
-	}
-	return r.post(ctx, id, d, posts)
 }
 
 // post writes posts in a channel, each once. Its nonce stops a post from being

@@ -1,7 +1,11 @@
 package discord
 
 import (
+	"archive/zip"
+	"bytes"
 	"fmt"
+	"io/fs"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -99,8 +103,9 @@ func TestRefusalsComeWithARemedy(t *testing.T) {
 	r.discord.DeletePost(0)
 	refused(edit, chat.Gone, "deleted")
 
+	r.discord.Configure(func(s *fakediscord.Settings) { s.MaxFile = 100 })
 	huge := r.delivery(r.general(), "Export")
-	huge.Message.Files = []chat.Attachment{{Name: "all.zip", Data: make([]byte, 10<<20+1)}}
+	huge.Message.Files = []chat.Attachment{{Name: "all.zip", Data: make([]byte, 101)}}
 	refused(huge, chat.TooLarge, "10 MiB")
 
 	thread := r.openThread()
@@ -131,6 +136,37 @@ func TestManyFilesAndButtons(t *testing.T) {
 	posts := r.discord.Posts()
 	equal(t, []int{len(posts), len(posts[0].Files), len(posts[1].Buttons)}, []int{2, 10, 25})
 	equal(t, posts[1].Files, []fakechat.File{{Name: "10.png", Data: []byte{10}, Alt: "A maze"}})
+}
+
+func TestALargeFileIsZippedAndIfNeedBeSplit(t *testing.T) {
+	noise := make([]byte, maxFile+1000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // it cannot fail
+	for name, c := range map[string]struct {
+		data  []byte
+		files []string
+		note  string
+	}{
+		"zipped": {bytes.Repeat([]byte("ana,75\n"), 2<<20), []string{"all.csv.zip"}, "it is zipped."},
+		"split":  {noise, []string{"all.csv.zip.001", "all.csv.zip.002"}, "cat all.csv.zip.0* > all.csv.zip"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := running(t)
+			d := r.delivery(r.list(), "Export")
+			d.Message.Files = []chat.Attachment{{Name: "all.csv", Data: c.data}}
+			r.send(d)
+			var names []string
+			var joined []byte
+			for _, f := range r.await(c.note).Files {
+				names, joined = append(names, f.Name), append(joined, f.Data...)
+			}
+			equal(t, names, c.files)
+			archive, err := zip.NewReader(bytes.NewReader(joined), int64(len(joined)))
+			r.must(err)
+			data, err := fs.ReadFile(archive, "all.csv")
+			r.must(err)
+			equal(t, bytes.Equal(data, c.data), true)
+		})
+	}
 }
 
 func TestALongPasteIsFetchedWithinItsLimit(t *testing.T) {

@@ -68,6 +68,11 @@ func (a *Adapter) Setup(applicationID string) string {
    %s
 %s
 5. Run "agon doctor" to check it all, then "agon serve", and type /%s list in a channel.
+
+While Public Bot is on, under Bot, anyone can add the bot to their own server.
+So that they cannot spend your model key, courses then start only in the first
+server to start one, in servers that have one already, and in those whose ids
+you list in AGON_DISCORD_SERVERS.
 `, portal, invitation(id), fill, a.command)
 }
 

@@ -37,6 +37,7 @@ func TestCheckAndStartNameTheFix(t *testing.T) {
 		"broken token": {func(r *rig) { r.renew("two\nlines") }, "Reset Token", true},
 		"wrong URL":    {func(r *rig) { r.adapter = New(Config{Token: "t", APIURL: r.discord.URL + "/api"}) }, "without /api", true},
 		"command name": {func(r *rig) { r.adapter.command = "My Bot" }, "AGON_COMMAND", true},
+		"server name":  {func(r *rig) { r.adapter.servers = parseServers("12, Example School") }, `holds "Example"`, true},
 		"intent":       {configure(func(s *fakediscord.Settings) { s.MessageContent = false }), "Privileged Gateway Intents", true},
 		"endpoint":     {configure(func(s *fakediscord.Settings) { s.Endpoint = "https://example.edu" }), "clear that field", true},
 		"permission":   {configure(func(s *fakediscord.Settings) { s.Permissions &^= 1 << 36 }), "lacks Create Private Threads", false},
@@ -58,6 +59,24 @@ func TestCheckAndStartNameTheFix(t *testing.T) {
 			} else if r.start(); !strings.Contains(r.logged(), c.want) {
 				t.Errorf("want %q in the log:\n%s", c.want, r.logged())
 			}
+		})
+	}
+}
+
+func TestAPublicApplicationAdmitsOnlyListedServers(t *testing.T) {
+	for _, public := range []bool{true, false} {
+		t.Run(fmt.Sprint(public), func(t *testing.T) {
+			r := newRig(t)
+			r.discord.Configure(func(s *fakediscord.Settings) { s.Public = public })
+			r.adapter = New(Config{Token: r.discord.Token, APIURL: r.discord.URL, Servers: " 11, 22"})
+			r.start()
+			listed, _ := r.adapter.Admits("22")
+			unlisted, advice := r.adapter.Admits("33")
+			equal(t, []bool{listed, unlisted, strings.Contains(advice, "33 to AGON_DISCORD_SERVERS")}, []bool{true, !public, public})
+			report := fmt.Sprint(r.adapter.Check(r.ctx))
+			equal(t, strings.Contains(report, "AGON_DISCORD_SERVERS"), public)
+			equal(t, strings.Contains(report, fakediscord.GuildID), true)
+			equal(t, strings.Contains(r.adapter.Setup(""), "AGON_DISCORD_SERVERS"), true)
 		})
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net"
-	"sync/atomic"
 	"time"
 )
 
@@ -15,7 +14,6 @@ type socket struct {
 	life    context.Context
 	cut     context.CancelCauseFunc
 	silence time.Duration
-	dialed  atomic.Bool
 }
 
 // probes have the kernel notice a lost network within eight seconds, which is
@@ -38,7 +36,6 @@ func (s *socket) dial(_ context.Context, network, address string) (net.Conn, err
 	if err != nil {
 		return nil, err
 	}
-	s.dialed.Store(true)
 	context.AfterFunc(s.life, func() { conn.Close() })
 	return watchedConn{conn, s}, nil
 }

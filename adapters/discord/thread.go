@@ -2,12 +2,15 @@ package discord
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/bwmarrin/discordgo"
 
 	"github.com/agon-chat/agon/adapters/internal/layout"
+	"github.com/agon-chat/agon/adapters/internal/pace"
 	"github.com/agon-chat/agon/bot/chat"
 )
 
@@ -18,40 +21,120 @@ const (
 	// room for about a thousand open ones, and writing in one reopens it.
 	idleMinutes = 24 * 60
 
+	// Discord does not document its limit on new threads. Bot authors report
+	// these figures, which serve only to tell when a queued thread will open.
+	threadsPerWindow = 50
+	threadWindow     = 5 * time.Minute
+	// shortHold is the longest wait for a thread that is better than a DM.
+	shortHold = 10 * time.Second
+
 	whoCanRead = "Other students cannot see this thread. The server's owner, its administrators and anyone with Manage Threads can."
 )
 
-// openThread makes a private thread for one person. Each step can be repeated.
-func (r *run) openThread(ctx context.Context, d chat.Delivery) (chat.Sent, error) {
-	thread, err := r.threadFor(ctx, d)
-	if err != nil {
-		return chat.Sent{}, err
+// openConversation finds a private place for one person: the thread that they
+// have, a new thread or, while Discord allows no more of those, a DM. Failing
+// all three, the delivery joins the queue for a thread. Each step can be repeated.
+func (r *run) openConversation(ctx context.Context, d chat.Delivery) (chat.Sent, error) {
+	if dm, began := r.openingByDM.get(d.Key); began {
+		if sent, err := r.openInDM(ctx, dm, d); !isRefusal(err) {
+			return sent, err
+		}
 	}
-	r.channels.keep(thread.ID, thread)
-	err = r.reopening(ctx, thread.ID, func() error {
-		return r.api.call(ctx, http.MethodPut, "channels/"+string(thread.ID)+"/thread-members/"+string(d.To.User), nil, nil)
-	})
-	if err != nil {
-		return chat.Sent{}, err
+	waiting, _ := r.threadQueues.keep(d.To.Channel, new(queue))
+	inThread := d
+	inThread.Message.Blocks = append(slices.Clip(d.Message.Blocks), chat.Block{Kind: chat.Note, Spans: []chat.Span{{Text: whoCanRead}}})
+	if sent, err := r.postInKnownThread(ctx, d, postsOf(inThread)); err != nil || sent.Channel != "" {
+		waiting.leave(d.Key)
+		return sent, err
 	}
-	d.Message.Blocks = append(slices.Clip(d.Message.Blocks), chat.Block{Kind: chat.Note, Spans: []chat.Span{{Text: whoCanRead}}})
-	return r.post(ctx, thread.ID, d, postsOf(d))
-}
 
-// threadFor creates the delivery's thread, unless an earlier attempt did.
-// Creation takes no nonce, so the name ends in a tag to know it by.
-func (r *run) threadFor(ctx context.Context, d chat.Delivery) (channel, error) {
+	// Creation takes no nonce, so the name ends in a tag by which a later attempt can find the thread.
 	name := layout.Clip(layout.Line(d.Open), maxThreadTitle) + " · " + digest(d.Key, threadTag)
-	if d.Again {
-		if thread, err := r.findThread(ctx, d.To.Channel, name); err != nil || thread.ID != "" {
-			return thread, err
+	if d.Again && !waiting.has(d.Key) { // a queued delivery is known to have made no thread
+		thread, err := r.findThread(ctx, d.To.Channel, name)
+		if err != nil {
+			return chat.Sent{}, err
+		}
+		if thread.ID != "" {
+			return r.postInThread(ctx, thread, d, postsOf(inThread))
 		}
 	}
 	var thread channel
 	err := r.api.call(ctx, http.MethodPost, "channels/"+string(d.To.Channel)+"/threads", discordgo.ThreadStart{
 		Name: name, Type: discordgo.ChannelTypeGuildPrivateThread, Invitable: false, AutoArchiveDuration: idleMinutes,
 	}, &thread)
-	return thread, err
+	if limit, ok := errors.AsType[*chat.Error](err); ok && limit.Cause == chat.Busy {
+		return r.openWithoutThread(ctx, d, waiting, limit.Wait)
+	}
+	waiting.leave(d.Key)
+	if err != nil {
+		return chat.Sent{}, err
+	}
+	return r.postInThread(ctx, thread, d, postsOf(inThread))
+}
+
+// openWithoutThread tries a DM, given that Discord makes no thread for the
+// time of hold. If that fails too, it queues the delivery for a thread.
+func (r *run) openWithoutThread(ctx context.Context, d chat.Delivery, waiting *queue, hold time.Duration) (chat.Sent, error) {
+	var (
+		dm   chat.ChannelID
+		sent chat.Sent
+		err  error
+	)
+	if hold > shortHold {
+		dm, err = r.dmFor(ctx, d)
+	}
+	if dm != "" {
+		sent, err = r.openInDM(ctx, dm, d)
+	}
+	if sent.Channel != "" || err != nil && !isRefusal(err) {
+		waiting.leave(d.Key)
+		return sent, err
+	}
+	queued := busy(waiting.join(pace.Now(ctx), d.Key, func(ahead int) time.Duration {
+		return hold + time.Duration(ahead/threadsPerWindow)*threadWindow
+	}))
+	if hasCode(err, codeQuarantined) {
+		queued.Alert = quarantineAlert
+	}
+	return chat.Sent{}, queued
+}
+
+// openInDM opens a conversation in a DM. After an unclear failure the next
+// attempt comes here too, so that the first message is not in two places.
+func (r *run) openInDM(ctx context.Context, dm chat.ChannelID, d chat.Delivery) (chat.Sent, error) {
+	r.openingByDM.keep(d.Key, dm)
+	sent, err := r.post(ctx, dm, d, postsOf(d))
+	if err == nil || isRefusal(err) {
+		r.openingByDM.forget(d.Key)
+	}
+	return sent, err
+}
+
+// postInKnownThread posts in the thread that the person already has. It returns
+// no channel and no error if they have none that takes the post.
+func (r *run) postInKnownThread(ctx context.Context, d chat.Delivery, posts []post) (chat.Sent, error) {
+	thread, err := r.knownChannel(ctx, d, discordgo.ChannelTypeGuildPrivateThread)
+	if thread.ID == "" {
+		return chat.Sent{}, err
+	}
+	sent, err := r.postInThread(ctx, thread, d, posts)
+	if isRefusal(err) {
+		return chat.Sent{}, nil
+	}
+	return sent, err
+}
+
+// postInThread first adds the person to the thread, which they may have left.
+func (r *run) postInThread(ctx context.Context, thread channel, d chat.Delivery, posts []post) (chat.Sent, error) {
+	r.channels.keep(thread.ID, thread)
+	err := r.reopening(ctx, thread.ID, func() error {
+		return r.api.call(ctx, http.MethodPut, "channels/"+string(thread.ID)+"/thread-members/"+string(d.To.User), nil, nil)
+	})
+	if err != nil {
+		return chat.Sent{}, err
+	}
+	return r.post(ctx, thread.ID, d, posts)
 }
 
 // findThread looks among the open threads, and then the latest archived ones.

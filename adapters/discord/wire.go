@@ -53,6 +53,9 @@ type message struct {
 	Mentions    []user                 `json:"mentions"`
 	Attachments []attachment           `json:"attachments"`
 	Flags       discordgo.MessageFlags `json:"flags"`
+	Forwarded   []struct {
+		Message message `json:"message"` // without an id or an author
+	} `json:"message_snapshots"`
 }
 
 type embed struct {

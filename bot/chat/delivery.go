@@ -37,6 +37,16 @@ type Delivery struct {
 	// Archive puts the conversation To.Channel away after Message, where the
 	// platform can. A later delivery reopens it.
 	Archive bool `json:"archive,omitempty"`
+
+	// Known lists the private conversations in which To.User has had messages
+	// from this course, the latest first. Where new ones are limited, the
+	// adapter uses one of these for Open, and in place of a DM.
+	Known []ChannelID `json:"-"`
+	// Confidential keeps the message out of any Known conversation that
+	// moderators can read.
+	Confidential bool `json:"confidential,omitempty"`
+	// Bulk marks one of many, such as a reminder, for which nobody is waiting.
+	Bulk bool `json:"bulk,omitempty"`
 }
 
 // Sent says where a delivery went: its first post, if it took several. It is
@@ -54,6 +64,9 @@ type Error struct {
 	Text string
 	// Wait is how long to hold off, when the Cause is Busy.
 	Wait time.Duration
+	// Alert, if set, is for the course's staff: it describes a fault that
+	// goes beyond this delivery.
+	Alert string
 }
 
 func (e *Error) Error() string { return e.Text }

@@ -19,8 +19,9 @@ type platformFlags struct {
 }
 
 type discordFlags struct {
-	DiscordToken  string `group:"Discord" env:"DISCORD_TOKEN" placeholder:"TOKEN" help:"The bot's token."`
-	DiscordAPIURL string `group:"Discord" env:"DISCORD_API_URL" name:"discord-api-url" placeholder:"URL" help:"Another endpoint, in place of https://discord.com."`
+	DiscordToken   string `group:"Discord" env:"DISCORD_TOKEN" placeholder:"TOKEN" help:"The bot's token."`
+	DiscordAPIURL  string `group:"Discord" env:"DISCORD_API_URL" name:"discord-api-url" placeholder:"URL" help:"Another endpoint, in place of https://discord.com."`
+	DiscordServers string `group:"Discord" env:"AGON_DISCORD_SERVERS" placeholder:"ID,…" help:"Further servers in which a public bot may start courses."`
 }
 
 // A remotePlatform has credentials that can be tried.
@@ -47,5 +48,5 @@ func (f platformFlags) platforms(command slashName, log *slog.Logger) ([]remoteP
 }
 
 func (f discordFlags) discord(command slashName, log *slog.Logger) *discord.Adapter {
-	return discord.New(discord.Config{Token: f.DiscordToken, APIURL: f.DiscordAPIURL, Command: string(command), Log: log})
+	return discord.New(discord.Config{Token: f.DiscordToken, APIURL: f.DiscordAPIURL, Servers: f.DiscordServers, Command: string(command), Log: log})
 }

@@ -42,8 +42,9 @@ type world struct {
 
 // A setup is what a test may vary.
 type setup struct {
-	data    string        // as AGON_DATA; the default is a new file
-	silence time.Duration // after which a socket counts as dead; the default is the adapter's
+	data       string        // as AGON_DATA; the default is a new file
+	silence    time.Duration // after which a socket counts as dead; the default is the adapter's
+	slowLimits bool          // new DMs are paced, and rate limits run out by the world's clock
 }
 
 // newWorld starts a bot on some platforms, and waits until they are ready.
@@ -93,7 +94,11 @@ func (w *world) start() {
 	}
 	w.bot = bot.New(cfg)
 
-	ctx := pace.With(context.Background(), pace.Override{Backoff: backoff, Silence: w.setup.silence, Unpaced: true})
+	override := pace.Override{Backoff: backoff, Silence: w.setup.silence, Unpaced: true}
+	if w.setup.slowLimits {
+		override.PaceDMs, override.Now = true, w.time
+	}
+	ctx := pace.With(context.Background(), override)
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	running.Go(func() {

@@ -3,21 +3,24 @@ package fakediscord
 import (
 	"net/http"
 	"strconv"
+	"time"
 )
 
 const (
-	guildName      = "Example School"
-	maxOpenThreads = 1000
+	guildName        = "Example School"
+	maxOpenThreads   = 1000
+	threadsPerWindow = 50
+	threadWindow     = 5 * time.Minute
 )
 
 func (s *Server) getGateway(request) answer {
-	return ok(object{"url": s.gatewayURL(), "shards": 1, "session_start_limit": object{
+	return ok(object{"url": s.socketURL("/gateway"), "shards": 1, "session_start_limit": object{
 		"total": 1000, "remaining": s.settings.Logins, "reset_after": 3600000, "max_concurrency": 1,
 	}})
 }
 
 func (s *Server) getApplication(request) answer {
-	app := object{"id": ApplicationID, "name": "Agon", "flags": 0, "interactions_endpoint_url": nil}
+	app := object{"id": ApplicationID, "name": "Agon", "flags": 0, "bot_public": s.settings.Public, "interactions_endpoint_url": nil}
 	if s.settings.MessageContent {
 		app["flags"] = 1 << 19
 	}
@@ -51,10 +54,14 @@ func (s *Server) openDM(r request) answer {
 	if err := r.decode(&body); err != nil || body.Recipient == "" {
 		return malformed("no recipient")
 	}
-	if p := s.users[body.Recipient]; p != nil {
-		return ok(p.dm.object())
+	p := s.users[body.Recipient]
+	switch {
+	case p == nil:
+		return refuse(http.StatusNotFound, 10013, "Unknown User")
+	case s.settings.Quarantined && len(p.dm.messages) == 0:
+		return refuse(http.StatusForbidden, 20026, "Your bot has been flagged by our anti-spam system for abusive behavior.")
 	}
-	return refuse(http.StatusNotFound, 10013, "Unknown User")
+	return ok(p.dm.object())
 }
 
 func (s *Server) createThread(r request, parent *channel) answer {
@@ -75,8 +82,18 @@ func (s *Server) createThread(r request, parent *channel) answer {
 	case s.openThreads >= maxOpenThreads:
 		return refuse(http.StatusBadRequest, 160006, "Maximum number of active threads reached")
 	}
+	now := s.now()
+	if !now.Before(s.windowEnds) {
+		s.windowEnds, s.threadsInWindow = now.Add(threadWindow), 0
+	}
+	if s.settings.LimitThreads && s.threadsInWindow >= threadsPerWindow {
+		return answer{status: http.StatusTooManyRequests, body: object{
+			"message": "The resource is being rate limited.", "retry_after": s.windowEnds.Sub(now).Seconds(), "global": false,
+		}}
+	}
+	s.threadsInWindow++
 	s.openThreads++
-	return answer{status: http.StatusCreated, body: s.addChannel(&channel{kind: privateThread, name: body.Name, parent: parent}).object()}
+	return answer{status: http.StatusCreated, body: s.addChannel(&channel{kind: privateThread, name: body.Name, parent: parent, guild: parent.guild}).object()}
 }
 
 func (s *Server) addMember(r request, c *channel) answer {
@@ -89,6 +106,7 @@ func (s *Server) addMember(r request, c *channel) answer {
 	case c.archived:
 		return isArchived
 	case c.reader == p:
+		p.thread = c
 		return noContent
 	case c.reader != nil:
 		return malformed("%s was added to the private thread of %s", p.name, c.reader.name)
@@ -110,10 +128,11 @@ func (s *Server) editThread(r request, c *channel) answer {
 }
 
 func (s *Server) activeThreads(r request) answer {
-	if r.PathValue("guild_id") != GuildID {
+	guild := r.PathValue("guild_id")
+	if guild != GuildID && guild != OtherGuildID {
 		return refuse(http.StatusNotFound, 10004, "Unknown Guild")
 	}
-	return s.threads(func(c *channel) bool { return !c.archived })
+	return s.threads(func(c *channel) bool { return !c.archived && c.guild == guild })
 }
 
 func (s *Server) archivedThreads(_ request, parent *channel) answer {

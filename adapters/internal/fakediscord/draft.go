@@ -77,7 +77,7 @@ func within(text string, least, most int) bool {
 // readDraft returns a message that Discord would take, or else its refusal.
 func (s *Server) readDraft(r request, body []byte) (draft, *answer) {
 	d := draft{files: r.files}
-	if slices.ContainsFunc(d.files, func(f fakechat.File) bool { return len(f.Data) > maxFile }) {
+	if slices.ContainsFunc(d.files, func(f fakechat.File) bool { return len(f.Data) > s.settings.MaxFile }) {
 		return d, &tooLarge
 	}
 	if err := json.Unmarshal(body, &d); err != nil {

@@ -4,7 +4,8 @@
 // It shares no code with the adapter or with discordgo, so that a mistake in
 // one cannot hide in the other. One lock guards the whole world; reading a
 // request, checking it against the schema and writing to sockets happen outside
-// it. It enforces no request rate, and answers 429 only when told to.
+// it. It enforces no request rate. It answers 429 when told to, and past the
+// limit on new threads if [Settings] has that on.
 package fakediscord
 
 import (
@@ -21,9 +22,14 @@ import (
 const (
 	// ApplicationID is also the id of the bot's user.
 	ApplicationID = "1100000000000000001"
-	// GuildID is the id of the one server.
+	// GuildID is the id of the school's server.
 	GuildID = "1100000000000000002"
+	// OtherGuildID is the id of a stranger's server, which has only the channel [Elsewhere].
+	OtherGuildID = "1100000000000000004"
 )
+
+// Elsewhere is the channel of a stranger's server.
+const Elsewhere fakechat.Channel = "elsewhere"
 
 // Settings are what the developer portal and the server's roles decide.
 type Settings struct {
@@ -31,6 +37,11 @@ type Settings struct {
 	Endpoint       string // the Interactions Endpoint URL
 	Permissions    uint64 // the bot's; zero if it was never invited
 	Logins         int    // Identifies left today
+	Public         bool   // anyone can add the bot to a server
+	LimitThreads   bool   // 50 threads can be made in 5 minutes
+	Quarantined    bool   // the bot can open no DM that it has not opened before
+	ResumeDown     bool   // the host at resume_gateway_url takes no connections
+	MaxFile        int    // in bytes
 }
 
 // A Server is a fake Discord.
@@ -66,7 +77,7 @@ func New(o fakechat.Options) *Server {
 	s := &Server{
 		Token:        base64.RawURLEncoding.EncodeToString([]byte(ApplicationID)) + ".fake.not-a-real-token",
 		now:          o.Now,
-		settings:     Settings{MessageContent: true, Permissions: 360777370624, Logins: 1000},
+		settings:     Settings{MessageContent: true, Permissions: 360777370624, Logins: 1000, Public: true, MaxFile: 10 << 20},
 		failures:     map[string][]fakechat.Fault{},
 		requests:     map[string]int{},
 		world:        newWorld(),
@@ -144,7 +155,7 @@ func (s *Server) InterruptGreeting() {
 	s.interrupt = true
 }
 
-// Requests counts the requests on a route so far, or the [Identify] frames.
+// Requests counts the requests on a route so far, or the [Identify] or [Resume] frames.
 func (s *Server) Requests(route string) int {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -12,8 +12,14 @@ import (
 	"github.com/agon-chat/agon/adapters/internal/fakechat"
 )
 
-// Identify stands for the gateway's Identify frame in [Server.Requests].
-const Identify = "IDENTIFY"
+// These stand for the gateway's frames in [Server.Requests].
+const (
+	Identify = "IDENTIFY"
+	Resume   = "RESUME"
+)
+
+// resumePath is where resume_gateway_url leads.
+const resumePath = "/resume"
 
 const (
 	opHeartbeat      = 1
@@ -105,8 +111,12 @@ func (s *Server) connected() bool {
 func (s *Server) review() { s.ready.Set(s.commands != nil && s.connected()) }
 
 func (s *Server) serveGateway(w http.ResponseWriter, r *http.Request) {
+	forResume := strings.HasPrefix(r.URL.Path, resumePath)
+	if r.FormValue("v") != "9" || r.FormValue("encoding") != "json" {
+		s.Violate("gateway: the address lacks the version or the encoding")
+	}
 	s.mu.Lock()
-	offline := s.offline
+	offline := s.offline || forResume && s.settings.ResumeDown
 	s.mu.Unlock()
 	if offline {
 		http.Error(w, "offline", http.StatusServiceUnavailable)
@@ -129,7 +139,7 @@ func (s *Server) serveGateway(w http.ResponseWriter, r *http.Request) {
 	for err == nil {
 		var f frame
 		if err = conn.ReadJSON(&f); err == nil && !k.mute.Load() {
-			s.receive(k, f)
+			s.receive(k, f, forResume)
 		}
 	}
 	s.mu.Lock()
@@ -149,7 +159,7 @@ type login struct {
 	Seq     int    `json:"seq"`
 }
 
-func (s *Server) receive(k *socket, f frame) {
+func (s *Server) receive(k *socket, f frame, forResume bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer s.review()
@@ -168,7 +178,11 @@ func (s *Server) receive(k *socket, f frame) {
 		k.close(closeUnknownOp)
 	case s.revoked || strings.TrimPrefix(l.Token, "Bot ") != s.Token:
 		k.close(closeBadToken)
+	case f.Op == opResume && !forResume:
+		s.Violate("gateway: a Resume did not go to resume_gateway_url")
+		k.send(frame{Op: opInvalidSession, Data: encode(false)})
 	case f.Op == opResume:
+		s.requests[Resume]++
 		s.resume(k, l)
 	default:
 		s.identify(k, l)
@@ -197,7 +211,7 @@ func (s *Server) identify(k *socket, l login) {
 	n := &session{id: decimal(s.newID()), intents: l.Intents, socket: k}
 	s.sessions[n.id], k.session = n, n
 	n.dispatch("READY", encode(object{
-		"v": 9, "session_id": n.id, "resume_gateway_url": s.gatewayURL(), "user": botUser,
+		"v": 9, "session_id": n.id, "resume_gateway_url": s.socketURL(resumePath), "user": botUser,
 		"application": object{"id": ApplicationID}, "guilds": []object{{"id": GuildID, "unavailable": true}},
 	}))
 	n.dispatch("GUILD_CREATE", encode(object{"id": GuildID, "name": guildName}))
@@ -221,4 +235,6 @@ func (s *Server) resume(k *socket, l login) {
 	n.dispatch("RESUMED", encode(object{}))
 }
 
-func (s *Server) gatewayURL() string { return "ws" + strings.TrimPrefix(s.URL, "http") + "/gateway" }
+func (s *Server) socketURL(path string) string {
+	return "ws" + strings.TrimPrefix(s.URL, "http") + path
+}

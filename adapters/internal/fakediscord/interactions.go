@@ -69,7 +69,7 @@ func (s *Server) begin(i *interaction, data object) (*interaction, error) {
 	} else {
 		member := i.who.permitted()
 		member["user"] = i.who.user()
-		event["guild_id"], event["member"] = GuildID, member
+		event["guild_id"], event["member"] = i.channel.guild, member
 	}
 	if i.source != nil {
 		event["message"] = s.object(i.source, true)

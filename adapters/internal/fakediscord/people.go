@@ -99,6 +99,21 @@ func (s *Server) SayIn(who fakechat.Person, where fakechat.Channel, text string,
 	return nil
 }
 
+// Forward forwards a message from a shared channel to the person's newest thread, or else their DM.
+func (s *Server) Forward(who fakechat.Person, text string, files ...fakechat.File) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := s.person(who)
+	original := s.newMessage(s.place(p, "general"))
+	original.content = text
+	for _, f := range files {
+		original.attachments = append(original.attachments, s.store(f))
+	}
+	m := s.newMessage(s.place(p, fakechat.Private))
+	m.author, m.forwarded, m.flags = p, original, flagHasSnapshot
+	s.publish(m)
+}
+
 // SayFor writes in the newest thread of owner, as a moderator could.
 func (s *Server) SayFor(who, owner fakechat.Person, text string) {
 	s.mu.Lock()

@@ -18,6 +18,8 @@ const (
 	History       = "GET /channels/{channel_id}/messages"
 	Typing        = "POST /channels/{channel_id}/typing"
 	CreateThread  = "POST /channels/{channel_id}/threads"
+	OpenDM        = "POST /users/@me/channels"
+	ActiveThreads = "GET /guilds/{guild_id}/threads/active"
 	AddMember     = "PUT /channels/{channel_id}/thread-members/{user_id}"
 	Callback      = "POST /interactions/{interaction_id}/{interaction_token}/callback"
 	FollowUp      = "POST /webhooks/{webhook_id}/{webhook_token}"
@@ -25,10 +27,7 @@ const (
 	Register      = "PUT /applications/{application_id}/commands"
 )
 
-const (
-	maxRequest = 25 << 20
-	maxFile    = 10 << 20
-)
+const maxRequest = 25 << 20
 
 type request struct {
 	*http.Request
@@ -67,13 +66,13 @@ var (
 
 func (s *Server) routes(specs string) http.Handler {
 	handlers := map[string]func(request) answer{
-		"GET /gateway":             s.getGateway,
-		"GET /gateway/bot":         s.getGateway,
-		"GET /applications/@me":    s.getApplication,
-		"GET /users/@me":           func(request) answer { return ok(botUser) },
-		"GET /users/@me/guilds":    s.getGuilds,
-		"POST /users/@me/channels": s.openDM,
-		Register:                   s.register,
+		"GET /gateway":          s.getGateway,
+		"GET /gateway/bot":      s.getGateway,
+		"GET /applications/@me": s.getApplication,
+		"GET /users/@me":        func(request) answer { return ok(botUser) },
+		"GET /users/@me/guilds": s.getGuilds,
+		OpenDM:                  s.openDM,
+		Register:                s.register,
 
 		"GET /channels/{channel_id}":   s.inChannel(func(_ request, c *channel) answer { return ok(c.object()) }),
 		"PATCH /channels/{channel_id}": s.inChannel(s.editThread),
@@ -84,7 +83,7 @@ func (s *Server) routes(specs string) http.Handler {
 		CreateThread:                   s.inChannel(s.createThread),
 		AddMember:                      s.inChannel(s.addMember),
 
-		"GET /guilds/{guild_id}/threads/active":               s.activeThreads,
+		ActiveThreads: s.activeThreads,
 		"GET /channels/{channel_id}/threads/archived/private": s.inChannel(s.archivedThreads),
 
 		Callback:     s.callback,
@@ -100,6 +99,7 @@ func (s *Server) routes(specs string) http.Handler {
 		mux.Handle(method+" /api/v9"+path, s.serve(route, bodyCheck(specs, method, path), handle))
 	}
 	mux.HandleFunc("GET /gateway/", s.serveGateway)
+	mux.HandleFunc("GET "+resumePath+"/", s.serveGateway)
 	mux.HandleFunc("GET /attachments/{id}", s.serveFile)
 	mux.HandleFunc("/api/v9/", func(w http.ResponseWriter, r *http.Request) {
 		s.Violate("no such route: %s %s", r.Method, r.URL.Path)

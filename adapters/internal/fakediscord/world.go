@@ -18,6 +18,12 @@ const (
 	privateThread = 12
 )
 
+// The marks of a forwarded message.
+const (
+	referenceForward = 1
+	flagHasSnapshot  = 1 << 14
+)
+
 const snowflakeEpoch = 1420070400000
 
 // A world is the server's people and what has been said in it.
@@ -31,6 +37,9 @@ type world struct {
 	posted      map[int]*message         // by index in the log
 	buttons     map[buttonKey][]*message // oldest first
 	files       map[string][]byte        // by attachment id
+
+	windowEnds      time.Time // of the limit on new threads
+	threadsInWindow int
 }
 
 func newWorld() world {
@@ -57,6 +66,7 @@ type person struct {
 
 type channel struct {
 	id        string
+	guild     string // empty for a DM
 	kind      int
 	name      string
 	parent    *channel
@@ -77,6 +87,7 @@ type message struct {
 	embeds      []embed
 	components  []component
 	attachments []object
+	forwarded   *message // what a person forwarded, in place of any content of their own
 	flags       int
 	index       int // in the log; -1 if it is not there
 	deleted     bool
@@ -110,7 +121,11 @@ func (s *Server) place(p *person, name fakechat.Channel) *channel {
 	switch {
 	case name != fakechat.Private:
 		if s.named[name] == nil {
-			s.named[name] = s.addChannel(&channel{kind: textChannel, name: string(name)})
+			guild := GuildID
+			if name == Elsewhere {
+				guild = OtherGuildID
+			}
+			s.named[name] = s.addChannel(&channel{kind: textChannel, name: string(name), guild: guild})
 		}
 		return s.named[name]
 	case p.thread != nil:
@@ -152,7 +167,7 @@ func (p *person) permitted() object {
 func (c *channel) object() object {
 	o := object{"id": c.id, "type": c.kind}
 	if c.kind != dmChannel {
-		o["guild_id"], o["name"], o["parent_id"] = GuildID, c.name, "1100000000000000003" // a category
+		o["guild_id"], o["name"], o["parent_id"] = c.guild, c.name, "1100000000000000003" // a category
 	}
 	if c.kind == privateThread {
 		o["parent_id"], o["owner_id"] = c.parent.id, ApplicationID
@@ -170,15 +185,25 @@ func (s *Server) object(m *message, contentAllowed bool) object {
 	if m.author == nil {
 		return o
 	}
-	mentions := []object{}
-	for _, p := range s.mentioned(m.content) {
-		mentions = append(mentions, p.user())
-	}
-	o["author"], o["mentions"] = m.author.user(), mentions
+	o["author"], o["mentions"] = m.author.user(), s.mentions(m.content)
 	if !contentAllowed && m.channel.kind != dmChannel {
 		o["content"], o["attachments"] = "", []object{}
+	} else if f := m.forwarded; f != nil {
+		o["message_reference"] = object{"type": referenceForward, "channel_id": f.channel.id, "message_id": decimal(f.id)}
+		o["message_snapshots"] = []object{{"message": object{
+			"type": 0, "content": f.content, "embeds": orEmpty(f.embeds), "attachments": orEmpty(f.attachments),
+			"mentions": s.mentions(f.content), "timestamp": f.at.UTC(), "flags": 0,
+		}}}
 	}
 	return o
+}
+
+func (s *Server) mentions(text string) []object {
+	users := []object{}
+	for _, p := range s.mentioned(text) {
+		users = append(users, p.user())
+	}
+	return users
 }
 
 func (s *Server) mentioned(text string) []*person {
@@ -213,7 +238,7 @@ func (s *Server) publish(m *message) {
 		}
 		o := s.object(m, intents&intentContent != 0)
 		if c.kind != dmChannel {
-			o["guild_id"], o["member"] = GuildID, m.author.member()
+			o["guild_id"], o["member"] = c.guild, m.author.member()
 		}
 		return o
 	})

@@ -21,6 +21,10 @@ type Override struct {
 	Silence time.Duration
 	// Unpaced lifts the adapter's own rate limits. A 429 is still obeyed.
 	Unpaced bool
+	// PaceDMs keeps the limit on new DMs in spite of Unpaced.
+	PaceDMs bool
+	// Now is the clock by which rate limits run out.
+	Now func() time.Time
 }
 
 type overrideKey struct{}
@@ -42,6 +46,17 @@ func Silence(ctx context.Context, usual time.Duration) time.Duration {
 
 // Unpaced reports whether the adapter's own rate limits are lifted.
 func Unpaced(ctx context.Context) bool { return from(ctx).Unpaced }
+
+// PacesDMs reports whether the adapter's own limit on new DMs applies.
+func PacesDMs(ctx context.Context) bool { return !from(ctx).Unpaced || from(ctx).PaceDMs }
+
+// Now tells the time by which rate limits run out.
+func Now(ctx context.Context) time.Time {
+	if now := from(ctx).Now; now != nil {
+		return now()
+	}
+	return time.Now()
+}
 
 const (
 	firstWait   = time.Second

@@ -61,7 +61,7 @@ func (kinds Kinds) remind(s *course.Scope, id course.ActivityID) error {
 		}
 		reminded.Put(s.Tx, key, reminder{Activity: id, Sent: s.Now})
 		m := view.Say("A reminder: *%s* closes %s.", a.Title, s.Date(terms.Closes)).Note("%s · %s", s.Course.Title, standing.Text)
-		s.Send(outbox.Letter{To: chat.Address{User: p.User}, Message: standing.offer(m), Bulk: true})
+		s.Send(outbox.Letter{To: chat.Address{User: p.User}, Message: standing.offer(m), Bulk: true, Expires: terms.Closes})
 	}
 	planReminder(s, a, true)
 	return nil

@@ -37,7 +37,8 @@ func (c *Call) conclude(canOpenForm bool) chat.Answer {
 }
 
 func (c *Call) send(m *view.Message) {
-	outbox.Send(c.Tx, c.Now, outbox.Letter{Platform: c.Course.Platform, Course: c.Course.ID, To: c.ReplyTo, Message: m})
+	forStaff := c.command != nil && c.command.Admin()
+	outbox.Send(c.Tx, c.Now, outbox.Letter{Platform: c.Course.Platform, Course: c.Course.ID, To: c.ReplyTo, Message: m, Confidential: forStaff})
 }
 
 func (c *Call) bind(a view.Action) chat.ActionID {

@@ -16,6 +16,11 @@ func (c *Call) enter(chosen int64) error {
 	if err != nil {
 		return err
 	}
+	if c.mayFound() && (found.ID == 0 || found.Draft) {
+		if err := course.MayStart(c.Tx, c.Platform, c.ReplyTo.Space); err != nil {
+			return err
+		}
+	}
 	switch {
 	case found.ID == 0 && c.mayFound():
 		found = course.Found(c.Tx, c.Course.Platform, c.ReplyTo.Space, c.Channel)

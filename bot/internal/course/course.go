@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/view"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -89,6 +90,23 @@ func Found(tx *store.Tx, p chat.PlatformName, space chat.SpaceID, channel chat.C
 	bySpace.Put(tx, store.K(string(p), string(space)).Int(c.ID), c.ID)
 	courses.Put(tx, store.K().Int(c.ID), c)
 	return c
+}
+
+// MayStart returns a refusal if the platform keeps courses out of a space. It
+// cannot keep them out of one that has a course, or of the first to start one.
+func MayStart(tx *store.Tx, p chat.Platform, space chat.SpaceID) error {
+	gatekeeper, guarded := p.(chat.Gatekeeper)
+	if !guarded {
+		return nil
+	}
+	admitted, advice := gatekeeper.Admits(space)
+	if admitted || len(InSpace(tx, p.Name(), space)) > 0 {
+		return nil
+	}
+	if onPlatform := getAll(tx, bySpace.All(tx, store.K(string(p.Name())))); len(onPlatform) == 0 {
+		return nil
+	}
+	return view.Refuse("No course can be started here. %s", advice)
 }
 
 // DefaultTitle is the title of a course that was given none.

@@ -120,7 +120,10 @@ func (s *Scope) Send(l outbox.Letter) {
 	outbox.Send(s.Tx, s.Now, l)
 }
 
-// Tell sends a person a DM.
+// ConversationTitle names a person's private conversation, which serves all that they do in a course.
+const ConversationTitle = "Private conversation"
+
+// Tell sends a person a private message.
 func (s *Scope) Tell(user chat.UserID, m *view.Message) {
 	s.Send(outbox.Letter{To: chat.Address{User: user}, Message: m})
 }
@@ -129,7 +132,7 @@ func (s *Scope) Tell(user chat.UserID, m *view.Message) {
 func (s *Scope) TellStaff(m *view.Message) {
 	signed := new(view.Message).Append(m).Note("%s", s.Course.Title)
 	for _, p := range s.Staff() {
-		s.Tell(p.User, signed)
+		s.Send(outbox.Letter{To: chat.Address{User: p.User}, Message: signed, Confidential: true})
 	}
 }
 

@@ -10,10 +10,11 @@ import (
 	"github.com/agon-chat/agon/store"
 )
 
-// Erase deletes a person's buttons and kept letters in one course, and
-// others' that are about them, such as the notice of an appeal.
+// Erase deletes a person's buttons, kept letters and known conversations in one
+// course, and others' buttons and letters that are about them, such as the notice of an appeal.
 func Erase(tx *store.Tx, p chat.PlatformName, course int64, user chat.UserID) {
 	kept.DeleteAll(tx, personKey(p, user).Int(course))
+	known.Delete(tx, personKey(p, user).Int(course))
 	for key, k := range kept.Scan(tx, store.K(string(p))) {
 		about := func(b chat.Button) bool {
 			a, _ := Action(tx, p, k.Envelope.Delivery.To.User, b.ID)

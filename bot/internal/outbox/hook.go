@@ -19,7 +19,7 @@ type Callback struct {
 	Payload json.RawMessage `json:"payload"`
 }
 
-// With returns the value for Letter.Then.
+// With returns the value for Letter.Then or Letter.Delayed.
 func (h Hook[P]) With(payload P) *Callback {
 	data, err := json.Marshal(payload)
 	if err != nil {
@@ -34,6 +34,7 @@ type Result struct {
 	At     time.Time
 	Sent   chat.Sent
 	Failed *chat.Error // why it was given up, if it was
+	Due    time.Time   // for Letter.Delayed: when the letter is expected to go
 }
 
 // A Listener serves one Hook.

@@ -39,7 +39,10 @@ func SendKept(tx *store.Tx, now time.Time, p chat.PlatformName, to chat.Address)
 			continue
 		}
 		kept.Delete(tx, key)
-		k.Envelope.Delivery = chat.Delivery{To: to, Message: k.Envelope.Delivery.Message}
+		if k.Envelope.expired(now) {
+			continue
+		}
+		k.Envelope.Delivery = chat.Delivery{To: to, Message: k.Envelope.Delivery.Message, Confidential: k.Envelope.Delivery.Confidential}
 		k.Envelope.queue(tx, now, laneTo(p, k.Course, to))
 		if sent++; sent == keptAtOnce {
 			return

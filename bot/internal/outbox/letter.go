@@ -25,10 +25,11 @@ type Letter struct {
 	To      chat.Address
 	Message *view.Message
 
-	// Open, Replace and Archive are as in chat.Delivery.
-	Open    string
-	Replace chat.MessageID
-	Archive bool
+	// Open, Replace, Archive and Confidential are as in chat.Delivery.
+	Open         string
+	Replace      chat.MessageID
+	Archive      bool
+	Confidential bool
 
 	// Bulk marks one of many, such as a reminder, that must not hold up
 	// those for which someone is waiting.
@@ -37,6 +38,10 @@ type Letter struct {
 	// delivered is then its business; otherwise the outbox keeps it for the
 	// person's next command.
 	Then *Callback
+	// Delayed, if set, is called once if a rate limit holds the letter up for long.
+	Delayed *Callback
+	// Expires, if set, is when to drop the letter if it is still unsent. Then is not called.
+	Expires time.Time
 }
 
 // An envelope is a stored Letter.
@@ -44,8 +49,12 @@ type envelope struct {
 	Platform chat.PlatformName `json:"platform"`
 	Delivery chat.Delivery     `json:"delivery"`
 	Then     *Callback         `json:"then,omitempty"`
+	Delayed  *Callback         `json:"delayed,omitempty"`
+	Expires  time.Time         `json:"expires,omitzero"`
 	Kept     bool              `json:"kept,omitempty"` // it has failed once, and is not kept again
 }
+
+func (e envelope) expired(now time.Time) bool { return !e.Expires.IsZero() && !now.Before(e.Expires) }
 
 const sendJob job.Kind[envelope] = "send"
 
@@ -60,19 +69,23 @@ func Bulk(p chat.PlatformName) job.Pool { return job.Pool("bulk/" + p) }
 
 // Send queues a letter. Letters to one Address arrive in order.
 func Send(tx *store.Tx, now time.Time, l Letter) {
-	e := envelope{Platform: l.Platform, Then: l.Then, Delivery: chat.Delivery{
-		To:      l.To,
-		Message: chat.Message{Blocks: l.Message.Blocks, Files: l.Message.Files, Buttons: bindAll(tx, now, l)},
-		Open:    l.Open,
-		Replace: l.Replace,
-		Archive: l.Archive,
+	e := envelope{Platform: l.Platform, Then: l.Then, Delayed: l.Delayed, Expires: l.Expires, Delivery: chat.Delivery{
+		To:           l.To,
+		Message:      chat.Message{Blocks: l.Message.Blocks, Files: l.Message.Files, Buttons: bindAll(tx, now, l)},
+		Open:         l.Open,
+		Replace:      l.Replace,
+		Archive:      l.Archive,
+		Confidential: l.Confidential,
+		Bulk:         l.Bulk,
 	}}
 	lane := laneTo(l.Platform, l.Course, l.To)
 	if l.Bulk {
 		lane.Pool = Bulk(l.Platform)
 	}
-	if l.Open != "" { // not behind everyone else's, in the channel it is opened under
-		lane.Name = store.K("user", string(l.To.User))
+	if l.Open != "" {
+		// Opening may wait minutes for a rate limit. In a lane of its own it
+		// holds up neither the channel's posts nor the person's DMs.
+		lane.Name = store.K("open", string(l.To.Channel), string(l.To.User))
 	}
 	e.queue(tx, now, lane)
 }

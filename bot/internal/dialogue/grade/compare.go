@@ -71,7 +71,7 @@ func (r regrading) show(s *course.Scope) {
 		m.Line("Nothing has changed yet.").File(string(r.Assignment)+"-regrade.csv", comparison(append(graded, failed...)))
 		m.Offer("Apply", chat.Primary, r.action("apply")).Offer("Discard", chat.Plain, r.action("discard"))
 	}
-	s.Send(outbox.Letter{To: r.ReplyTo, Message: m})
+	s.Send(outbox.Letter{To: r.ReplyTo, Message: m, Confidential: true})
 }
 
 func sideBySide(pairs []pair) *view.Message {

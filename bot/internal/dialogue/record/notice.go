@@ -1,6 +1,8 @@
 package record
 
 import (
+	"slices"
+
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/outbox"
@@ -24,9 +26,16 @@ func (at *Attempt) Address() chat.Address {
 func (at *Attempt) Tell(s *course.Scope, m *view.Message, bulk bool) {
 	l := outbox.Letter{To: at.Address(), Message: m, Bulk: bulk}
 	if at.Line.Conversation != "" {
-		l.Archive, l.Then = !at.UnderWay(), noticeHook.With(notice{at.Ref, m})
+		l.Archive, l.Then = at.MayArchive(s), noticeHook.With(notice{at.Ref, m})
 	}
 	s.Send(l)
+}
+
+// MayArchive reports whether the session has ended, and no live dialogue of the
+// student's may be using its conversation.
+func (at *Attempt) MayArchive(s *course.Scope) bool {
+	otherLive := func(seat Seat) bool { return seat.Live && seat.Course == s.Course.ID && seat.ID != at.ID }
+	return !at.UnderWay() && !slices.ContainsFunc(SeatsOf(s.Tx, s.Course.Platform, at.User), otherLive)
 }
 
 // Listener redirects what [Attempt.Tell] could not deliver.

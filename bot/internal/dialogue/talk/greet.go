@@ -3,6 +3,7 @@ package talk
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/course"
@@ -25,7 +26,10 @@ type greeting struct {
 	Paused string `json:"paused,omitempty"` // the title of the dialogue that was left for this one
 }
 
-const greetingHook outbox.Hook[greeting] = "dialogue.greeting"
+const (
+	greetingHook outbox.Hook[greeting] = "dialogue.greeting"
+	delayHook    outbox.Hook[greeting] = "dialogue.greeting.delayed"
+)
 
 func greet(s *course.Scope, at *record.Attempt, g greeting) {
 	g.Ref, g.Opens, at.Line.Greeting = at.Ref, at.Line.Conversation == "", true
@@ -34,7 +38,8 @@ func greet(s *course.Scope, at *record.Attempt, g greeting) {
 		l.Message = briefing(s, at)
 	}
 	if g.Opens {
-		l.To.Channel, l.Open = s.Course.Channel, at.Title
+		l.To.Channel, l.Open = s.Course.Channel, course.ConversationTitle
+		l.Delayed = delayHook.With(g)
 	}
 	if g.Opens && !g.Anew {
 		at.Session.ForgiveGap(s.Now)
@@ -73,6 +78,22 @@ func whereItStands(s *course.Scope, at *record.Attempt) *view.Message {
 	return m.Note("%s", report.Clock(at.Session, s.Now))
 }
 
+// explainDelay tells a student when their conversation will open.
+func explainDelay(s *course.Scope, g greeting, r outbox.Result) error {
+	at, ok := record.Get(s, g.Ref)
+	if !ok || !at.UnderWay() {
+		return nil
+	}
+	due := r.Due.Add(time.Minute - 1).Truncate(time.Minute)
+	m := view.Say("The chat service limits how fast private conversations can be opened, so yours for *%s* is in a queue. It should open by itself at about %s.", at.Title, s.Date(due))
+	m.Line("Your time does not run until then.")
+	if closes := at.Session.Terms.Closes; !closes.IsZero() && !due.Before(closes) {
+		m.Line("It closes before then, but this uses no attempt, and the staff can give you the time back.")
+	}
+	s.Send(outbox.Letter{To: g.ReplyTo, Message: m})
+	return nil
+}
+
 func (h Host) greeted(s *course.Scope, g greeting, r outbox.Result) error {
 	answer := func(m *view.Message) { s.Send(outbox.Letter{To: g.ReplyTo, Message: m}) }
 	return h.change(s, g.Ref, func(at *record.Attempt) {
@@ -94,6 +115,11 @@ func (h Host) greeted(s *course.Scope, g greeting, r outbox.Result) error {
 		at.Line.Conversation = r.Sent.Channel
 		if _, taken := record.InConversation(s.Tx, s.Course.Platform, at.Line.Conversation); at.Live() || !taken {
 			at.TakeConversation(s, at.Line.Conversation)
+		}
+		if g.Opens && !at.UnderWay() && at.Session.Turns == 0 {
+			at.Line.Ended = false // so that advance reports the ending, now that there is somewhere to do so
+			answer(view.Say("*%s* ended before your conversation could open, so this used no attempt.", at.Title))
+			return
 		}
 		here := g.ReplyTo.Channel == at.Line.Conversation
 		m := view.Say("*%s* is waiting for you in private: %s.", at.Title, view.Link(at.Line.Conversation, "see your messages"))

@@ -61,7 +61,7 @@ func (h Host) Jobs() []job.Handler {
 
 // Listeners returns those that hear of deliveries.
 func (h Host) Listeners() []outbox.Listener {
-	return []outbox.Listener{course.Listen(greetingHook, h.greeted), course.Listen(replyHook, h.delivered), record.Listener()}
+	return []outbox.Listener{course.Listen(greetingHook, h.greeted), course.Listen(delayHook, explainDelay), course.Listen(replyHook, h.delivered), record.Listener()}
 }
 
 // Erase deletes a person's attempts, and stops their jobs.

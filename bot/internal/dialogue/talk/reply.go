@@ -27,7 +27,7 @@ func sendReply(s *course.Scope, at *record.Attempt) {
 		case line.Conversation != "":
 			line.Sending = step.Revision
 			s.Send(outbox.Letter{
-				To: at.Address(), Message: replyMessage(s, at, step.Reply), Archive: at.Session.Status == session.AwaitingReview,
+				To: at.Address(), Message: replyMessage(s, at, step.Reply), Archive: at.Session.Status == session.AwaitingReview && at.MayArchive(s),
 				Then: replyHook.With(sentReply{at.Ref, step.Revision}),
 			})
 			return

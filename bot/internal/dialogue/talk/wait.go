@@ -27,7 +27,7 @@ func awaitsModel(at *record.Attempt) bool {
 		return false
 	}
 	if at.UnderWay() {
-		return at.Live() && at.OwesReply()
+		return at.Live() && at.OwesReply() && !at.Line.Greeting
 	}
 	// After a deadline the student may be long gone, and the whole class's grades are in the queue.
 	byDeadline := at.Session.Ending == session.EndClosed || at.Session.Ending == session.EndTime
