@@ -128,7 +128,7 @@ func TestRemindersGoToThreadsAndOtherwiseSlowly(t *testing.T) {
 		t.Errorf("%d are reminded at once, with %d new DMs; want 20 in threads and 5 by DM", reminded, dms)
 	}
 	s.pass(time.Hour)
-	// An hour has room for 120 more, less what the last interval cuts off.
+	// One goes every 30 seconds until the close, and the rest are dropped.
 	if dms := fake.Requests(fakediscord.OpenDM); dms < 120 || dms > 125 {
 		t.Errorf("%d DMs were opened in an hour", dms)
 	}
@@ -138,6 +138,7 @@ func TestRemindersGoToThreadsAndOtherwiseSlowly(t *testing.T) {
 func TestStaffHearOfAQuarantineOnce(t *testing.T) {
 	s, fake := limitedDiscord(t)
 	fake.Configure(func(s *fakediscord.Settings) { s.Quarantined = true })
+	s.log.expect("quarantined")
 	s.teacher().do("admin apply", attach(file("course.yaml", remindedCourse))).says("quick")
 	students := s.hall(10, "list")
 	s.wait(2*time.Hour + time.Minute).to(s.teacher()).saysOnce("quarantined").says("appeal")
@@ -184,4 +185,14 @@ func TestAnExportThatDiscordRefusesIsReported(t *testing.T) {
 	s.studying().say(firstTurn)
 	fake.Configure(func(s *fakediscord.Settings) { s.MaxFile = 10 })
 	s.teacher().do("admin export week1").says("could not be sent", "larger than Discord takes")
+}
+
+func TestStarsBetweenNumbersAreShownOnDiscord(t *testing.T) {
+	s, _ := limitedDiscord(t)
+	course := strings.ReplaceAll(ethics, scenario, "The shed is 2*3*4 metres, and *small*.")
+	s.teacher().do("admin apply", attach(file("course.yaml", course)))
+	card, _ := s.ever().in(general).post("The shed")
+	if !strings.Contains(card.Raw, `2\*3\*4 metres, and *small*.`) {
+		t.Errorf("sent %q", card.Raw)
+	}
 }

@@ -2,6 +2,7 @@ package outbox_test
 
 import (
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
@@ -64,4 +65,40 @@ func TestMessagesUseTheCommandsRealName(t *testing.T) {
 	ana.Do("/challenge help alias").Says("/agon alias NAME").Lacks("/challenge")
 	ana.Say("/agon-admin help").Says("/agon-admin help COMMAND")
 	ana.Do("/challenge alias /challenge fan").Says("/challenge fan")
+}
+
+func TestKnownConversationsAreOfferedUntilErased(t *testing.T) {
+	w := bottest.New(t, bot.Config{})
+	teacher := w.Teacher()
+	known := func() []chat.ChannelID {
+		posts := teacher.Do("/challenge-admin staff add @ana").To("ana").Says("You are now on the staff").Posts
+		teacher.Do("/challenge-admin staff remove @ana")
+		return posts[0].Delivery.Known
+	}
+	first, second := known(), known()
+	teacher.Do("/challenge-admin erase @ana")
+	teacher.Press("Erase").Says("deleted")
+	if erased := known(); first != nil || !slices.Equal(second, []chat.ChannelID{"dm-ana"}) || erased != nil {
+		t.Errorf("known at first: %q, then: %q, once erased: %q", first, second, erased)
+	}
+}
+
+func TestWhatIsMeantForStaffIsConfidential(t *testing.T) {
+	w := bottest.New(t, bot.Config{})
+	w.FailSends(func(d chat.Delivery) error {
+		if d.To.User == "" {
+			return &chat.Error{Cause: chat.Forbidden, Text: "The channel is closed."}
+		}
+		return nil
+	})
+	teacher := w.Teacher()
+	teacher.Do("/challenge-admin staff add @ana")
+	for _, p := range teacher.Do("/challenge-admin post practice").Says("A post could not be made").Posts {
+		if !p.Delivery.Confidential {
+			t.Errorf("not confidential: %s", p.Text)
+		}
+	}
+	if w.Person("ben").Do("/challenge list").Posts[0].Delivery.Confidential {
+		t.Error("a student's list is confidential")
+	}
 }
