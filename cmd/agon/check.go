@@ -29,6 +29,9 @@ func (c *checkCmd) Run(ctx context.Context, t *terminal) error {
 	case err != nil:
 		return fmt.Errorf("%s: %w", name, err)
 	case c.JSON:
+		if _, warnings, found := strings.Cut(text, "\nWarning: "); found { // the record has no place for them
+			fmt.Fprintln(t.err, "Warning:", strings.TrimSpace(warnings))
+		}
 		return t.printRecord(record)
 	}
 	_, err = fmt.Fprintln(t.out, strings.TrimSpace(text))

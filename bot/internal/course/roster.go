@@ -14,8 +14,11 @@ type Student struct {
 	Name    string      `json:"name"`
 	Email   string      `json:"email,omitempty"` // in lower case
 	ID      string      `json:"id,omitempty"`
+	Login   string      `json:"login,omitempty"`
 	Section string      `json:"section,omitempty"`
 	User    chat.UserID `json:"user,omitempty"`
+	// SharesEmail says that another row has the address too, so it links nobody.
+	SharesEmail bool `json:"shares_email,omitempty"`
 	// Unlinked says that staff undid a link, which the address must not make again.
 	Unlinked bool `json:"unlinked,omitempty"`
 }
@@ -51,7 +54,7 @@ func (s *Scope) SaveStudent(row Student) {
 		s.unindexStudent(old)
 	}
 	students.Put(s.Tx, s.Key(string(row.Key)), row)
-	if row.Email != "" {
+	if row.Email != "" && !row.SharesEmail {
 		byEmail.Put(s.Tx, s.Key(row.Email), row.Key)
 	}
 }

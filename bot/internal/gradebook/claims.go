@@ -31,14 +31,21 @@ func review(s *course.Scope) (ready, doubtful []reviewed) {
 	find, rivals := newFinder(s), map[course.StudentKey]int{}
 	var all []reviewed
 	for _, cl := range waiting(s) {
-		row, _ := find.claimed(cl.Text)
-		rivals[row.Key]++
-		all = append(all, reviewed{claim: cl, row: row})
+		r := reviewed{claim: cl}
+		switch found := find.claimed(cl.Text); len(found) {
+		case 0:
+			r.doubt = "no row has that"
+		case 1:
+			r.row = find.rows[found[0]]
+			rivals[r.row.Key]++
+		default:
+			r.doubt = view.Number(len(found)) + " rows have that, so link them by name"
+		}
+		all = append(all, r)
 	}
 	for _, r := range all {
 		switch name := view.Shorten(r.row.Name, 60); {
-		case r.row.Key == "":
-			r.doubt = "no row has that"
+		case r.doubt != "":
 		case r.row.User != "":
 			r.doubt = name + " is already linked to " + chatName(s, r.row.User)
 		case rivals[r.row.Key] > 1:

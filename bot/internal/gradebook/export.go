@@ -3,10 +3,13 @@ package gradebook
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/activity"
 	"github.com/agon-chat/agon/bot/internal/command"
 	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/gradebook/sheet"
@@ -16,9 +19,17 @@ import (
 // A book is a course's grades, as one transaction found them.
 type book struct {
 	file    storedFile
-	columns []sheet.Grades
+	columns []column
 	people  map[chat.UserID]course.Person
 	notes   view.Message
+	flagged bool // whether any grade awaits review
+}
+
+// A column holds the grades of one assignment or contest.
+type column struct {
+	title   string
+	aliases []string
+	scores  map[chat.UserID]float64
 }
 
 func (g gradebook) export(ctx context.Context, c *command.Call) error {
@@ -33,9 +44,12 @@ func (g gradebook) export(ctx context.Context, c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	m, err := b.write()
+	m, err := b.write(c)
 	if err != nil {
 		return err
+	}
+	if b.flagged {
+		m.Button("Review", "admin review")
 	}
 	if !c.Course.Archived {
 		m.Button("Claims", "admin roster claims").Button("Upload a roster", "admin roster upload")
@@ -53,14 +67,15 @@ func (g gradebook) gather(s *course.Scope) (*book, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		column := columnOf(a, activities)
-		for user, grade := range grades {
+		for user := range grades {
 			if _, ok := b.people[user]; !ok {
 				b.people[user] = s.Person(user)
 			}
-			column.Scores[rowKey(b.people[user])] = grade
 		}
-		b.columns = append(b.columns, column)
+		b.columns = append(b.columns, columnOf(a, activities, grades))
+		if kind, ok := g.kinds.Of(a).(activity.Reviewed); ok {
+			b.noteUnsettled(s, kind, a)
+		}
 	}
 	if b.file.data == nil { // a plain table lists those with no grade too
 		for _, p := range s.Class() {
@@ -75,44 +90,69 @@ func (g gradebook) gather(s *course.Scope) (*book, error) {
 	return b, nil
 }
 
+func (b *book) noteUnsettled(s *course.Scope, kind activity.Reviewed, a course.Activity) {
+	held, flagged := kind.Unsettled(s, a)
+	if held > 0 {
+		b.notes.Item("`%s` includes %s still held back from students. An import may show them.", a.ID, view.Count(held, "grade", "grades"))
+	}
+	if flagged > 0 {
+		b.notes.Item("`%s` includes %s flagged for review.", a.ID, view.Count(flagged, "grade", "grades"))
+		b.flagged = true
+	}
+}
+
 // columnOf heads a column with the id too, since assignments of one template
 // share a title. A column that the teacher made may go by either.
-func columnOf(a course.Activity, all []course.Activity) sheet.Grades {
+func columnOf(a course.Activity, all []course.Activity, scores map[chat.UserID]float64) column {
 	id := string(a.ID)
-	column := sheet.Grades{Title: a.Title + " (" + id + ")", Aliases: []string{id}, Scores: map[string]float64{}}
+	c := column{title: a.Title + " (" + id + ")", aliases: []string{id}, scores: scores}
 	if strings.EqualFold(a.Title, id) {
-		column.Title = a.Title
+		c.title = a.Title
 	} else if !slices.ContainsFunc(all, func(o course.Activity) bool { return o.ID != a.ID && strings.EqualFold(o.Title, a.Title) }) {
-		column.Aliases = append(column.Aliases, a.Title)
+		c.aliases = append(c.aliases, a.Title)
 	}
-	return column
+	return c
 }
 
-func rowKey(p course.Person) string {
-	if p.Student != "" {
-		return string(p.Student)
+// table returns the grades of some people as a plain CSV file.
+func (b *book) table(people []course.Person) []byte {
+	rows := [][]string{course.PersonColumns()}
+	for _, c := range b.columns {
+		rows[0] = append(rows[0], c.title)
 	}
-	return "user:" + string(p.User)
-}
-
-// rowless returns those who have no roster row, by name.
-func (b *book) rowless() []sheet.Person {
-	var people []course.Person
-	for _, p := range b.people {
-		if p.Student == "" {
-			people = append(people, p)
+	for _, p := range people {
+		cells := p.Cells()
+		for _, c := range b.columns {
+			text := ""
+			if score, ok := c.scores[p.User]; ok {
+				text = sheet.FormatScore(score)
+			}
+			cells = append(cells, text)
 		}
+		rows = append(rows, cells)
 	}
-	slices.SortFunc(people, course.ByName)
-	rows := make([]sheet.Person, len(people))
-	for i, p := range people {
-		rows[i] = sheet.Person{UserID: string(p.User), Student: sheet.Student{Key: rowKey(p), Name: p.Name, Email: p.Email, ID: p.StudentID, Section: p.Section}}
-	}
-	return rows
+	return sheet.CSV(rows)
 }
 
-func (b *book) write() (*view.Message, error) {
+// inFile returns the grades of those who have a row in the file, given the
+// key there of each stored row.
+func (b *book) inFile(keys map[course.StudentKey]string) []sheet.Grades {
+	var all []sheet.Grades
+	for _, c := range b.columns {
+		grades := sheet.Grades{Title: c.title, Aliases: c.aliases, Scores: map[string]float64{}}
+		for user, score := range c.scores {
+			if key, ok := keys[b.people[user].Student]; ok {
+				grades.Scores[key] = score
+			}
+		}
+		all = append(all, grades)
+	}
+	return all
+}
+
+func (b *book) write(c *command.Call) (*view.Message, error) {
 	columns := view.Count(len(b.columns), "column", "columns")
+	people := slices.SortedFunc(maps.Values(b.people), course.ByName)
 	original, err := b.file.scrubbed()
 	if err != nil {
 		return nil, err
@@ -120,23 +160,55 @@ func (b *book) write() (*view.Message, error) {
 	if original == nil {
 		m := view.Say("Here is the gradebook, with %s of grades out of 100. A blank is no grade.", columns).Append(&b.notes)
 		m.Note("With your LMS's gradebook as the roster, you get that file back, ready to import.")
-		return m.File("grades.csv", sheet.Table(b.columns, b.rowless())), nil
+		return m.File("grades.csv", b.table(people)), nil
 	}
-	filled, err := sheet.Fill(original, b.columns, b.rowless())
+	f, err := sheet.Parse(original)
 	if err != nil {
-		return nil, err
+		return nil, view.Refuse("The stored roster can no longer be read: %s.", err).Then("Upload a roster", "admin roster upload")
 	}
-	m := view.Say("Here is your %s file with %s of grades, ready to import.", filled.Format, columns)
-	if filled.Format == sheet.Plain {
-		m = view.Say("Here is your roster with %s of grades out of 100. A blank is no grade.", columns)
+	keys := keysIn(f, b.file.rows)
+	filled := f.Fill(b.inFile(keys), c.Has("keep"))
+	m := view.Say("Here is your %s file with %s of grades, ready to import.", f.Format, columns)
+	if f.Format == sheet.Plain {
+		m = view.Say("Here is your roster with %s of grades, out of 100 unless noted below. A blank is no grade.", columns)
 	}
-	m.Append(&b.notes)
+	m.Append(mergedRows(f, keys)).Append(&b.notes)
 	for _, warning := range filled.Warnings {
 		m.Item("%s", warning)
 	}
 	m.File("grades"+filled.Extension, filled.Data)
-	if filled.Unlisted != nil {
-		m.File("not-on-roster.csv", filled.Unlisted)
+
+	// Those with no row stay out of an LMS's file: Moodle would refuse all of
+	// it, and Canvas would hand their grades to any student of the same name.
+	unlisted := slices.DeleteFunc(people, func(p course.Person) bool { return keys[p.Student] != "" })
+	if len(unlisted) > 0 {
+		var names []string
+		for _, p := range unlisted {
+			names = append(names, "“"+p.Name+"”")
+		}
+		m.Item("Not on the roster, so listed in a file of their own: %s.", few(names)).File("not-on-roster.csv", b.table(unlisted))
 	}
-	return m, nil
+	return m.Append(differences(c, f, filled.Differences)), nil
+}
+
+// mergedRows points out the students of a file who have no stored row, because
+// an earlier release took them for someone else.
+func mergedRows(f *sheet.File, keys map[course.StudentKey]string) *view.Message {
+	stored := map[string]bool{}
+	for _, key := range keys {
+		stored[key] = true
+	}
+	var missing []string
+	for _, s := range f.Students {
+		if !stored[s.Key] {
+			missing = append(missing, fmt.Sprintf("row %d (%s)", s.Row, s.Name))
+		}
+	}
+	if len(missing) == 0 {
+		return new(view.Message)
+	}
+	return view.Say("*Check the roster before you import this.* When it was uploaded, these rows were missed, "+
+		"or merged with another student's for having the same id or address: %s. "+
+		"They get no grade here, and earlier exports may have given them the other student's. "+
+		"Upload the roster again, and check who is linked to which row.", few(missing))
 }

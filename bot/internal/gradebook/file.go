@@ -3,6 +3,7 @@ package gradebook
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/gradebook/sheet"
@@ -13,7 +14,9 @@ import (
 // The file is megabytes, so the rows still to be erased from it are kept apart.
 var (
 	files  = store.NewTable[[]byte]("gradebook.file")
-	erased = store.NewTable[string]("gradebook.erased")
+	erased = store.NewTable[course.Student]("gradebook.erased.row")
+	// erasedKeys is what earlier releases wrote in place of erased.
+	erasedKeys = store.NewTable[course.StudentKey]("gradebook.erased")
 )
 
 const scrubJob job.Kind[struct{}] = "gradebook.scrub"
@@ -26,24 +29,43 @@ func hasRoster(s *course.Scope) bool { return files.Has(s.Tx, s.Key()) }
 func saveFile(s *course.Scope, data []byte) {
 	job.Cancel(s.Tx, scrubLane(s))
 	erased.DeleteAll(s.Tx, s.Key())
+	erasedKeys.DeleteAll(s.Tx, s.Key())
 	files.Put(s.Tx, s.Key(), data)
 }
 
 // eraseRow has a row taken out of the file, by a job because that means parsing it.
-func eraseRow(s *course.Scope, row course.StudentKey) {
-	erased.Put(s.Tx, s.Key(string(row)), string(row))
+func eraseRow(s *course.Scope, row course.Student) {
+	erased.Put(s.Tx, s.Key(string(row.Key)), row)
 	scrubJob.Add(s.Tx, scrubLane(s), struct{}{})
 }
 
 // A storedFile is the roster's file as a transaction found it.
 type storedFile struct {
 	data   []byte
-	erased []string
+	rows   []course.Student // the roster
+	erased []course.Student
 }
 
 func loadFile(s *course.Scope) storedFile {
-	data, _ := files.Get(s.Tx, s.Key())
-	return storedFile{data, erased.All(s.Tx, s.Key())}
+	f := storedFile{rows: s.Students(), erased: erased.All(s.Tx, s.Key())}
+	f.data, _ = files.Get(s.Tx, s.Key())
+	for _, key := range erasedKeys.All(s.Tx, s.Key()) {
+		_, value, _ := strings.Cut(string(key), ":")
+		f.erased = append(f.erased, course.Student{Key: key, Name: value, ID: value})
+	}
+	return f
+}
+
+// keysIn maps the keys of stored rows to those of the same students in a file.
+// The two differ if an earlier release read the file, or once a student who
+// shared an id is erased from it.
+func keysIn(f *sheet.File, stored []course.Student) map[course.StudentKey]string {
+	students := slices.Concat(f.Students, f.Left)
+	keys := map[course.StudentKey]string{}
+	for i, j := range pair(stored, rowsOf(students)) {
+		keys[stored[j].Key] = students[i].Key
+	}
+	return keys
 }
 
 // scrubbed returns the file without its erased rows, or nil if no student is left.
@@ -51,7 +73,18 @@ func (f storedFile) scrubbed() ([]byte, error) {
 	if f.data == nil || len(f.erased) == 0 {
 		return f.data, nil
 	}
-	return sheet.Without(f.data, f.erased)
+	parsed, err := sheet.Parse(f.data)
+	if err != nil {
+		return nil, err
+	}
+	keys := keysIn(parsed, slices.Concat(f.rows, f.erased))
+	var gone []string
+	for _, row := range f.erased {
+		if key, ok := keys[row.Key]; ok {
+			gone = append(gone, key)
+		}
+	}
+	return parsed.Without(gone), nil
 }
 
 func scrub(ctx context.Context, r *job.Run, _ struct{}) error {
@@ -68,10 +101,9 @@ func scrub(ctx context.Context, r *job.Run, _ struct{}) error {
 		return err
 	}
 	return course.Finish(ctx, r, func(s *course.Scope) error {
-		for key, row := range erased.Scan(s.Tx, s.Key()) {
-			if slices.Contains(f.erased, row) {
-				erased.Delete(s.Tx, key)
-			}
+		for _, row := range f.erased {
+			erased.Delete(s.Tx, s.Key(string(row.Key)))
+			erasedKeys.Delete(s.Tx, s.Key(string(row.Key)))
 		}
 		if data == nil {
 			files.Delete(s.Tx, s.Key())

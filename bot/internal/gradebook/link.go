@@ -17,14 +17,16 @@ func (g gradebook) link(ctx context.Context, c *command.Call) error {
 		if err != nil {
 			return err
 		}
-		row, err := rowFor(c, p.User)
+		cl, _ := claims.Get(c.Tx, c.Key(string(p.User)))
+		typed := cmp.Or(c.Arg("row"), cl.Text)
+		row, err := rowFor(c, p.User, typed)
 		if err != nil {
 			return err
 		}
 		name := chatName(c.Scope, p.User)
 		if row.User != "" && row.User != p.User && c.Arg("from") != string(row.User) {
 			m := view.Say("*%s* is linked to %s. Give the row to %s instead? The gradebook will then show %s's grades in it.", row.Name, chatName(c.Scope, row.User), name, name)
-			args := chat.Args{"user": p.Mention(), "row": cmp.Or(row.Email, row.ID, row.Name), "from": string(row.User)}
+			args := chat.Args{"user": p.Mention(), "row": typed, "from": string(row.User)}
 			return c.Reply(m.Offer("Move the link", chat.Danger, view.Action{Line: c.Line, Args: args}))
 		}
 		if row.User != p.User {
@@ -38,10 +40,8 @@ func (g gradebook) link(ctx context.Context, c *command.Call) error {
 	})
 }
 
-// rowFor returns the row that the call names, or else the one that a person claims.
-func rowFor(c *command.Call, user chat.UserID) (course.Student, error) {
-	cl, _ := claims.Get(c.Tx, c.Key(string(user)))
-	typed := cmp.Or(c.Arg("row"), cl.Text)
+// rowFor returns the row that staff typed, or that the person claims.
+func rowFor(c *command.Call, user chat.UserID, typed string) (course.Student, error) {
 	switch {
 	case !hasRoster(c.Scope):
 		return course.Student{}, view.Refuse("There is no roster yet.").Then("Upload a roster", "admin roster upload")

@@ -21,8 +21,8 @@ func dataOf(s *course.Scope, user chat.UserID) (json.RawMessage, error) {
 }
 
 func erase(s *course.Scope, user chat.UserID) error {
-	if m, _ := s.Member(user); m.Student != "" {
-		eraseRow(s, m.Student)
+	if row, linked := s.Student(s.Person(user).Student); linked {
+		eraseRow(s, row)
 	}
 	forget(s, user)
 	return nil
@@ -43,7 +43,7 @@ func check(s *course.Scope) error {
 		if m, _ := s.Member(row.User); row.User != "" && m.Student != row.Key {
 			return fmt.Errorf("a row is linked to %s, who is not linked to it", row.User)
 		}
-		if found, _ := s.StudentByEmail(row.Email); row.Email != "" && found != row {
+		if found, _ := s.StudentByEmail(row.Email); row.Email != "" && !row.SharesEmail && found != row {
 			return errors.New("a row cannot be found by its address")
 		}
 	}

@@ -2,7 +2,6 @@ package gradebook
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/gradebook/sheet"
@@ -15,11 +14,26 @@ import (
 // uploading the wrong file, and then the right one, costs no link.
 var former = store.NewTable[course.Student]("gradebook.former")
 
-// longestCell bounds what replies repeat. The file keeps the whole of it.
-const longestCell = 200
+// These bound what is stored of a name and of a list of sections. The file keeps the whole.
+const (
+	longestCell     = 200
+	longestSections = 1000
+)
 
 // A change is how an upload differs from the roster before it, by name.
-type change struct{ added, gone, moved, sectionless []string }
+type change struct{ added, gone, moved, sectionless, renamed []string }
+
+// rowsOf returns a file's students as they are stored.
+func rowsOf(students []sheet.Student) []course.Student {
+	rows := make([]course.Student, len(students))
+	for i, st := range students {
+		rows[i] = course.Student{
+			Key: course.StudentKey(st.Key), Email: st.Email, SharesEmail: st.SharesEmail, ID: st.ID, Login: st.Login,
+			Name: view.Shorten(st.Name, longestCell), Section: view.Shorten(st.Section, longestSections),
+		}
+	}
+	return rows
+}
 
 // replaceRows makes the roster that of a file, keeping its links.
 func replaceRows(s *course.Scope, students []sheet.Student) change {
@@ -30,11 +44,7 @@ func replaceRows(s *course.Scope, students []sheet.Student) change {
 			known = append(known, row)
 		}
 	}
-	rows := make([]course.Student, len(students))
-	for i, st := range students {
-		rows[i] = course.Student{Key: course.StudentKey(st.Key), Email: st.Email, ID: st.ID,
-			Name: view.Shorten(st.Name, longestCell), Section: view.Shorten(st.Section, longestCell)}
-	}
+	rows := rowsOf(students)
 
 	var ch change
 	was, stays := pair(known, rows), make([]bool, len(known))
@@ -42,6 +52,9 @@ func replaceRows(s *course.Scope, students []sheet.Student) change {
 		j, found := was[i]
 		if found {
 			stays[j], rows[i].User, rows[i].Unlinked = true, known[j].User, known[j].Unlinked
+		}
+		if found && known[j].User != "" && !likeNames(known[j], row) {
+			ch.renamed = append(ch.renamed, known[j].Name+" → "+row.Name)
 		}
 		switch {
 		case len(old) == 0:
@@ -91,72 +104,13 @@ func saveRows(s *course.Scope, old, rows []course.Student) {
 	}
 }
 
-// likenesses are the ways to know a student again, surest first. Keys alone
-// will not do: a file may gain or lose its ids, and they may be mere row
-// numbers, which sorting hands to someone else.
-var likenesses = []struct {
-	mark func(course.Student) string
-	same func(a, b course.Student) bool
-}{
-	{func(r course.Student) string { return r.Email }, func(_, _ course.Student) bool { return true }},
-	{func(r course.Student) string { return r.ID }, namesAgree},
-	{func(r course.Student) string { return string(r.Key) }, namesAgree},
-	{func(r course.Student) string { return r.Name }, func(a, b course.Student) bool {
-		return (a.Email == "" || b.Email == "") && (a.ID == "" || b.ID == "")
-	}},
-}
-
-// pair returns, by the index of each new row, that of the same student's old one.
-func pair(old, rows []course.Student) map[int]int {
-	was, taken := map[int]int{}, map[int]bool{}
-	for _, like := range likenesses {
-		before := map[string][]int{}
-		for j, row := range old {
-			mark := strings.ToLower(like.mark(row))
-			before[mark] = append(before[mark], j)
-		}
-		for mark, i := range unique(rows, like.mark) {
-			likely := slices.DeleteFunc(before[mark], func(j int) bool { return taken[j] || !like.same(old[j], rows[i]) })
-			if _, paired := was[i]; !paired && len(likely) == 1 {
-				was[i], taken[likely[0]] = likely[0], true
-			}
-		}
-	}
-	return was
-}
-
-// unique indexes rows by a mark, in lower case, that only one of them has.
-func unique(rows []course.Student, mark func(course.Student) string) map[string]int {
-	index, shared := map[string]int{}, []string{""}
-	for i, row := range rows {
-		m := strings.ToLower(mark(row))
-		if _, seen := index[m]; seen {
-			shared = append(shared, m)
-		}
-		index[m] = i
-	}
-	for _, m := range shared {
-		delete(index, m)
-	}
-	return index
-}
-
-// namesAgree allows for a name that a file lacks, or that has changed in part
-// unless the address has changed too.
-func namesAgree(a, b course.Student) bool {
-	if a.Email != "" && b.Email != "" {
-		return strings.EqualFold(a.Name, b.Name)
-	}
-	nameless := func(r course.Student) bool { return r.Name == r.ID || r.Name == r.Email }
-	words := strings.Fields(strings.ToLower(a.Name))
-	return nameless(a) || nameless(b) ||
-		slices.ContainsFunc(strings.Fields(strings.ToLower(b.Name)), func(w string) bool { return slices.Contains(words, w) })
-}
-
 func (ch change) report() *view.Message {
 	m := new(view.Message)
 	if len(ch.added) > 0 {
 		m.Line("New: %s.", few(ch.added))
+	}
+	if len(ch.renamed) > 0 {
+		m.Line("Still linked, by address, but under another name: %s. If that is another student, use `roster unlink`.", few(ch.renamed))
 	}
 	if len(ch.moved) > 0 {
 		m.Line("In another section: %s.", few(ch.moved))

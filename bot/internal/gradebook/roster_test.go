@@ -33,9 +33,9 @@ func newCourse(t *testing.T, courseFile string) *bottest.World {
 func TestUploadSaysWhatItUnderstood(t *testing.T) {
 	w := newCourse(t, "")
 	w.Person("ana")
-	upload(w, "Spring term\n\n"+class+"No Address,,,B\nAna Again,ana@example.edu,009,A\nDee Dunn,dee@,004,B\n").Says(
+	upload(w, "Spring term\n\n"+class+"No Address,,,B\nANA ABREU,ana@example.edu,,A\nDee Dunn,dee@,004,B\n").Says(
 		"Read 4 students from a table", `id: from "Student ID"`, "Sections: A (2) and B (2)",
-		"Skipped 2 rows", "row 7: “No Address” has no usable", "row 8: “Ana Again” has the same id or address as row 4",
+		"Skipped 2 rows", "row 7: “No Address” has no usable", "row 8: “Ana Abreu” repeats row 4",
 		"“dee@” is not an e-mail address", "1 of 4", "/challenge join",
 	).Lacks("roster-notes")
 

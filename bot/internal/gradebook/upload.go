@@ -8,6 +8,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/command"
+	"github.com/agon-chat/agon/bot/internal/course"
 	"github.com/agon-chat/agon/bot/internal/gradebook/sheet"
 	"github.com/agon-chat/agon/bot/internal/view"
 )
@@ -80,13 +81,19 @@ func Describe(r *sheet.Roster, most int) *view.Message {
 	for _, use := range r.Columns {
 		m.Item("%s: from %q", use.As, view.Shorten(use.Header, 40))
 	}
-	if !slices.ContainsFunc(r.Columns, func(u sheet.Use) bool {
-		return u.As == sheet.FullName || u.As == sheet.GivenName || u.As == sheet.FamilyName
-	}) {
+	has := func(field sheet.Field) bool {
+		return slices.ContainsFunc(r.Columns, func(u sheet.Use) bool { return u.As == field })
+	}
+	if !slices.ContainsFunc(r.Students, func(s sheet.Student) bool { return s.Name != s.Email && s.Name != s.ID }) {
 		m.Line("No column has names, so addresses or ids stand in for them.")
+	} else if has(sheet.GivenName) != has(sheet.FamilyName) {
+		m.Line("Only one part of each name was found. Head the columns First Name and Last Name to have both read.")
 	}
 	if names := sections(r.Students); len(names) > 0 {
 		m.Line("Sections: %s.", few(names))
+	}
+	if r.Encoding != "" {
+		m.Line("Warning: the file is not Unicode, so its encoding was assumed to be %s. If names look wrong, save it as CSV (UTF-8) and send it again.", r.Encoding)
 	}
 	listNotes(m, "Skipped", r.Skipped, most)
 	listNotes(m, "Have a look at", r.Doubts, most)
@@ -94,11 +101,17 @@ func Describe(r *sheet.Roster, most int) *view.Message {
 }
 
 func sections(students []sheet.Student) []string {
-	var names []string
-	sizes := map[string]int{}
+	var values, names []string
 	for _, s := range students {
-		if sizes[s.Section]++; sizes[s.Section] == 1 && s.Section != "" {
-			names = append(names, s.Section)
+		values = append(values, view.Shorten(s.Section, longestSections))
+	}
+	sectionsOf, sizes := course.SplitSections(values), map[string]int{}
+	for _, value := range values {
+		for _, name := range sectionsOf[value] {
+			sizes[name]++
+			if sizes[name] == 1 && name != "" {
+				names = append(names, name)
+			}
 		}
 	}
 	for i, name := range names {

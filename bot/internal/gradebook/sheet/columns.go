@@ -1,8 +1,10 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,8 +12,8 @@ import (
 
 // writer builds an Export.
 type writer struct {
-	*file
-	others  []Person
+	*File
+	keep    bool // the marks that the file has
 	columns []column
 	export  Export
 }
@@ -22,6 +24,7 @@ type column struct {
 	header string  // of a new one
 	grades *Grades // nil if it is only copied
 	outOf  float64
+	kept   map[*row]bool // the rows whose old marks stay
 }
 
 func (w *writer) warn(format string, args ...any) {
@@ -39,7 +42,7 @@ func (w *writer) plan(grades []Grades) {
 			filled[c.from] = c
 			continue
 		}
-		added = append(added, column{from: -1, header: w.newHeader(grades[i].Title), grades: &grades[i], outOf: 100})
+		added = append(added, column{from: -1, header: w.newHeader(tidy(grades[i].Title)), grades: &grades[i], outOf: 100})
 		addedNames = append(addedNames, quote(grades[i].Title))
 	}
 	if advice, ok := newColumnAdvice[w.Format]; ok && added != nil {
@@ -108,23 +111,20 @@ func (w *writer) titled(title string, g *Grades, taken map[int]column) (column, 
 	for i := range w.header.cells {
 		header := strings.TrimPrefix(w.title(i), "'")
 		m := gradeHeaders[w.Format].FindStringSubmatch(header)
-		if m == nil { // one of Agon's own, not yet imported
+		if m == nil || w.Format == Plain && w.isTitle(header, title) { // the header is the title alone
 			m = []string{header, header}
 		}
 		if _, isTaken := taken[i]; isTaken || w.isField(i) || w.isCanvasTotal(i) || !w.isTitle(m[1], title) {
 			continue
 		}
-		c := column{from: i, grades: g, outOf: 100}
-		if points := w.points(i, m); points > 0 && points != 100 {
-			c.outOf = points
-			w.warn("%s is out of %s in %s, so its scores were scaled to that.", quote(title), formatScore(points), w.Format)
-		} else if points <= 0 && w.Format != Plain {
-			w.warn("The scores for %s are out of 100: check that its item in %s is too.", quote(title), w.Format)
+		points := w.points(i, m)
+		c := column{from: i, grades: g, outOf: cmp.Or(points, 100), kept: map[*row]bool{}}
+		if points == 0 {
+			w.warn("The scores for %s are out of 100, since the file does not say what that column is out of: check that it is too.", quote(title))
+		} else if points != 100 {
+			w.warn("%s is out of %s in the file, so its scores were scaled to that.", quote(title), FormatScore(points))
 		}
-		if w.keepsOldGrades(c) {
-			w.warn("Under %s, those with no grade in Agon keep what the roster file had. "+
-				"If that has changed since, upload a fresh export first.", quote(title))
-		}
+		w.compare(c, title)
 		return c, true
 	}
 	return column{}, false
@@ -144,43 +144,78 @@ func (w *writer) isTitle(found, title string) bool {
 	return w.Format == Moodle && name == strings.ToLower(title) && !strings.ContainsAny(kind, "0123456789")
 }
 
+var (
+	firstNumber = regexp.MustCompile(`[0-9]+([.,][0-9]+)*`)
+	upperBound  = regexp.MustCompile(`max|possible|available|outof`)
+	excused     = regexp.MustCompile(`(?i)^(exc?|excused?|exempt(ed)?)$`)
+)
+
 // points returns what a grade column is out of, or 0 if the file does not say.
+// It may say so in the header, in a row of points, or in a column such as
+// "Essay - Max Points", which may be just "Max Points" if it comes next.
 func (w *writer) points(i int, header []string) float64 {
-	var text string
-	if len(header) > 2 {
-		text = header[2]
-	} else if r := w.pointsRow(); r != nil {
-		text = w.text(r, i)
+	places := []string{strings.Join(header[2:], "")}
+	if r := w.pointsRow(); r != nil {
+		places = append(places, w.text(r, i))
 	}
-	points, _ := parseNumber(text)
-	return points
+	for j := range w.header.cells {
+		label := strings.Replace(fold(w.title(j)), fold(header[1]), "", 1)
+		isOurs := j == i+1 || label != fold(w.title(j))
+		if isOurs && pointsLabel.MatchString(label) && upperBound.MatchString(label) {
+			for _, r := range w.rows[w.body:] {
+				places = append(places, w.text(r, j))
+			}
+		}
+	}
+	for _, text := range places {
+		if points, ok := parseNumber(firstNumber.FindString(text)); ok {
+			return points
+		}
+	}
+	return 0
 }
 
-func (f *file) pointsRow() *row {
-	if i := slices.IndexFunc(f.rows, func(r *row) bool { return r.kind == pointsRow }); i >= 0 {
+func (f *File) pointsRow() *row {
+	if i := slices.IndexFunc(f.rows, f.isPointsRow); i >= 0 {
 		return f.rows[i]
 	}
 	return nil
 }
 
-// keepsOldGrades reports whether c has grades that Agon has none to put over.
-// They stay, because a blank would wipe them out.
-func (w *writer) keepsOldGrades(c column) bool {
-	return slices.ContainsFunc(w.rows, func(r *row) bool {
-		_, graded := c.grades.Scores[r.key]
-		return r.kind == studentRow && !graded && strings.Trim(w.text(r, c.from), noGrade) != ""
-	})
+// compare finds the marks in c that differ from Agon's, and decides which stay.
+// A mark also stays if Agon has none, because a blank would wipe it out.
+func (w *writer) compare(c column, title string) {
+	stale := false
+	for _, r := range w.rows {
+		old := w.text(r, c.from)
+		score, graded := c.score(r)
+		number, isNumber := parseNumber(old)
+		switch {
+		case r.kind != studentRow, strings.Trim(old, noGrade) == "":
+		case !graded:
+			stale = true
+		case !isNumber || FormatScore(number) != FormatScore(score):
+			c.kept[r] = w.keep || excused.MatchString(old)
+			w.export.Differences = append(w.export.Differences, Difference{r.key, title, old, FormatScore(score), c.kept[r]})
+		}
+	}
+	if stale {
+		w.warn("Under %s, those with no grade in Agon keep what the roster file had. "+
+			"If that has changed since, upload a fresh export first.", quote(title))
+	}
 }
 
-func (c column) score(key string) (float64, bool) {
-	if c.grades == nil || key == "" {
+// score returns what to write in a row, or false to leave the cell as it is.
+func (c column) score(r *row) (float64, bool) {
+	if c.grades == nil || r.key == "" || c.kept[r] {
 		return 0, false
 	}
-	score, ok := c.grades.Scores[key]
+	score, ok := c.grades.Scores[r.key]
 	return math.Round(score*c.outOf) / 100, ok
 }
 
-func formatScore(score float64) string {
+// FormatScore writes a score with at most two decimals.
+func FormatScore(score float64) string {
 	return strconv.FormatFloat(math.Round(score*100)/100, 'f', -1, 64)
 }
 

@@ -3,6 +3,7 @@ package sheet
 import (
 	"bytes"
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/agon-chat/agon/internal/cell"
@@ -67,13 +68,13 @@ func cutCell(text string, separator byte) (cell, rest string, ok bool) {
 }
 
 // join writes rows as a file, with no cell that could run as a formula.
-func (d dialect) join(rows [][]string) []byte {
+func (d dialect) join(rows iter.Seq[[]string]) []byte {
 	var b bytes.Buffer
 	escape := strings.NewReplacer(`"`, `""`, "\n", d.lineEnd)
 	if d.bom {
 		b.WriteString(bom)
 	}
-	for _, cells := range rows {
+	for cells := range rows {
 		for i, raw := range cells {
 			if i > 0 {
 				b.WriteByte(d.separator)

@@ -16,13 +16,18 @@ var grades = []Grades{
 	{Title: "Final score (2027)", Scores: map[string]float64{"id:00107": 200.0 / 3, "id:00233": 0}},
 }
 
-func mustFill(t *testing.T, file string, grades []Grades, others ...Person) *Export {
+func mustParse(t *testing.T, file string) *File {
 	t.Helper()
-	e, err := Fill([]byte(file), grades, others)
+	f, err := Parse([]byte(file))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return e
+	return f
+}
+
+func mustFill(t *testing.T, file string, grades []Grades) *Export {
+	t.Helper()
+	return mustParse(t, file).Fill(grades, false)
 }
 
 const exportsFile = "testdata/exports.txtar"
@@ -41,7 +46,7 @@ func TestEachSystemGetsTheFormItImports(t *testing.T) {
 	for _, roster := range rosters {
 		e := mustFill(t, string(roster.Data), grades)
 		got.Files = append(got.Files, roster,
-			txtar.File{Name: "> " + string(e.Format) + e.Extension, Data: e.Data},
+			txtar.File{Name: "> " + string(mustParse(t, string(roster.Data)).Format) + e.Extension, Data: e.Data},
 			txtar.File{Name: "> warnings", Data: []byte(strings.Join(e.Warnings, "\n"))})
 		// A teacher may well upload the result as the next roster.
 		equal(t, string(mustFill(t, string(e.Data), grades).Data), string(e.Data))
@@ -70,13 +75,9 @@ func TestBytesOfAnUnknownEncodingSurvive(t *testing.T) {
 	equal(t, e.Warnings, []string{"The file's encoding has no way to write “Спор”, so that column is headed “????”."})
 }
 
-func TestThoseNotOnTheRosterAreListedApart(t *testing.T) {
-	e := mustFill(t, clean, []Grades{{Title: "=Cup", Scores: map[string]float64{"U7": 50, "id:gone": 1}}, {Title: "=cup"}, {Title: "Email"}},
-		Person{Student{Key: "U7", Name: "@Inés, N"}, "U7"})
-	equal(t, string(e.Data), edited("ID\n", "ID,'=Cup,'=cup #2,Email (Agon grade)\n", "\n", ",,,\n"))
-	equal(t, string(e.Unlisted), bom+"name,user_id,student_id,email,section,'=Cup,'=cup #2,Email\r\n"+
-		"\"'@Inés, N\",U7,,,,50,,\r\nid:gone,,,,,1,,\r\n")
-	equal(t, e.Warnings, []string{"Not on the roster, so listed in a file of their own: “@Inés, N” and “id:gone”."})
+func TestANewHeaderIsNeitherAFormulaNorAField(t *testing.T) {
+	e := mustFill(t, clean, []Grades{{Title: "=Cup"}, {Title: "Email"}})
+	equal(t, string(e.Data), edited("ID\n", "ID,'=Cup,Email (Agon grade)\n", "\n", ",,\n"))
 }
 
 func FuzzFill(f *testing.F) {
@@ -84,6 +85,7 @@ func FuzzFill(f *testing.F) {
 	for _, roster := range rosters {
 		f.Add(roster.Data, "Debate")
 	}
+	f.Add([]byte(`To: "Okoro, Bem" <bem@example.edu>; ines@example.edu`), "Debate")
 	f.Add(workbookOf(f, nil), "=1")
 	f.Fuzz(func(t *testing.T, data []byte, title string) {
 		r, err := Read(data)
@@ -98,11 +100,11 @@ func FuzzFill(f *testing.F) {
 			scores[s.Key] = 50
 		}
 		e := mustFill(t, string(data), []Grades{{Title: title, Scores: scores}})
-		written, err := parse(e.Data)
+		written, err := Parse(e.Data)
 		if err != nil || e.Extension == ".xlsx" {
 			return
 		}
-		if original, _ := parse(data); written.separator != original.separator {
+		if original, _ := Parse(data); written.separator != original.separator {
 			return
 		}
 		for _, row := range written.rows {

@@ -1,6 +1,9 @@
 package sheet
 
 import (
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -26,15 +29,15 @@ const (
 // headers lists what each field is called, as fold leaves it. Of two columns
 // for one field, that which is earlier here is read.
 var headers = map[Field]string{
-	FullName: `fullname studentname studentfullname namelastfirst lastfirst lastnamefirstname firstandlastname
+	FullName: `fullname studentname namelastfirst lastfirst lastnamefirstname firstandlastname
 		nomcomplet nometprenom nomprenom nombrecompleto nombreyapellidos apellidosynombre nomecompleto
 		vollstandigername name nom nombre nome naam namn navn student displayname sortablename names students
 		participant learner pupil etudiant eleve estudiante alumno aluno studente schuler teilnehmer 姓名 氏名 фио`,
-	GivenName: `firstname givenname givennames firstnames forename forenames first given fname preferredname
+	GivenName: `firstname givenname givennames firstnames forename forenames first given fname namefirst preferredname
 		vorname prenom prenoms nombres primeironome voornaam fornamn fornavn etunimi imie имя 名`,
-	FamilyName: `lastname familyname surname last family lname nachname familienname nomdefamille apellidos apellido
+	FamilyName: `lastname familyname surname last family lname namelast nachname familienname nomdefamille apellidos apellido
 		cognome sobrenome apelido achternaam efternamn etternavn efternavn sukunimi nazwisko фамилия 姓`,
-	Email: `emailaddress email studentemail studentemailaddress schoolemail universityemail primaryemail emailid
+	Email: `emailaddress email studentemail schoolemail universityemail emailid
 		emails mail emailadresse mailadresse adressedecourriel adressecourriel courriel adresseemail adressemail
 		adresseelectronique direcciondecorreo direcciondecorreoelectronico correoelectronico correo indirizzoemail
 		enderecodeemail emailadres epost epostadress epostadresse sahkopostiosoite adresemail
@@ -65,18 +68,41 @@ var meanings = func() map[string]meaning {
 	return m
 }()
 
-// meaningOf knows a header with a remark after it too: "Email (school)".
+// padding matches the words that leave a header the same column, once folded.
+const padding = `(?:students?|learners?|pupils?|participants?|candidates?|legal|preferred|chosen|official|primary|main|` +
+	`current|full|campus|institutional|required|optional|your|the|of|or)`
+
+var (
+	hasPadding   = regexp.MustCompile(`^` + padding + `|` + padding + `$`)
+	paddedHeader = regexp.MustCompile(`^` + padding + `*?(` + strings.Join(slices.Sorted(maps.Keys(meanings)), "|") + `)` + padding + `*$`)
+	remark       = regexp.MustCompile(`\(.*|\[.*|\{.*| [-–] .*`)
+	// gradeRemark marks a grade column, as in Canvas's "Group (4101)".
+	gradeRemark  = regexp.MustCompile(`(?i)^\W*[0-9.]+\W*$|pts|points|marks|out of|[|/] ?[0-9]`)
+	aboutAnother = regexp.MustCompile(`(?i)parent|guardian|mother|father|emergency|teach|tutor|instructor|lecturer|profess?or|` +
+		`advis|supervis|mentor|coach|grader|marker|manager|staff|\bta\b|eltern|dozent|lehrer|enseignant`)
+)
+
+// meaningOf also knows a header with padding or a remark: "Legal First Name
+// [required]". A padded header ranks below every plain one.
 func meaningOf(header string) (meaning, bool) {
-	if m, ok := meanings[fold(strings.ReplaceAll(header, "#", "no"))]; ok {
-		return m, true
+	note := remark.FindString(header)
+	if gradeRemark.MatchString(note) || aboutAnother.MatchString(note) {
+		return meaning{}, false
 	}
-	if m, ok := meanings[fold(header)]; ok {
-		return m, true
+	for _, text := range slices.Compact([]string{strings.ReplaceAll(header, "#", "no"), header, strings.TrimSuffix(header, note)}) {
+		name := fold(text)
+		if m, ok := meanings[name]; ok {
+			return m, true
+		}
+		if !hasPadding.MatchString(name) { // paddedHeader is slow
+			continue
+		}
+		if match := paddedHeader.FindStringSubmatch(name); match != nil {
+			m := meanings[match[1]]
+			return meaning{m.field, m.rank + len(meanings)}, true
+		}
 	}
-	name, remark, _ := strings.Cut(header, "(")
-	m, ok := meanings[fold(name)]
-	// In "Group (4101)" the number marks one of Canvas's assignments.
-	return m, ok && !strings.ContainsFunc(remark, unicode.IsDigit) && !aboutAnother.MatchString(remark)
+	return meaning{}, false
 }
 
 // longestHeader is more bytes than any known header has.

@@ -20,8 +20,6 @@ type layout struct {
 	strength int
 }
 
-var aboutAnother = regexp.MustCompile(`(?i)parent|guardian|teacher|tutor|instructor|advis|supervis|emergency|eltern`)
-
 func (l layout) has(anyOf ...Field) bool {
 	return slices.ContainsFunc(anyOf, func(f Field) bool { return l.column(f) >= 0 })
 }
@@ -57,6 +55,15 @@ func findLayout(t *table) layout {
 	return best
 }
 
+// strongest returns the first of the tables with the best header.
+func strongest(tables []*table) *table {
+	var strengths []int
+	for _, t := range tables {
+		strengths = append(strengths, findLayout(t).strength)
+	}
+	return tables[slices.Index(strengths, slices.Max(strengths))]
+}
+
 func (t *table) namedFields(r *row) map[Field]int {
 	fields, ranks := map[Field]int{}, map[Field]int{}
 	for column, raw := range r.cells {
@@ -71,6 +78,8 @@ func (t *table) namedFields(r *row) map[Field]int {
 	return fields
 }
 
+var nickname = regexp.MustCompile(`(?i)preferred|chosen`)
+
 // settleNames reads "Nom" beside "Prénom" as the family name, and "Nombre"
 // beside "Apellidos" as the given name.
 func (l *layout) settleNames(t *table) {
@@ -81,7 +90,8 @@ func (l *layout) settleNames(t *table) {
 	switch word := fold(t.text(l.header, column)); {
 	case l.has(GivenName) && l.has(FamilyName):
 		delete(l.fields, FullName)
-	case !slices.Contains([]string{"name", "nom", "nombre", "nome", "naam", "namn", "navn"}, word):
+	case !slices.Contains([]string{"name", "nom", "nombre", "nome", "naam", "namn", "navn"}, word),
+		nickname.MatchString(t.text(l.header, l.column(GivenName))):
 		delete(l.fields, GivenName)
 		delete(l.fields, FamilyName)
 	case l.has(GivenName):
@@ -148,7 +158,7 @@ func guessLayout(t *table) layout {
 // looksLikeID passes student numbers, but neither marks nor dates.
 var looksLikeID = regexp.MustCompile(`^[A-Za-z]{0,3}[0-9]{5,}[A-Za-z]?$`).MatchString
 
-func (f *file) uses() (uses []Use) {
+func (f *File) uses() (uses []Use) {
 	byColumn := func(a, b Field) int { return f.fields[a] - f.fields[b] }
 	for _, field := range slices.SortedFunc(maps.Keys(f.fields), byColumn) {
 		letter, _ := excelize.ColumnNumberToName(f.fields[field] + 1) // within maxColumns
@@ -159,4 +169,4 @@ func (f *file) uses() (uses []Use) {
 	return uses
 }
 
-func (f *file) title(column int) string { return f.text(f.header, column) }
+func (f *File) title(column int) string { return f.text(f.header, column) }

@@ -10,9 +10,9 @@ import (
 const noGrade = "-"
 
 // The grade columns of each system. The first group is the title, and the
-// second, if any, the points that it is out of.
+// others, if any, the points that it is out of.
 var gradeHeaders = map[Format]*regexp.Regexp{
-	Plain:       regexp.MustCompile(`^(.*)$`),
+	Plain:       regexp.MustCompile(`(?i)^(.*?)[ (\[-]*(?:(?:out of|max\pL*\.?(?: \pL+)?:?|/) ?([0-9.,]+)[ \pL]*|([0-9.,]+) ?(?:pts|points|marks)\.?)[)\]]?$`),
 	Canvas:      regexp.MustCompile(`^(.*?)(?: \([0-9]+\))?$`),
 	Moodle:      regexp.MustCompile(`(?i)^(.*) \((?:real|brut|punkte|reale|cijfer)\)$`),
 	Blackboard:  regexp.MustCompile(`^(.*?) ?(?:\[[^\[0-9]*([0-9.,]*)[^\[]*\])? ?\|[0-9]+$`),
@@ -30,39 +30,34 @@ var (
 
 const endOfLine = "endoflineindicator"
 
-func isPointsRow(name string) bool { return fold(name) == "pointspossible" }
-
-// find returns the column whose header folds to name, or -1.
-func (f *file) find(name string) int {
-	return f.findTitle(func(title string) bool { return fold(title) == name })
-}
-
-func (f *file) anyHeader(pattern *regexp.Regexp) bool { return f.findTitle(pattern.MatchString) >= 0 }
-
-func (f *file) findTitle(pass func(string) bool) int {
+// titles returns the columns whose headers pass.
+func (f *File) titles(pass func(string) bool) (columns []int) {
 	for column := range f.header.cells {
 		if pass(f.title(column)) {
-			return column
+			columns = append(columns, column)
 		}
 	}
-	return -1
+	return columns
 }
 
 // recognise tells the format, and sets Canvas's own id apart from a student's.
-func (f *file) recognise() Format {
-	has := func(name string) bool { return f.find(name) >= 0 }
+func (f *File) recognise() Format {
+	find := func(name string) []int { return f.titles(func(title string) bool { return fold(title) == name }) }
+	has := func(name string) bool { return find(name) != nil }
+	matches := func(pattern *regexp.Regexp) bool { return f.titles(pattern.MatchString) != nil }
 	below := f.rows[f.body:min(f.body+3, len(f.rows))]
 	switch {
-	case has("id") && (has("sisloginid") || has("sisuserid") || slices.ContainsFunc(below, func(r *row) bool { return isPointsRow(f.name(r)) })):
-		if f.fields[canvasID] = f.find("id"); f.column(ID) == f.find("id") {
+	case has("id") && (has("sisloginid") || has("sisuserid") || slices.ContainsFunc(below, func(r *row) bool { return fold(f.name(r)) == "pointspossible" })):
+		f.fields[canvasID] = find("id")[0]
+		if f.column(ID) == f.column(canvasID) {
 			delete(f.fields, ID)
 		}
 		return Canvas
 	case has(endOfLine), has("orgdefinedid"):
 		return Brightspace
-	case f.has(Login) && (f.anyHeader(gradeHeaders[Blackboard]) || has("lastaccess") && has("availability")):
+	case f.has(Login) && (matches(gradeHeaders[Blackboard]) || has("lastaccess") && has("availability")):
 		return Blackboard
-	case f.anyHeader(moodleDownloaded), f.has(GivenName) && f.anyHeader(gradeHeaders[Moodle]),
+	case matches(moodleDownloaded), f.has(GivenName) && matches(gradeHeaders[Moodle]),
 		has("idnumber") && has("institution") && has("department"):
 		return Moodle
 	}
@@ -71,13 +66,13 @@ func (f *file) recognise() Format {
 
 // isDownloadTime finds, in any language, the column by which Moodle refuses to
 // import over grades that are newer than the export.
-func (f *file) isDownloadTime(column int) bool {
+func (f *File) isDownloadTime(column int) bool {
 	return f.Format == Moodle && !f.isField(column) && (moodleDownloaded.MatchString(f.title(column)) ||
 		column == len(f.header.cells)-1 && unixTime.MatchString(f.text(f.rows[f.body], column)))
 }
 
 // isOld reports whether a column holds grades that an import would write again.
-func (f *file) isOld(column int) bool {
+func (f *File) isOld(column int) bool {
 	title := f.title(column)
 	switch {
 	case f.Format == Canvas:
@@ -98,7 +93,7 @@ var (
 )
 
 // newHeader returns the header under which the system will take a new column.
-func (f *file) newHeader(title string) string {
+func (f *File) newHeader(title string) string {
 	if f.Format == Brightspace {
 		return title + " Points Grade"
 	}

@@ -17,9 +17,13 @@ import (
 
 const clean = "Name,Email,Student ID\nInés Núñez,ines@example.edu,00107\nBem Okoro,bem@example.edu,00233\n"
 
-var class = []Student{
-	{Key: "id:00107", Name: "Inés Núñez", Email: "ines@example.edu", ID: "00107"},
-	{Key: "id:00233", Name: "Bem Okoro", Email: "bem@example.edu", ID: "00233"},
+var class = []string{"id:00107|Inés Núñez|ines@example.edu|00107|", "id:00233|Bem Okoro|bem@example.edu|00233|"}
+
+func people(r *Roster) (lines []string) {
+	for _, s := range r.Students {
+		lines = append(lines, strings.Join([]string{s.Key, s.Name, s.Email, s.ID, s.Section}, "|"))
+	}
+	return lines
 }
 
 var encodings = map[string]encoding.Encoding{
@@ -86,35 +90,33 @@ func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 		files[name] = encode(e, clean)
 	}
 	for name, file := range files {
-		t.Run(name, func(t *testing.T) { equal(t, mustRead(t, file).Students, class) })
+		t.Run(name, func(t *testing.T) { equal(t, people(mustRead(t, file)), class) })
 	}
 }
 
 func TestItSaysWhatItReadAndSkipped(t *testing.T) {
-	equal(t, mustRead(t, `Logic
+	r := mustRead(t, `Logic
 
 Student,Group,E-mail,ID
 "King, Jr., Al",A,al@example.edu,1
 Al King Jr.,B,,2
-Alan,A,AL@example.edu,3
+al king jr,A,AL@example.edu,
 Cy,A,cy@example,N/A
 Di,B,di@example.edu,1.23457E+11
 Eze, Ola,B,ola@example.edu,
 “Fi” Fox,A,,n/a
 "Gus" Gil,A,,7
 ,A,,8
-`), &Roster{
-		Format: Plain,
-		Students: []Student{
-			{"id:1", "Al King Jr.", "al@example.edu", "1", "A"},
-			{"id:2", "Al King Jr.", "", "2", "B"},
-			{"email:di@example.edu", "Di", "di@example.edu", "", "B"},
-			{"id:7", `"Gus" Gil`, "", "7", "A"},
-			{"id:8", "8", "", "8", "A"},
-		},
+`)
+	equal(t, people(r), []string{
+		"id:1|Al King Jr.|al@example.edu|1|A", "id:2|Al King Jr.||2|B", "email:di@example.edu|Di|di@example.edu||B", `id:7|"Gus" Gil||7|A`, "id:8|8||8|A",
+	})
+	r.Students = nil
+	equal(t, r, &Roster{
+		Format:  Plain,
 		Columns: []Use{{"Student", FullName}, {"Group", Section}, {"E-mail", Email}, {"ID", ID}},
 		Skipped: []Note{
-			{6, "“Alan” has the same id or address as row 4, and counts once"},
+			{6, "“Al King Jr.” repeats row 4, and counts once"},
 			{7, "“Cy” has no usable e-mail address or id; “cy@example” is not an e-mail address"},
 			{9, "“Eze” has its cells in the wrong columns; put quotation marks round a name with a comma"},
 			{10, "“\"Fi\" Fox” has no usable e-mail address or id"},

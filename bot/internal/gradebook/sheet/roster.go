@@ -2,15 +2,16 @@
 //
 // A file, whether text or a workbook, first becomes a table of cells. The row
 // that names the most known columns is its header, and the header tells which
-// LMS made it. [Read] takes the students from the rows below. [Fill] reads the
-// same bytes again and adds grades, so nothing about a file need be stored but
-// the file.
+// LMS made it. The students are in the rows below. To add grades, the same
+// bytes are parsed again, so nothing about a file need be stored but the file.
 package sheet
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
+
+	"github.com/agon-chat/agon/bot/internal/gradebook/identity"
 )
 
 // MaxBytes is the size of the largest roster file.
@@ -20,6 +21,7 @@ const (
 	maxStudents = 20_000
 	// headerWithin is how many rows are searched for the header.
 	headerWithin = 100
+	maxSections  = 50 // of one student
 	maxColumns   = 2_000
 	// maxCells counts the empty ones too, since Fill evens out the rows.
 	maxCells = 1_000_000
@@ -49,21 +51,22 @@ const (
 // Roster is what a file says about a class.
 type Roster struct {
 	Format   Format
+	Encoding string // that which was assumed, if the file is not Unicode
 	Students []Student
-	Columns  []Use  // the columns that were read
-	Skipped  []Note // rows that gave no student; blank ones go unmentioned
-	Doubts   []Note // rows that gave a student, but need a look
+	Left     []Student // those whose status says that they have left the class
+	Columns  []Use     // the columns that were read
+	Skipped  []Note    // rows that gave no student; blank ones go unmentioned
+	Doubts   []Note    // rows that gave a student, but need a look
 }
 
-// Student is one person on a roster. Any field but Key and Name may be empty.
+// Student is one person on a roster. An address or an id stands in for a
+// missing Name, and the login for a missing ID.
 type Student struct {
-	// Key is unique in the file. It comes from the id, else the address, so it
-	// is the same in a later export, in whatever order and from whatever system.
-	Key     string
-	Name    string // given name first
-	Email   string // in lower case
-	ID      string // the student number, else the login
-	Section string
+	identity.Facts
+	Key         string // unique in the file
+	Row         int    // the number of their first row
+	Section     string // the sections of all their rows, joined with "; "
+	SharesEmail bool   // with another student
 }
 
 // Use says what a column was taken for.
@@ -83,25 +86,33 @@ func (n Note) String() string { return fmt.Sprintf("row %d: %s", n.Row, n.Text) 
 // Read reads a roster from an LMS export or any CSV, TSV or XLSX table. Its
 // errors are for the person who sent the file.
 func Read(data []byte) (*Roster, error) {
-	if len(data) > MaxBytes { // not in parse: Without may leave a file a little larger
+	if len(data) > MaxBytes { // not in Parse: Without may leave a file a little larger
 		return nil, errTooLarge
 	}
-	f, err := parse(data)
-	if err != nil {
+	f, err := Parse(data)
+	switch {
+	case err != nil:
 		return nil, err
+	case len(f.Students) > maxStudents:
+		return nil, errTooLong
+	case len(f.Students) == 0 && len(f.Skipped) > 0:
+		return nil, fmt.Errorf("the file lists no students (%s)", f.Skipped[len(f.Skipped)-1])
+	case len(f.Students) == 0:
+		return nil, errors.New("the file has a header, but no students below it")
 	}
-	roster := f.Roster // a pointer into f would keep every cell in memory
-	return &roster, nil
+	return new(f.Roster), nil // a pointer into f would keep every cell in memory
 }
 
-// file is a roster with all that is needed to write it back.
-type file struct {
+// File is a roster with all that is needed to write it back.
+type File struct {
 	Roster
 	*table
 	layout
+	original []byte
 }
 
-func parse(data []byte) (*file, error) {
+// Parse reads a file that [Read] has accepted, in order to write it back.
+func Parse(data []byte) (*File, error) {
 	read := readText
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		read = readWorkbook
@@ -110,23 +121,23 @@ func parse(data []byte) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &file{table: t, layout: findLayout(t)}
+	f := &File{table: t, layout: findLayout(t), original: data}
 	if f.strength == 0 {
-		return nil, errNoHeader
+		err = errNoHeader
+	} else if !f.has(Email, ID, Login) {
+		err = fmt.Errorf("row %d has no column of e-mail addresses or ids; add one named Email or Student ID", f.header.number)
 	}
-	if !f.has(Email, ID, Login, canvasID) {
-		return nil, fmt.Errorf("row %d has no column of e-mail addresses or ids; add one named Email or Student ID", f.header.number)
+	if t.charset != nil {
+		f.Encoding = t.charset.String()
+		if err != nil {
+			err = fmt.Errorf("%w, or save it as CSV (UTF-8): it is not Unicode, and was read as %s", err, f.Encoding)
+		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	f.Format = f.recognise()
 	f.Columns = f.uses()
 	f.readStudents()
-	switch {
-	case len(f.Students) > maxStudents:
-		return nil, errTooLong
-	case len(f.Students) == 0 && len(f.Skipped) > 0:
-		return nil, fmt.Errorf("the file lists no students (%s)", f.Skipped[len(f.Skipped)-1])
-	case len(f.Students) == 0:
-		return nil, errors.New("the file has a header, but no students below it")
-	}
 	return f, nil
 }

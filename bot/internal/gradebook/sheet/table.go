@@ -17,9 +17,7 @@ type table struct {
 	dialect
 	rows   []*row
 	widest int
-	// Of a workbook: the sheet that was read, and the extent of them all.
-	sheet string
-	size  size
+	sheet  string // if it is from a workbook
 }
 
 type row struct {
@@ -37,7 +35,7 @@ const (
 	otherRow rowKind = iota
 	studentRow
 	dummyRow   // the student that an LMS lets a teacher pose as
-	pointsRow  // Canvas's "Points Possible"
+	pointsRow  // such as Canvas's "Points Possible"
 	postingRow // Canvas's "Manual Posting"
 )
 

@@ -44,18 +44,21 @@ func readText(data []byte) (*table, error) {
 		d.lineEnd = "\r\n"
 	}
 	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
+	if isAddressList(text) {
+		d.separator = ','
+		t := &table{dialect: d}
+		return t, t.splitAddresses(text)
+	}
 
 	// Counting separators is misled by titles and by "Last, First". The right
 	// one is that which uncovers the best header.
-	best, strongest := d, -1
+	var samples []*table
 	for _, d.separator = range []byte(",;\t|:") {
 		sample := &table{dialect: d}
 		_ = sample.split(text, headerWithin) // the rows before a fault will do
-		if strength := findLayout(sample).strength; strength > strongest {
-			best, strongest = d, strength
-		}
+		samples = append(samples, sample)
 	}
-	t := &table{dialect: best}
+	t := &table{dialect: strongest(samples).dialect}
 	return t, t.split(text, len(text))
 }
 
@@ -103,7 +106,7 @@ func checkText(data []byte, text string) error {
 		kind = "an Excel 97-2003 workbook, or one with a password"
 	case strings.HasPrefix(text, "%PDF"):
 		kind = "a PDF"
-	case text[0] == '<':
+	case text[0] == '<' && !isAddressList(text):
 		kind = "a web page or XML"
 	case strings.Count(text, "\x00") > 3: // one or two are strays
 		kind = "neither a workbook nor text in UTF-8, UTF-16 or a Western encoding"

@@ -19,14 +19,13 @@ func TestWithoutRemovesOneStudentAndNoOther(t *testing.T) {
 	for _, file := range files {
 		before := mustRead(t, file)
 		for gone := range before.Students {
-			data, err := Without([]byte(file), []string{before.Students[gone].Key})
-			equal(t, err, nil)
+			data := mustParse(t, file).Without([]string{before.Students[gone].Key})
 			if file = string(data); gone == len(before.Students)-1 {
 				equal(t, file, "")
 				break
 			}
 			after := mustRead(t, file)
-			equal(t, after.Students, before.Students[gone+1:])
+			equal(t, people(after), people(before)[gone+1:])
 			equal(t, after.Format, before.Format)
 			if id := before.Students[gone].ID; id != "" && strings.Contains(file, id) {
 				t.Errorf("%s is still in\n%s", id, file)
@@ -39,9 +38,9 @@ func TestAFileThatGrowsPastTheLimitStillTakesGrades(t *testing.T) {
 	// Each semicolon gets its cell a pair of quotation marks.
 	file := clean + strings.Repeat("Al,al@example.edu,1,"+strings.Repeat(";,", 60)+"\n", 1000)
 	file += "#" + strings.Repeat("x", MaxBytes-len(file)-1)
-	data, err := Without([]byte(file), []string{"id:00107"})
-	if err != nil || len(data) <= MaxBytes {
-		t.Fatalf("got %d bytes, %v", len(data), err)
+	data := mustParse(t, file).Without([]string{"id:00107"})
+	if len(data) <= MaxBytes {
+		t.Fatalf("got %d bytes", len(data))
 	}
 	mustFill(t, string(data), grades)
 }

@@ -5,9 +5,11 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"io/fs"
 	"strings"
 	"testing"
 
+	"github.com/agon-chat/agon/bot/internal/gradebook/xlsx"
 	"github.com/xuri/excelize/v2"
 )
 
@@ -36,10 +38,10 @@ func workbookOf(t testing.TB, change func(*excelize.File) error) []byte {
 
 func TestAWorkbookComesBackAsAWorkbook(t *testing.T) {
 	data := string(workbookOf(t, nil))
-	equal(t, mustRead(t, data).Students, class)
+	equal(t, people(mustRead(t, data)), class)
 	e := mustFill(t, data, []Grades{{Title: "=Cup", Scores: grades[0].Scores}})
 	equal(t, e.Extension, ".xlsx")
-	book, err := openWorkbook(e.Data)
+	book, err := excelize.OpenReader(bytes.NewReader(e.Data))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,7 +68,7 @@ func inject(t *testing.T, before map[string]string) string {
 	var b strings.Builder
 	out := zip.NewWriter(&b)
 	for _, part := range in.File {
-		content, _ := unpack(part)
+		content, _ := fs.ReadFile(in, part.Name)
 		text := string(content)
 		for end, xml := range before {
 			if part.Name != "xl/worksheets/sheet1.xml" {
@@ -82,30 +84,30 @@ func inject(t *testing.T, before map[string]string) string {
 
 func TestAStrayCellFarAwayIsReadButNotEdited(t *testing.T) {
 	data := inject(t, map[string]string{"</sheetData>": `<row r="1048576"><c r="A1048576"><v>1</v></c><c r="XFD1048576" s="1"/></row>`})
-	equal(t, mustRead(t, data).Students, class)
+	equal(t, people(mustRead(t, data)), class)
 	equal(t, mustFill(t, data, grades).Extension, ".csv")
 }
 
 func TestWorkbooksThatWouldExhaustMemory(t *testing.T) {
 	many := strings.Repeat
 	for name, before := range map[string]map[string]string{
-		"a zip bomb":    {"</sheetData>": many(" ", maxUnpacked)},
-		"one huge cell": {"</sheetData>": "<row><c><v>" + many("1", 2*maxToken) + "</v></c></row>"},
-		"long texts":    {"</sheetData>": many(`<row><c t="str"><v>`+many("x", maxToken/2)+"</v></c></row>", 17)},
-		"a comment":     {"</sheetData>": "<!--" + many("<", 2*maxToken) + "-->"},
-		"an attribute":  {"</sheetData>": `<row a="` + many("x", 2*maxToken) + `"/>`},
-		"unused texts":  {"</sst>": many("<si><t>"+many("x", 1<<10)+"</t></si>", maxStringText>>10)},
-		"styles":        {"</cellXfs>": many("<xf/>", maxStructure)},
-		"strings":       {"</sst>": many("<si/>", maxStrings)},
+		"a zip bomb":    {"</sheetData>": many(" ", 32<<20)},
+		"one huge cell": {"</sheetData>": "<row><c><v>" + many("1", 2<<20) + "</v></c></row>"},
+		"long texts":    {"</sheetData>": many(`<row><c t="str"><v>`+many("x", 1<<19)+"</v></c></row>", 17)},
+		"a comment":     {"</sheetData>": "<!--" + many("<", 2<<20) + "-->"},
+		"an attribute":  {"</sheetData>": `<row a="` + many("x", 2<<20) + `"/>`},
+		"unused texts":  {"</sst>": many("<si><t>"+many("x", 1<<10)+"</t></si>", 8<<10)},
+		"styles":        {"</cellXfs>": many("<xf/>", 150_000)},
+		"strings":       {"</sst>": many("<si/>", 300_000)},
 		"nesting":       {"</sheetData>": many("<v>", 1000)},
 		"attributes":    {"</sheetData>": "<row" + many(` a=""`, 10_000) + "/>"},
 		"far cells":     {"</sheetData>": many(`<row><c r="BAA9" t="str"><v> </v></c></row>`, 5000)},
 		"one string, often": {
-			"</sst>":       "<si><t>" + many("x", maxToken/2) + "</t></si>",
+			"</sst>":       "<si><t>" + many("x", 1<<19) + "</t></si>",
 			"</sheetData>": "<row>" + many(`<c t="s"><v>9</v></c>`, 1000) + "</row>",
 		},
 	} {
-		if _, err := Read([]byte(inject(t, before))); !errors.Is(err, errTooMuch) {
+		if _, err := Read([]byte(inject(t, before))); !errors.Is(err, xlsx.ErrTooMuch) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

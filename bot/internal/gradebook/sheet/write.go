@@ -10,18 +10,18 @@ import (
 func (w *writer) writeText() {
 	w.chooseDialect()
 	decimalMark := w.decimalMark()
-	var rows [][]string
-	for _, r := range w.rowsToWrite() {
-		cells := make([]string, len(w.columns))
-		for i, c := range w.columns {
-			cells[i] = w.cell(r, c, decimalMark)
-		}
-		if r.kind != postingRow || strings.Join(cells, "") != "" {
-			rows = append(rows, cells)
-		}
-	}
 	w.warnOfChanges()
-	w.export.Data = w.join(rows)
+	w.export.Data = w.join(func(yield func([]string) bool) {
+		cells := make([]string, len(w.columns))
+		for _, r := range w.rowsToWrite() {
+			for i, c := range w.columns {
+				cells[i] = w.cell(r, c, decimalMark)
+			}
+			if (r.kind != postingRow || strings.Join(cells, "") != "") && !yield(cells) {
+				return
+			}
+		}
+	})
 	switch {
 	case w.separator != '\t':
 		w.export.Extension = ".csv"
@@ -105,13 +105,13 @@ func (w *writer) cell(r *row, c column, decimalMark string) string {
 		return old
 	case r.kind == pointsRow && c.grades != nil && (c.from < 0 || w.pointsRow() == nil):
 		return "100"
-	case r.kind == pointsRow && c.from == w.columns[0].from:
+	case r.kind == pointsRow && w.Format == Canvas && c.from == w.columns[0].from:
 		return "    Points Possible"
 	case c.from < 0 && c.grades == nil:
 		return "#" // Brightspace's end of line
 	}
-	if score, ok := c.score(r.key); ok {
-		return strings.Replace(formatScore(score), ".", decimalMark, 1)
+	if score, ok := c.score(r); ok {
+		return strings.Replace(FormatScore(score), ".", decimalMark, 1)
 	}
 	if w.Format == Moodle && c.grades != nil {
 		return cmp.Or(old, noGrade)

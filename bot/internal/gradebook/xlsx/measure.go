@@ -1,10 +1,9 @@
-package sheet
+package xlsx
 
 import (
 	"archive/zip"
 	"bytes"
 	"encoding/xml"
-	"errors"
 	"io"
 	"strconv"
 
@@ -12,12 +11,14 @@ import (
 )
 
 // A workbook of a few kilobytes can ask excelize for gigabytes. These bounds
-// keep it under 256 MB, and let 20,000 rows of 30 columns through.
+// keep the process under 256 MiB, and let 20,000 rows of 30 columns through.
 const (
 	maxUnpacked = 32 << 20
-	maxParts    = 2_000
-	maxElements = 1_500_000
-	maxToken    = 1 << 20 // a tag, a text or a comment
+	// A larger sheet or table of strings is read through a temporary file.
+	maxPartInMemory = 2 << 20
+	maxParts        = 2_000
+	maxElements     = 1_500_000
+	maxToken        = 1 << 20 // a tag, a text or a comment
 	// Cells are read one at a time, and all else is held in memory.
 	maxStrings    = 300_000
 	maxStringText = 8 << 20
@@ -28,8 +29,6 @@ const (
 	maxEditedArea  = 200_000
 	maxEditedBytes = 8 << 20
 )
-
-var errTooMuch = errors.New("the workbook holds far more than a roster; copy the students into a new one, or save them as CSV")
 
 // size is what a workbook would cost to open.
 type size struct {
@@ -45,46 +44,30 @@ func measure(data []byte) (size, error) {
 	var s size
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return s, errNotWorkbook
+		return s, ErrDamaged
 	}
 	for _, part := range archive.File {
 		if s.unpacked += min(part.UncompressedSize64, maxUnpacked+1); s.unpacked > maxUnpacked || len(archive.File) > maxParts {
-			return s, errTooMuch
+			return s, ErrTooMuch
 		}
 	}
 	for _, part := range archive.File {
-		content, err := unpack(part)
+		content, err := part.Open() // it fails past the size that the part declares
 		if err != nil {
-			return s, errNotWorkbook
+			return s, ErrDamaged
 		}
 		if !s.add(content) {
-			return s, errTooMuch
+			return s, ErrTooMuch
 		}
 	}
 	return s, nil
 }
 
-// unpack fails if a part is not of the size that it declares.
-func unpack(part *zip.File) ([]byte, error) {
-	r, err := part.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	content := bytes.NewBuffer(make([]byte, 0, part.UncompressedSize64+bytes.MinRead))
-	_, err = content.ReadFrom(r)
-	return content.Bytes(), err
-}
-
-// add counts one part, and reports whether the workbook is still in bounds.
-func (s *size) add(content []byte) bool {
-	for tag := range bytes.SplitSeq(content, []byte("<")) {
-		if len(tag) > maxAttributes && bytes.Count(tag, []byte("=")) > maxAttributes {
-			return false
-		}
-	}
+// add counts and closes one part, and reports whether the workbook is still in bounds.
+func (s *size) add(content io.ReadCloser) bool {
+	defer content.Close()
 	// The decoder holds a whole token, and several copies while it grows.
-	source := &io.LimitedReader{R: bytes.NewReader(content)}
+	source := &io.LimitedReader{R: content}
 	d := xml.NewDecoder(source)
 	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	var at position
@@ -99,6 +82,9 @@ func (s *size) add(content []byte) bool {
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
+			if len(token.Attr) > maxAttributes {
+				return false
+			}
 			at.depth++
 			s.elements++
 			s.element(token, &at)
