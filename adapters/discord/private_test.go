@@ -86,7 +86,7 @@ func TestAQueuedThreadCostsNoRequestUntilItIsDue(t *testing.T) {
 	wait := r.putOff(d).Wait
 	equal(t, wait.Round(time.Minute), threadWindow)
 	d.Again = true
-	r.putOff(d)
+	equal(t, r.putOff(d).Wait.Round(time.Minute), threadWindow)
 	equal(t, r.discord.Requests(fakediscord.CreateThread), threadsPerWindow+1)
 	r.ahead.Add(int64(wait + time.Second))
 	r.send(d)
