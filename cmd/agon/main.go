@@ -27,6 +27,7 @@ const (
 var errNotPassed = errors.New("did not pass")
 
 func main() {
+	respectMemoryCap()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)

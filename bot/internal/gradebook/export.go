@@ -36,6 +36,8 @@ func (g gradebook) export(ctx context.Context, c *command.Call) error {
 	if c.Arg("format") == "json" {
 		return view.Refuse("The gradebook is a table. For JSON, export one assignment or contest.").Then("Export grades", "admin export grades")
 	}
+	g.working.Lock()
+	defer g.working.Unlock()
 	var b *book
 	err := c.View(ctx, func() (err error) {
 		b, err = g.gather(c.Scope)

@@ -87,7 +87,9 @@ func (f storedFile) scrubbed() ([]byte, error) {
 	return parsed.Without(gone), nil
 }
 
-func scrub(ctx context.Context, r *job.Run, _ struct{}) error {
+func (g gradebook) scrub(ctx context.Context, r *job.Run, _ struct{}) error {
+	g.working.Lock()
+	defer g.working.Unlock()
 	var f storedFile
 	err := course.View(ctx, r, func(s *course.Scope) error {
 		f = loadFile(s)

@@ -9,6 +9,7 @@ package gradebook
 
 import (
 	"context"
+	"sync"
 
 	"github.com/agon-chat/agon/bot/internal/activity"
 	"github.com/agon-chat/agon/bot/internal/command"
@@ -18,11 +19,16 @@ import (
 	"github.com/agon-chat/agon/bot/internal/job"
 )
 
-type gradebook struct{ kinds activity.Kinds }
+type gradebook struct {
+	kinds activity.Kinds
+	// working is held while a roster file is worked on. The largest takes a good
+	// part of a small machine's memory, so there is room for only one.
+	working *sync.Mutex
+}
 
 // Feature returns join, the roster commands and export grades.
 func Feature(kinds activity.Kinds) feature.Feature {
-	g := gradebook{kinds}
+	g := gradebook{kinds, new(sync.Mutex)}
 	user := command.Arg{Name: "user", Type: command.User, Required: true, Help: "Who"}
 	return feature.Feature{
 		Name: "roster",
@@ -38,7 +44,7 @@ func Feature(kinds activity.Kinds) feature.Feature {
 				Args: []command.Arg{user, {Name: "row", Type: command.Text, Help: "Its address, id or name; default their claim"}, {Name: "from", Type: command.Hidden}}},
 			{Name: "roster unlink", Who: command.Staff, Help: "Undo a person's link, or decline their claim", Run: g.unlink, Args: []command.Arg{user}},
 		},
-		Jobs:    []job.Handler{course.Step(noticeJob, noticeAgain), scrubJob.Handle(job.Worker[struct{}]{Run: scrub})},
+		Jobs:    []job.Handler{course.Step(noticeJob, noticeAgain), scrubJob.Handle(job.Worker[struct{}]{Run: g.scrub})},
 		Exports: map[string]func(context.Context, *command.Call) error{"grades": g.export},
 		Data:    dataOf,
 		Erase:   erase,

@@ -18,12 +18,15 @@ func (g gradebook) upload(ctx context.Context, c *command.Call) error {
 	if err != nil {
 		return err
 	}
+	// Without the directory, each person is still matched at their next command.
+	people, unlisted := directory(ctx, c)
+	g.working.Lock()
+	defer g.working.Unlock()
 	roster, err := sheet.Read(data)
 	if err != nil {
 		return view.Refuse("The roster was not changed: %s.", err).Then("Send it again", "admin roster upload")
 	}
-	// Without the directory, each person is still matched at their next command.
-	people, unlisted := directory(ctx, c)
+	described := Describe(roster, notesShown)
 	return c.Update(ctx, func() error {
 		change := replaceRows(c.Scope, roster.Students)
 		saveFile(c.Scope, data)
@@ -32,7 +35,7 @@ func (g gradebook) upload(ctx context.Context, c *command.Call) error {
 			return err
 		}
 		c.Audit("%s", view.Count(len(roster.Students), "student", "students"))
-		m := Describe(roster, notesShown).Append(change.report())
+		m := new(view.Message).Append(described).Append(change.report())
 		if unlisted != nil {
 			m.Line("The workspace's members could not be listed just now, so each is matched by address at their next command.")
 		}

@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/agon-chat/agon/bot/internal/gradebook/identity"
 )
@@ -95,12 +96,25 @@ func Read(data []byte) (*Roster, error) {
 		return nil, err
 	case len(f.Students) > maxStudents:
 		return nil, errTooLong
+	case f.textSize() > MaxBytes:
+		return nil, errors.New("the names, addresses, ids and sections, with the remarks on them, come to over 5 MiB; shorten them, or split the class")
 	case len(f.Students) == 0 && len(f.Skipped) > 0:
 		return nil, fmt.Errorf("the file lists no students (%s)", f.Skipped[len(f.Skipped)-1])
 	case len(f.Students) == 0:
 		return nil, errors.New("the file has a header, but no students below it")
 	}
 	return new(f.Roster), nil // a pointer into f would keep every cell in memory
+}
+
+// textSize is how many bytes of text an upload of r stores.
+func (r *Roster) textSize() (n int) {
+	for _, s := range r.Students {
+		n += len(s.Key) + len(s.Name) + len(s.Email) + len(s.ID) + len(s.Login) + len(s.Section)
+	}
+	for _, note := range slices.Concat(r.Skipped, r.Doubts) {
+		n += len(note.Text)
+	}
+	return n
 }
 
 // File is a roster with all that is needed to write it back.

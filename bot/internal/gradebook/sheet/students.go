@@ -80,7 +80,7 @@ func (f *File) readStudents() {
 		s.Name = cmp.Or(s.Name, s.Email, s.ID, s.Account)
 		if len(found.Shared) > 0 {
 			shared := found.Shared[0]
-			f.Doubts = append(f.Doubts, Note{s.Row, fmt.Sprintf("%s shares %s with row %d, but differs in name, id or address, so they are two students",
+			f.Doubts = append(f.Doubts, Note{s.Row, fmt.Sprintf("%s shares %s with row %d, but is otherwise different, so counts apart",
 				quote(s.Name), quote(shared.Value), rows[shared.With].number)})
 		}
 		var own []*row
