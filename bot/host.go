@@ -76,6 +76,7 @@ func (h *host) pools() []pool {
 		{outbox.Bulk(name), 1, chat.CatchingUp},
 		{course.Requests(name), 16, chat.CatchingUp},
 		{course.Timers(name), 64, chat.Ready},
+		{course.Rereads(name), 8, chat.Ready},
 	}
 }
 

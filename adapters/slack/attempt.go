@@ -22,9 +22,10 @@ type attempt struct {
 	shared   int                    // files known to have arrived
 	uploaded []slackapi.FileSummary // those after them that are ready to share
 	unsure   bool                   // more may have arrived than is known
-	spent    bool                   // the response URL is
+	spent    bool                   // the response URL has been used up
 	stumbled bool                   // the response URL last answered 5xx
 	failed   time.Time
+	upload   uploadTrouble
 }
 
 // attempts remembers deliveries that failed part-way. History could not say

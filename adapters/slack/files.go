@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 
 	slackapi "github.com/slack-go/slack"
 
@@ -20,7 +22,53 @@ const (
 	filesInShare = 10
 )
 
+// An upload is given up at this many failures, or at the first one after this
+// long. The host's waits between five tries add up to 15 seconds.
+const (
+	uploadFailures = 5
+	uploadTime     = 25 * time.Second
+)
+
+// uploadTrouble is how a delivery's files have fared so far.
+type uploadTrouble struct {
+	began     time.Time // of the first try
+	failures  int       // rate limits aside
+	toldDelay bool
+}
+
+// uploadFailed returns the error for the host. If the files are given up, or
+// have a long wait for the rate limit, it says so where they were to appear.
+func (a *Adapter) uploadFailed(ctx context.Context, channel chat.ChannelID, left []chat.Attachment, t *attempt, err error) error {
+	name, waited := layout.Clip(left[0].Name, 80), time.Since(t.upload.began)
+	if len(left) > 1 {
+		name += fmt.Sprintf(" and %d more", len(left)-1)
+	}
+	known, isKnown := errors.AsType[*chat.Error](err)
+	if isKnown && known.Cause == chat.Busy {
+		if !t.upload.toldDelay && waited+known.Wait > uploadTime {
+			_, untold := a.post(ctx, channel, notice("Slack is limiting uploads, so "+name+" will come later."), "")
+			t.upload.toldDelay = untold == nil
+		}
+		return err
+	}
+	t.upload.failures++
+	if !isKnown && t.upload.failures < uploadFailures && waited < uploadTime {
+		return err
+	}
+	if !isKnown {
+		known = &chat.Error{Cause: chat.Rejected, Text: "Slack's file uploads keep failing. Please ask for it again in a few minutes."}
+	}
+	_, untold := a.post(ctx, channel, notice("I could not upload "+name+". "+known.Text), "")
+	if untold != nil && !hopeless(a.explain(untold)) {
+		return err // posts fail too, so it may be an outage, which the host waits out
+	}
+	return known
+}
+
 func (a *Adapter) shareAll(ctx context.Context, channel chat.ChannelID, files []chat.Attachment, t *attempt) error {
+	if t.upload.began.IsZero() {
+		t.upload.began = time.Now()
+	}
 	for batch := range slices.Chunk(files[t.shared:], filesInShare) {
 		if err := a.share(ctx, channel, batch, t); err != nil {
 			return err

@@ -73,3 +73,37 @@ func TestFetch(t *testing.T) {
 	w.slack.Withhold("files:read")
 	w.equal("behind the sign-in page", fetch(file, 99), "error forbidden")
 }
+
+func TestAnUploadIsGivenUpOnlyOnceThatHasBeenSaid(t *testing.T) {
+	w := newWorld(t)
+	d := w.delivery(w.dm("ana"), says("Your grades"))
+	d.Message.Files = []chat.Attachment{{Name: "grades.csv", Data: []byte("a,b")}}
+	w.slack.FailUploads(true)
+	var causes []chat.Cause
+	for try := range 6 {
+		if try == 4 {
+			w.slack.Inject(fakechat.FailBefore) // the first notice fails too
+		}
+		_, err := w.adapter.Send(w.ctx, d)
+		d.Again, causes = true, append(causes, causeOf(err))
+	}
+	w.equal("causes", causes, []chat.Cause{"", "", "", "", "", chat.Rejected})
+	w.equal("told", w.awaitPost("could not upload grades.csv").To, fakechat.Person("ana"))
+	w.equal("posts", w.initials(), "YI")
+}
+
+func TestALongWaitForTheUploadLimitIsToldOnce(t *testing.T) {
+	w := newWorld(t)
+	w.slack.EnforceRateLimits()
+	m := says("Your worlds")
+	for range 101 {
+		m.Files = append(m.Files, chat.Attachment{Name: "world.png", Data: []byte("png")})
+	}
+	d := w.delivery(w.dm("ana"), m)
+	for range 2 {
+		_, err := w.adapter.Send(w.ctx, d)
+		w.equal("cause", causeOf(err), chat.Busy)
+	}
+	w.awaitPost("world.png will come later")
+	w.equal("posts", w.initials(), "YS")
+}

@@ -23,13 +23,15 @@ const specs = "../../../shared/platforms/specs/slack"
 
 // A host stores each event once, as the bot does.
 type host struct {
-	mu       sync.Mutex
-	changed  chan struct{} // closed and replaced at each change
-	events   []chat.Event
-	seen     map[string]bool
-	read     []chat.Conversation
-	states   []chat.State
-	failures int
+	mu          sync.Mutex
+	changed     chan struct{} // closed and replaced at each change
+	events      []chat.Event
+	seen        map[string]bool
+	read        []chat.Conversation
+	states      []chat.State
+	failures    int
+	held        []chat.Held
+	unannounced []string // the texts
 	// answer, if set, decides what Handle returns.
 	answer func(chat.Event) (chat.Answer, error)
 }
@@ -75,6 +77,38 @@ func (h *host) Conversations(context.Context) ([]chat.Conversation, error) {
 }
 
 func (h *host) SetState(s chat.State) { h.update(func() { h.states = append(h.states, s) }) }
+
+func (h *host) Hold(_ context.Context, e chat.Held) error {
+	h.update(func() {
+		if !slices.ContainsFunc(h.held, func(other chat.Held) bool { return other.ID == e.ID }) {
+			e.At = heldAt
+			h.held = append(h.held, e)
+		}
+	})
+	return nil
+}
+
+var heldAt = time.Date(2027, 1, 11, 9, 0, 0, 0, time.UTC)
+
+func (h *host) Held(context.Context) ([]chat.Held, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Clone(h.held), nil
+}
+
+func (h *host) Release(_ context.Context, id string) error {
+	h.update(func() { h.held = slices.DeleteFunc(h.held, func(e chat.Held) bool { return e.ID == id }) })
+	return nil
+}
+
+func (h *host) Unannounced(_ context.Context, e chat.Event, _ string) error {
+	h.update(func() {
+		if !h.seen[e.ID] {
+			h.unannounced = append(h.unannounced, e.Action.(chat.Text).Text)
+		}
+	})
+	return nil
+}
 
 // A world is an adapter between a fake Slack and a host.
 type world struct {
@@ -229,8 +263,9 @@ var errFull = errors.New("disk full")
 
 func (w *world) command(who fakechat.Person, where fakechat.Channel) chat.Event {
 	w.Helper()
+	before := len(w.events(0))
 	w.must(w.slack.Command(w.ctx, who, where, fakechat.Command{Name: "list"}))
-	return w.last()
+	return w.events(before + 1)[before]
 }
 
 func (w *world) say(who fakechat.Person, texts ...string) {

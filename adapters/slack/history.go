@@ -68,10 +68,7 @@ func (r *run) missed(ctx context.Context, c chat.Conversation) ([]message, error
 	}
 	var missed []message
 	for _, h := range all {
-		m := message{
-			Channel: c.Channel, TS: chat.MessageID(h.Timestamp), User: chat.UserID(h.User), Team: h.Team,
-			BotID: h.BotID, Subtype: h.SubType, Text: h.Text, Files: h.Files,
-		}
+		m := fromHistory(c.Channel, h)
 		if r.written(m) && compareTS(m.TS, c.After) > 0 {
 			missed = append(missed, m)
 		}

@@ -15,8 +15,11 @@ import (
 // A courier does an inbox's errands.
 type courier interface {
 	missed(ctx context.Context, c chat.Conversation) ([]message, error)
-	store(m message, done ack) error
-	refuse(ctx context.Context, dm chat.ChannelID, why string)
+	needsLookup(m message) bool
+	holdMessage(m message, done ack) bool
+	store(l *letter) error
+	release(id string)
+	notify(ctx context.Context, dm chat.ChannelID, text string)
 }
 
 // An inbox passes DMs to the host in the order they were written, whatever
@@ -25,7 +28,8 @@ type courier interface {
 // Each conversation has a lane. After a gap no lane moves until the host has
 // listed its conversations, and then a listed one reads history before
 // anything else: at once if a live message is waiting, or else when the sweep
-// reaches it.
+// reaches it. A message that has to wait is held by the host and acknowledged
+// first, because Slack switches off the events of an app that answers late.
 type inbox struct {
 	courier courier
 	host    chat.Host
@@ -33,6 +37,8 @@ type inbox struct {
 	tasks   *sync.WaitGroup
 	// sweepRate leaves part of the history allowance for people who are waiting.
 	sweepRate *rate.Limiter
+	// heard is the newest message that Slack has announced, or that fell into a gap.
+	heard latest
 
 	mu         sync.Mutex
 	lanes      map[chat.ChannelID]*lane
@@ -43,6 +49,7 @@ type inbox struct {
 	state      chat.State
 	stopSweep  context.CancelFunc
 	lastStored time.Time
+	polling    bool // Slack has stopped announcing messages
 }
 
 func newInbox(c courier, host chat.Host, log *slog.Logger, tasks *sync.WaitGroup) *inbox {
@@ -62,6 +69,11 @@ func (in *inbox) socketOpened(ctx context.Context, relief bool) {
 	if in.sockets++; in.sockets > 1 && relief {
 		return
 	}
+	in.startSweep(ctx)
+}
+
+// startSweep stops the lanes until the conversations have been listed. It needs the lock.
+func (in *inbox) startSweep(ctx context.Context) {
 	in.stopSweep()
 	in.listed = false
 	in.report()
@@ -106,11 +118,38 @@ func (in *inbox) report() {
 
 // add queues a live message.
 func (in *inbox) add(ctx context.Context, m message, done ack) {
+	var once sync.Once
+	acknowledge := func(*response) { once.Do(func() { done(nil) }) }
+	needsLookup := in.courier.needsLookup(m)
+
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	l := in.lane(m.Channel)
-	l.insert(m, done)
+	l.slow = l.slow || needsLookup || !in.listed
+	live, _ := l.insert(m)
+	live.acks, live.unannounced = append(live.acks, acknowledge), false
+	if l.slow {
+		live.held = true
+		live.holding.Add(1)
+		in.tasks.Go(func() {
+			held := in.courier.holdMessage(m, acknowledge)
+			live.holding.Done()
+			if held {
+				in.explainWait(ctx, l)
+			}
+		})
+	}
 	in.wake(ctx, l)
+}
+
+// addHeld queues a message that an earlier run held. It comes before the first socket opens.
+func (in *inbox) addHeld(m message) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	l := in.lane(m.Channel)
+	in.setLate(l, true)
+	queued, _ := l.insert(m)
+	queued.held = true
 }
 
 // sweep goes on for as long as connected does; the lanes it wakes outlast that.
@@ -160,17 +199,13 @@ func (in *inbox) markBehind(ctx, connected context.Context, conversations []chat
 			continue
 		}
 		l := in.lane(c.Channel)
-		if l.read == nil {
-			l.read, l.unread = make(chan struct{}), c
-		} else if compareTS(c.After, l.unread.After) < 0 {
-			l.unread = c
-		}
+		l.markUnread(c)
 		in.setLate(l, true)
 		behind, listed[l] = append(behind, l), true
 	}
 	in.listed = true
 	for _, l := range in.lanes {
-		if len(l.queue) > 0 || l.read == nil {
+		if len(l.queue) > 0 || l.read == nil || !l.late {
 			in.wake(ctx, l)
 		} else if !listed[l] { // left over from a sweep that was cut short
 			behind = append(behind, l)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -25,6 +26,7 @@ type desk struct {
 	mu         sync.Mutex
 	historyErr error
 	reads      int
+	held       int
 	state      chat.State
 	seen       []string
 }
@@ -45,7 +47,15 @@ func (d *desk) missed(_ context.Context, c chat.Conversation) (_ []message, err 
 	return []message{{Channel: c.Channel, TS: "2.0", Text: "missed in " + string(c.Channel)}}, err
 }
 
-func (d *desk) store(m message, _ ack) error {
+func (d *desk) needsLookup(message) bool { return false }
+func (d *desk) release(string)           { d.with(func() { d.held-- }) }
+
+func (d *desk) holdMessage(message, ack) bool {
+	d.with(func() { d.held++ })
+	return true
+}
+
+func (d *desk) store(m *letter) error {
 	if m.Text == "poison" {
 		return errors.New("refused")
 	}
@@ -53,8 +63,12 @@ func (d *desk) store(m message, _ ack) error {
 	return nil
 }
 
-func (d *desk) refuse(_ context.Context, dm chat.ChannelID, _ string) {
-	d.with(func() { d.seen = append(d.seen, "apology in "+string(dm)) })
+func (d *desk) notify(_ context.Context, dm chat.ChannelID, text string) {
+	kind := "apology in "
+	if strings.Contains(text, "is saved") {
+		kind = "reason for the wait in "
+	}
+	d.with(func() { d.seen = append(d.seen, kind+string(dm)) })
 }
 
 // after lets time pass, and checks the state and the latest things seen.
@@ -127,9 +141,14 @@ func TestAnOutageOfHistoryIsWaitedOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d, in := openDesk(t, 1, slackapi.StatusCodeError{Code: 503})
 		in.add(t.Context(), message{Channel: "D0", TS: "3.0", Text: "live"}, nil)
+		in.add(t.Context(), message{Channel: "D0", TS: "4.0", Text: "more"}, nil)
+		d.after(t, longWait, chat.CatchingUp, "reason for the wait in D0")
 		d.after(t, time.Hour, chat.CatchingUp)
 		d.with(func() { d.historyErr = nil })
-		d.after(t, 2*time.Minute, chat.Ready, "missed in D0", "live")
+		d.after(t, 2*time.Minute, chat.Ready, "missed in D0", "live", "more")
+		if len(d.seen) != 4 || d.held != 0 {
+			t.Errorf("seen %q, with %d still held", d.seen, d.held)
+		}
 	})
 }
 

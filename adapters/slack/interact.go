@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
+	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
 )
@@ -71,6 +72,11 @@ func (r *run) locate(ctx context.Context, user chat.UserID, channel chat.Channel
 	return o
 }
 
+// canLocate reports whether locate can answer without asking Slack.
+func (r *run) canLocate(user chat.UserID, channel chat.ChannelID) bool {
+	return !isDM(channel) || r.dms.known(user) != ""
+}
+
 func (r *run) event(trigger string, user chat.User, o origin, action chat.Action) chat.Event {
 	return chat.Event{
 		ID: trigger, Space: chat.SpaceID(r.self.team), Channel: o.Channel, Conversation: o.Conversation,
@@ -86,20 +92,49 @@ func (r *run) handle(ctx context.Context, e chat.Event) (answer chat.Answer, sto
 	return answer, err == nil
 }
 
+// An act is a command or a button's press.
+type act interface {
+	// event may ask Slack about the people and the place, until ctx ends.
+	event(ctx context.Context, r *run) (e chat.Event, member bool)
+}
+
+func (c slashCommand) event(ctx context.Context, r *run) (chat.Event, bool) {
+	user, member := r.people.find(ctx, chat.User{ID: c.User, Name: c.UserName}, c.Team, r.self.team)
+	text, mentioned := unwrap(c.Text)
+	return r.event(c.Trigger, user, r.locate(ctx, c.User, c.Channel, c.ResponseURL), chat.Command{
+		Admin:    c.Command != "/"+r.config.Command && strings.HasSuffix(c.Command, "-admin"),
+		Text:     text,
+		Mentions: r.mentions(ctx, mentioned),
+	}), member
+}
+
+func (i interaction) event(ctx context.Context, r *run) (chat.Event, bool) {
+	user, member := i.sender(ctx, r)
+	e := r.event(i.Trigger, user, r.locate(ctx, user.ID, i.Container.Channel, i.ResponseURL), chat.Press{Button: i.Actions[0].ID})
+	e.At = timeOf(i.Actions[0].TS)
+	return e, member
+}
+
+func (i interaction) sender(ctx context.Context, r *run) (_ chat.User, member bool) {
+	return r.people.find(ctx, chat.User{ID: i.User.ID, Name: i.User.Name}, i.User.Team, r.self.team)
+}
+
 func (r *run) command(ctx context.Context, c slashCommand, done ack) {
+	_, mentioned := unwrap(c.Text)
+	if !r.people.knows(c.User, mentioned...) || !r.canLocate(c.User, c.Channel) {
+		if held := r.hold(ctx, c.Trigger, c.User, heldEvent{Command: &c}); held {
+			done(nil)
+			r.finish(c, time.Time{})
+			return
+		}
+	}
 	asking, asked := context.WithTimeout(ctx, lookupTime)
 	defer asked()
-	user, member := r.people.find(asking, chat.User{ID: c.User, Name: c.UserName}, c.Team, r.self.team)
+	e, member := c.event(asking, r)
 	if !member {
 		done(&response{Text: outsider})
 		return
 	}
-	text, mentioned := unwrap(c.Text)
-	e := r.event(c.Trigger, user, r.locate(asking, c.User, c.Channel, c.ResponseURL), chat.Command{
-		Admin:    c.Command != "/"+r.config.Command && strings.HasSuffix(c.Command, "-admin"),
-		Text:     text,
-		Mentions: r.mentions(asking, mentioned),
-	})
 	answer, stored := r.handle(ctx, e)
 	if !stored {
 		done(&response{Text: notSaved})
@@ -110,35 +145,37 @@ func (r *run) command(ctx context.Context, c slashCommand, done ack) {
 }
 
 func (r *run) interaction(ctx context.Context, i interaction, done ack) {
-	submitted := i.Type == "view_submission"
-	if !submitted && (i.Type != "block_actions" || len(i.Actions) == 0) {
-		done(nil)
-		return
-	}
-	asking, asked := context.WithTimeout(ctx, lookupTime)
-	defer asked()
-	user, member := r.people.find(asking, chat.User{ID: i.User.ID, Name: i.User.Name}, i.User.Team, r.self.team)
 	switch {
-	case submitted && !member:
-		done(i.View.refusal("", outsider))
-	case submitted:
-		done(r.submit(ctx, i, user))
-	case !member:
-		done(nil)
-		r.noteUntold(r.respond(ctx, i.ResponseURL, notice(outsider)))
+	case i.Type == "view_submission":
+		done(r.submit(ctx, i))
+	case i.Type == "block_actions" && len(i.Actions) > 0:
+		r.press(ctx, i, done)
 	default:
-		if isDM(i.Container.Channel) && !i.Container.Ephemeral {
-			r.dms.note(user.ID, i.Container.Channel)
-		}
-		e := r.event(i.Trigger, user, r.locate(asking, user.ID, i.Container.Channel, i.ResponseURL), chat.Press{Button: i.Actions[0].ID})
-		e.At = timeOf(i.Actions[0].TS)
-		r.press(ctx, e, done)
+		done(nil)
 	}
 }
 
 // press leaves a press that was not stored unacknowledged, so that Slack
 // marks the button too: its acknowledgement could carry no word of failure.
-func (r *run) press(ctx context.Context, e chat.Event, done ack) {
+func (r *run) press(ctx context.Context, i interaction, done ack) {
+	if isDM(i.Container.Channel) && !i.Container.Ephemeral {
+		r.dms.note(i.User.ID, i.Container.Channel)
+	}
+	if !r.people.knows(i.User.ID) || !r.canLocate(i.User.ID, i.Container.Channel) {
+		if held := r.hold(ctx, i.Trigger, i.User.ID, heldEvent{Press: &i}); held {
+			done(nil)
+			r.finish(i, time.Time{})
+			return
+		}
+	}
+	asking, asked := context.WithTimeout(ctx, lookupTime)
+	defer asked()
+	e, member := i.event(asking, r)
+	if !member {
+		done(nil)
+		r.tell(e, outsider)
+		return
+	}
 	answer, stored := r.handle(ctx, e)
 	if !stored {
 		r.tell(e, notSaved)
@@ -149,7 +186,14 @@ func (r *run) press(ctx context.Context, e chat.Event, done ack) {
 }
 
 // submit keeps the form open, with all that was typed, unless it was stored.
-func (r *run) submit(ctx context.Context, i interaction, user chat.User) *response {
+// A form cannot be held, since its acknowledgement says what is wrong with it.
+func (r *run) submit(ctx context.Context, i interaction) *response {
+	asking, asked := context.WithTimeout(ctx, lookupTime)
+	defer asked()
+	user, member := i.sender(asking, r)
+	if !member {
+		return i.View.refusal("", outsider)
+	}
 	answer, stored := r.handle(ctx, r.event(cmp.Or(i.Trigger, i.View.ID), user, originOf(i.View.Origin), i.View.submit()))
 	switch {
 	case !stored:

@@ -19,6 +19,8 @@ const (
 	// adminTrust is how long someone counts as an admin without fresh word of it.
 	adminTrust = 15 * time.Minute
 	peoplePage = 500
+	// listTime is how long People waits for the first listing to end.
+	listTime = 5 * time.Second
 )
 
 // A directory remembers the workspace's people, so that an event seldom waits
@@ -27,18 +29,32 @@ type directory struct {
 	api   *slackapi.Client
 	mu    sync.RWMutex
 	known map[chat.UserID]person
+	// listed is closed once the whole list has been read.
+	listed      chan struct{}
+	closeListed sync.Once
 }
 
 type person struct {
 	chat.User
 	member bool // of this workspace, rather than seen through Slack Connect
+	human  bool // and not deactivated
 	asOf   time.Time
+}
+
+// current reports whether p can be used without asking Slack again.
+func (p person) current() bool { return p.ID != "" && (!p.Admin || time.Since(p.asOf) < adminTrust) }
+
+// knows reports whether find can describe all these people without asking Slack.
+func (d *directory) knows(sender chat.UserID, others ...chat.User) bool {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	return d.known[sender].current() && !slices.ContainsFunc(others, func(u chat.User) bool { return !d.known[u.ID].current() })
 }
 
 // note remembers u as Slack described them at asOf, unless newer word has come.
 func (d *directory) note(u slackapi.User, team string, asOf time.Time) person {
 	member := !u.IsStranger && (u.TeamID == team || slices.Contains(u.Enterprise.Teams, team))
-	p := person{member: member, asOf: asOf, User: chat.User{
+	p := person{member: member, human: !u.Deleted && !u.IsBot && u.ID != "USLACKBOT", asOf: asOf, User: chat.User{
 		ID:    chat.UserID(u.ID),
 		Name:  cmp.Or(u.Profile.RealName, u.RealName, u.Profile.DisplayName, u.Name),
 		Email: u.Profile.Email,
@@ -59,7 +75,7 @@ func (d *directory) find(ctx context.Context, said chat.User, from, team string)
 	d.mu.RLock()
 	p, known := d.known[said.ID]
 	d.mu.RUnlock()
-	if known && (!p.Admin || time.Since(p.asOf) < adminTrust) {
+	if p.current() {
 		return p.User, p.member
 	}
 	asked := time.Now()
@@ -75,29 +91,46 @@ func (d *directory) find(ctx context.Context, said chat.User, from, team string)
 	return p.User, p.member
 }
 
-// load reads the whole list, calling paged after each page, and returns the
-// active human members in it.
-func (d *directory) load(ctx context.Context, team string, paged func()) ([]chat.User, error) {
-	var people []chat.User
+// load reads the whole list, calling paged after each page.
+func (d *directory) load(ctx context.Context, team string, paged func()) error {
 	page := d.api.GetUsersPaginated(slackapi.GetUsersOptionLimit(peoplePage))
 	for {
 		asked := time.Now()
-		if err := patiently(ctx, func() (err error) {
+		err := patiently(ctx, func() (err error) {
 			page, err = page.Next(ctx)
 			return err
-		}); err != nil {
-			return people, page.Failure(err)
+		})
+		if page.Done(err) {
+			d.closeListed.Do(func() { close(d.listed) })
+			return nil
+		}
+		if err != nil {
+			return err
 		}
 		for _, u := range page.Users {
-			if p := d.note(u, team, asked); p.member && !u.Deleted && !u.IsBot && u.ID != "USLACKBOT" {
-				people = append(people, p.User)
-			}
+			d.note(u, team, asked)
 		}
 		paged()
 	}
 }
 
-// People implements [chat.Directory]. It asks Slack afresh.
+// members returns the active human members known so far, by id.
+func (d *directory) members() []chat.User {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	var people []chat.User
+	for _, p := range d.known {
+		if p.member && p.human {
+			people = append(people, p.User)
+		}
+	}
+	slices.SortFunc(people, func(a, b chat.User) int { return cmp.Compare(a.ID, b.ID) })
+	return people
+}
+
+// People implements [chat.Directory]. While Run runs, it answers from the list
+// that Run keeps up to date. Until that list is whole, it returns the people
+// known so far together with an error.
 func (a *Adapter) People(ctx context.Context, space chat.SpaceID) ([]chat.User, error) {
 	self, err := a.identify(ctx)
 	if err != nil {
@@ -106,11 +139,18 @@ func (a *Adapter) People(ctx context.Context, space chat.SpaceID) ([]chat.User, 
 	if string(space) != self.team {
 		return nil, &chat.Error{Cause: chat.Forbidden, Text: "I am no longer installed in that workspace."}
 	}
-	people, err := a.people.load(ctx, self.team, func() {})
-	if err != nil {
-		return nil, a.explain(err)
+	if a.running.Load() == nil {
+		err := a.people.load(ctx, self.team, func() {})
+		return a.people.members(), a.explain(err)
 	}
-	return people, nil
+	waiting, stop := context.WithTimeout(ctx, listTime)
+	defer stop()
+	select {
+	case <-a.people.listed:
+		return a.people.members(), nil
+	case <-waiting.Done():
+		return a.people.members(), &chat.Error{Cause: chat.Busy, Wait: time.Minute, Text: "I am still reading the list of this workspace's members."}
+	}
 }
 
 // dms remembers each person's DM with the bot, whose id never changes.

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// lookupTime is all that questions to Slack may take of the time to acknowledge.
+	// lookupTime is how long an event waits for Slack to say who sent it. A form has to open within three seconds.
 	lookupTime = time.Second
 	// storeTime bounds a host that hangs. By then Slack has told the person of a failure.
 	storeTime = 20 * time.Second
@@ -61,18 +61,6 @@ func spawn[P slashCommand | interaction](r *run, data []byte, done ack, handle f
 	return nil
 }
 
-// A message is a DM, live or from history.
-type message struct {
-	Channel chat.ChannelID  `json:"channel"`
-	TS      chat.MessageID  `json:"ts"`
-	User    chat.UserID     `json:"user"`
-	Team    string          `json:"user_team"`
-	BotID   string          `json:"bot_id"`
-	Subtype string          `json:"subtype"`
-	Text    string          `json:"text"`
-	Files   []slackapi.File `json:"files"`
-}
-
 // written reports whether a person newly wrote m: edits, unfurls and the
 // bot's own posts arrive as messages too.
 func (r *run) written(m message) bool {
@@ -91,6 +79,7 @@ func (r *run) receiveEvent(ctx context.Context, data []byte, done ack) error {
 		if err := json.Unmarshal(data, &p); err != nil {
 			return err
 		}
+		r.inbox.announced(ctx, p.Event.TS)
 		if r.written(p.Event) {
 			r.inbox.add(ctx, p.Event, done)
 			return nil
@@ -106,8 +95,13 @@ func (r *run) receiveEvent(ctx context.Context, data []byte, done ack) error {
 	return nil
 }
 
+// needsLookup reports whether Slack has to be asked who wrote a message, or whom it mentions.
+func (r *run) needsLookup(m message) bool {
+	return !r.people.knows(m.User, m.content().Mentions...)
+}
+
 // store hands a DM to the host, and acknowledges it if that succeeds.
-func (r *run) store(m message, done ack) error {
+func (r *run) store(l *letter) error {
 	r.storing.RLock()
 	defer r.storing.RUnlock()
 	ctx, cancel := context.WithTimeout(r.lasts, storeTime)
@@ -115,31 +109,33 @@ func (r *run) store(m message, done ack) error {
 	asking, asked := context.WithTimeout(ctx, lookupTime)
 	defer asked()
 
-	user, member := r.people.find(asking, chat.User{ID: m.User}, cmp.Or(m.Team, r.self.team), r.self.team)
+	user, member := r.people.find(asking, chat.User{ID: l.User}, cmp.Or(l.Team, r.self.team), r.self.team)
 	if !member {
-		done(nil)
-		r.refuse(ctx, m.Channel, outsider)
+		l.done(nil)
+		r.notify(ctx, l.Channel, outsider)
 		return nil
 	}
-	r.dms.note(m.User, m.Channel)
-	text, mentioned := unwrap(m.Text)
-	if _, err := r.host.Handle(ctx, chat.Event{
-		ID:           string(m.Channel) + "/" + string(m.TS),
-		At:           timeOf(m.TS),
-		Space:        chat.SpaceID(r.self.team),
-		Conversation: m.Channel,
-		User:         user,
-		Action:       chat.Text{Message: m.TS, Text: text, Mentions: r.mentions(asking, mentioned), Files: incoming(m.Files)},
-	}); err != nil {
+	r.dms.note(l.User, l.Channel)
+	text := l.content()
+	text.Mentions = r.mentions(asking, text.Mentions)
+	e := chat.Event{
+		ID: l.eventID(), At: timeOf(l.TS), Space: chat.SpaceID(r.self.team), Conversation: l.Channel, User: user, Action: text,
+	}
+	if alerter, ok := r.host.(chat.Alerter); ok && l.unannounced {
+		if err := alerter.Unannounced(ctx, e, eventsOff); err != nil {
+			return err
+		}
+	}
+	if _, err := r.host.Handle(ctx, e); err != nil {
 		return err
 	}
-	done(nil)
+	l.done(nil)
 	return nil
 }
 
-// refuse tells a DM's writer why the host will not see it.
-func (r *run) refuse(ctx context.Context, dm chat.ChannelID, why string) {
-	_, err := r.post(ctx, dm, notice(why), "")
+// notify writes in a DM without the host.
+func (r *run) notify(ctx context.Context, dm chat.ChannelID, text string) {
+	_, err := r.post(ctx, dm, notice(text), "")
 	r.noteUntold(err)
 }
 

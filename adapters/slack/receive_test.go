@@ -228,3 +228,39 @@ func TestWhatIsNotUnderstoodIsAcknowledged(t *testing.T) {
 	w.must(w.slack.Deliver(w.ctx, "slash_commands", map[string]any{"text": 1}))
 	w.equal("events", len(w.events(0)), 0)
 }
+
+func TestWhatIsForwardedOrLinked(t *testing.T) {
+	const doc = "https://docs.google.com/document/d/1abc/edit"
+	write := func(w *world) {
+		w.slack.Forward("ana", "", "Tolls & taxes are < fares.")
+		w.slack.Forward("ana", "From my notes:", "Close the bridge.", fakechat.File{Name: "notes.txt", Data: []byte("More.")})
+		w.slack.SayWithDoc("ana", "Close it, as I argue in", doc)
+		w.slack.SayWithDoc("ana", "", doc)
+	}
+	for name, how := range map[string]func(*world){
+		"live":         write,
+		"from history": func(w *world) { w.offline(func() { write(w) }) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := connected(t)
+			w.say("ana", "hello")
+			w.events(1)
+			how(w)
+			var got []string
+			for _, e := range w.events(5)[1:] {
+				text := e.Action.(chat.Text)
+				for _, f := range text.Files {
+					data, err := w.adapter.Fetch(w.ctx, f, 100)
+					text.Text += fmt.Sprintf(" [%s: %s%s]", f.Name, data, causeOf(err))
+				}
+				got = append(got, text.Text)
+			}
+			w.equal("read", got, []string{
+				"Tolls & taxes are < fares.",
+				"From my notes:\n\nClose the bridge. [notes.txt: More.]",
+				"Close it, as I argue in " + doc,
+				doc + " [Untitled document: rejected]",
+			})
+		})
+	}
+}

@@ -25,6 +25,7 @@ type run struct {
 	host  chat.Host
 	self  identity
 	inbox *inbox
+	ctx   context.Context // ends when Run is to return
 	stop  context.CancelCauseFunc
 	// tasks counts every goroutine, so that none outlives Run.
 	tasks sync.WaitGroup
@@ -42,7 +43,7 @@ func (a *Adapter) Run(parent context.Context, host chat.Host) error {
 	lasts, finish := context.WithCancel(context.WithoutCancel(ctx))
 	defer finish()
 	context.AfterFunc(ctx, func() { time.AfterFunc(ackTime, finish) })
-	r := &run{Adapter: a, host: host, stop: stop, lasts: lasts}
+	r := &run{Adapter: a, host: host, ctx: ctx, stop: stop, lasts: lasts}
 	r.inbox = newInbox(r, host, a.log, &r.tasks)
 
 	// Another replica may have been at work since the last run.
@@ -59,7 +60,11 @@ func (a *Adapter) Run(parent context.Context, host chat.Host) error {
 		}
 	})
 
+	r.tasks.Go(func() { r.inbox.watchEvents(ctx, &a.posted) })
+
+	a.running.Store(r)
 	r.stayConnected(ctx)
+	a.running.Store(nil)
 	r.tasks.Wait()
 	a.transport.base.CloseIdleConnections()
 	if setup, ok := errors.AsType[*setupError](context.Cause(ctx)); ok {
@@ -101,8 +106,13 @@ func (r *run) connect(ctx context.Context) (*socket, error) {
 		if err := self.checkScopes(); err != nil {
 			return nil, err
 		}
+		held, err := r.leftOver(ctx)
+		if err != nil {
+			return nil, err
+		}
 		r.self = self
 		r.preload(ctx)
+		r.resume(held)
 	}
 	s, err := r.dial(ctx)
 	if err == nil && first && s.others > 0 {
@@ -116,7 +126,7 @@ func (r *run) preload(ctx context.Context) {
 	defer loaded()
 	r.tasks.Go(func() {
 		for backoff := pace.NewBackoff(); ctx.Err() == nil; {
-			_, err := r.people.load(ctx, r.self.team, loaded)
+			err := r.people.load(ctx, r.self.team, loaded)
 			loaded()
 			if err == nil {
 				_ = pace.Sleep(ctx, reloadEvery) // the loop's condition sees the end of ctx
@@ -139,6 +149,9 @@ func (r *run) serve(ctx context.Context, s *socket, relief bool) error {
 		}
 	}
 	r.log.Info("connected", "workspace", r.self.teamName)
+	if !relief {
+		r.inbox.heard.note(r.posted.get())
+	}
 	r.inbox.socketOpened(ctx, relief)
 	open, closed := context.WithCancel(ctx)
 	r.tasks.Go(func() {

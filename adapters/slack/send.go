@@ -70,7 +70,10 @@ func (a *Adapter) deliver(ctx context.Context, d chat.Delivery, t *attempt) erro
 		}
 		t.sent = cmp.Or(t.sent, sent)
 	}
-	return a.shareAll(ctx, channel, d.Message.Files, t)
+	if err := a.shareAll(ctx, channel, d.Message.Files, t); err != nil {
+		return a.uploadFailed(ctx, channel, d.Message.Files[t.shared:], t, a.explain(err))
+	}
+	return nil
 }
 
 // answer sends parts in place for as long as the response URL lasts.
@@ -127,6 +130,9 @@ func (a *Adapter) post(ctx context.Context, channel chat.ChannelID, p part, t ta
 	}
 	if err == nil && ts == "" {
 		err = errNoAnswer
+	}
+	if isDM(chat.ChannelID(where)) {
+		a.posted.note(chat.MessageID(ts))
 	}
 	return chat.Sent{Channel: chat.ChannelID(where), Message: chat.MessageID(ts)}, err
 }

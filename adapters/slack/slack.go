@@ -7,9 +7,10 @@
 //
 // Commands, presses and forms are handled side by side, each acknowledged once
 // the host has stored it. Direct messages pass through the inbox, which keeps
-// each conversation in order and fills gaps from history. Replies are set as
-// rich text, in which nothing is markup, and tagged, so that a send of
-// uncertain outcome can be looked for before it is repeated.
+// each conversation in order and fills gaps from history. An event that first
+// needs an answer from Slack is held by the host, acknowledged, and handled
+// afterwards. Replies are set as rich text, in which nothing is markup, and
+// tagged, so that a send of uncertain outcome can be looked for before it is repeated.
 package slack
 
 import (
@@ -17,6 +18,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"sync/atomic"
 
 	slackapi "github.com/slack-go/slack"
 
@@ -36,7 +38,7 @@ type Config struct {
 	Log *slog.Logger
 }
 
-// An Adapter is a [chat.Platform], a [chat.Fetcher] and a [chat.Directory].
+// An Adapter is a [chat.Platform], a [chat.Fetcher], a [chat.Directory] and a [chat.Rereader].
 type Adapter struct {
 	config    Config
 	log       *slog.Logger
@@ -46,6 +48,8 @@ type Adapter struct {
 	people    *directory
 	dms       dms
 	attempts  attempts
+	posted    latest // of the bot's own DMs
+	running   atomic.Pointer[run]
 	// revoked carries to Run the code with which Slack refused the bot token.
 	revoked chan string
 }
@@ -54,6 +58,7 @@ var _ interface {
 	chat.Platform
 	chat.Fetcher
 	chat.Directory
+	chat.Rereader
 } = (*Adapter)(nil)
 
 // New returns an adapter. It contacts nobody: [Adapter.Check] and
@@ -73,7 +78,7 @@ func New(config Config) *Adapter {
 		slackapi.OptionAppLevelToken(config.AppToken),
 		slackapi.OptionAPIURL(config.APIURL),
 		slackapi.OptionHTTPClient(a.client))
-	a.people = &directory{api: a.api, known: map[chat.UserID]person{}}
+	a.people = &directory{api: a.api, known: map[chat.UserID]person{}, listed: make(chan struct{})}
 	return a
 }
 

@@ -8,11 +8,18 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 )
 
+// A wholeHost is the bot with its optional interfaces.
+type wholeHost interface {
+	chat.Host
+	chat.Holder
+	chat.Alerter
+}
+
 // A tap sits between an adapter and the bot, and changes nothing. It lets a
 // test wait for what no person can see: that a message has been stored, or
 // that the adapter has caught up.
 type tap struct {
-	chat.Host
+	wholeHost
 	changes signal
 
 	mu     sync.Mutex
@@ -22,12 +29,12 @@ type tap struct {
 }
 
 func (t *tap) around(host chat.Host) chat.Host {
-	t.Host = host
+	t.wholeHost = host.(wholeHost)
 	return t
 }
 
 func (t *tap) Handle(ctx context.Context, e chat.Event) (chat.Answer, error) {
-	answer, err := t.Host.Handle(ctx, e)
+	answer, err := t.wholeHost.Handle(ctx, e)
 	defer t.changes.notify()
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -44,7 +51,7 @@ func (t *tap) Handle(ctx context.Context, e chat.Event) (chat.Answer, error) {
 }
 
 func (t *tap) SetState(state chat.State) {
-	t.Host.SetState(state)
+	t.wholeHost.SetState(state)
 	defer t.changes.notify()
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -129,6 +129,30 @@ func (s *Server) Say(_ context.Context, who fakechat.Person, text string, files 
 	return nil
 }
 
+// Forward shares a message from elsewhere into a person's DM, with a comment that may be empty.
+func (s *Server) Forward(who fakechat.Person, comment, text string, files ...fakechat.File) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := s.person(who)
+	shared := object{"is_share": true, "is_msg_unfurl": true, "author_id": p.id, "ts": s.newTS(), "text": typed(text)}
+	if len(files) > 0 {
+		shared["files"] = s.describeFiles(s.keepFiles(files))
+	}
+	s.write(&message{in: p.dm, user: p.id, text: typed(comment), attachments: []object{shared}})
+}
+
+// SayWithDoc writes words, if any, and then a link to a Google Doc. Slack adds
+// the document to the message's files, and a preview to its attachments.
+func (s *Server) SayWithDoc(who fakechat.Person, words, link string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := s.person(who)
+	doc := s.keepFiles([]fakechat.File{{Name: "Untitled document", URL: link}})
+	doc[0].external = true
+	preview := object{"from_url": link, "text": "Create and edit documents online."}
+	s.write(&message{in: p.dm, user: p.id, text: typed(strings.TrimSpace(words + " " + link)), files: doc, attachments: []object{preview}})
+}
+
 // SayInThread replies under the first message of a person's DM.
 func (s *Server) SayInThread(who fakechat.Person, text string) {
 	s.mu.Lock()

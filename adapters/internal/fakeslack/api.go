@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/url"
 	"os"
@@ -71,6 +72,7 @@ func (s *Server) serveAPI(w http.ResponseWriter, hr *http.Request) {
 		return // the client died part-way
 	}
 	var answer object
+	s.awaitUnstalled(hr.Context(), r.method)
 	if err = s.check(r); err == nil {
 		answer, err = s.call(r, w.Header())
 	}
@@ -89,7 +91,7 @@ func (s *Server) serveAPI(w http.ResponseWriter, hr *http.Request) {
 }
 
 func fail(w http.ResponseWriter, code status) {
-	if code == http.StatusTooManyRequests {
+	if code == http.StatusTooManyRequests && w.Header().Get("Retry-After") == "" {
 		w.Header().Set("Retry-After", "1")
 	}
 	http.Error(w, code.Error(), int(code))
@@ -160,6 +162,10 @@ func (s *Server) call(r *request, header http.Header) (object, error) {
 		return nil, refusal("missing_scope")
 	case s.limited[r.method]:
 		delete(s.limited, r.method)
+		return nil, status(http.StatusTooManyRequests)
+	}
+	if wait := s.overLimit(r); wait > 0 {
+		header.Set("Retry-After", fmt.Sprint(math.Ceil(wait.Seconds())))
 		return nil, status(http.StatusTooManyRequests)
 	}
 	header.Set("X-OAuth-Scopes", strings.Join(slices.DeleteFunc(slices.Clone(granted), func(scope string) bool { return s.withheld[scope] }), ","))

@@ -5,7 +5,7 @@
 // It refuses what Slack documents that it refuses, and also notes as a
 // violation whatever would ping someone or show a token. It uses none of
 // slack-go's types, so that a mistake there cannot cancel itself out. Rate
-// limits come only when injected. One lock guards the workspace; requests are
+// limits come when injected or enforced. One lock guards the workspace; requests are
 // parsed and checked outside it, and each socket has its own writer.
 package fakeslack
 
@@ -31,10 +31,11 @@ const (
 const Team = "T0000001"
 
 const (
-	botUser  = "UBOT0001"
-	botID    = "B0000001"
-	ackTime  = 3 * time.Second
-	pageSize = 100 // at most, whatever was asked for
+	botUser        = "UBOT0001"
+	botID          = "B0000001"
+	ackTime        = 3 * time.Second
+	pageSize       = 100 // of history, at most, whatever was asked for
+	peoplePageSize = 200 // the most that Slack advises asking for
 )
 
 // A Server is a running fake.
@@ -70,7 +71,11 @@ type Server struct {
 	withheld      map[string]bool // scopes
 	used          map[string]bool // scopes
 	calls         map[string]int
-	limited       map[string]bool // methods whose next call gets a 429
+	limited       map[string]bool          // methods whose next call gets a 429
+	stalled       map[string]chan struct{} // methods whose calls wait until the channel is closed
+	windows       map[string]*window       // by method; nil unless rate limits are enforced
+	eventsOff     bool
+	uploadsFail   bool
 	offline       bool
 	revoked       bool
 }
@@ -87,6 +92,7 @@ func New(o fakechat.Options) *Server {
 		replyURLs: map[string]*replyURL{}, triggers: map[string]*trigger{},
 		tickets: map[string]bool{}, unacked: map[string]chan []byte{},
 		withheld: map[string]bool{}, used: map[string]bool{}, calls: map[string]int{}, limited: map[string]bool{},
+		stalled: map[string]chan struct{}{},
 	}
 	if s.now == nil {
 		s.now = time.Now

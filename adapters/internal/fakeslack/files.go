@@ -21,6 +21,7 @@ type file struct {
 	id, title string
 	size      int
 	complete  bool
+	external  bool // a link to another service's document
 }
 
 func (s *Server) keepFiles(files []fakechat.File) []*file {
@@ -42,6 +43,10 @@ func (s *Server) DeleteFiles() {
 func (s *Server) describeFiles(files []*file) []object {
 	var all []object
 	for _, f := range files {
+		if f.external {
+			all = append(all, object{"id": f.id, "name": f.Name, "title": f.title, "mode": "external", "is_external": true, "external_type": "gdrive", "url_private": f.URL})
+			continue
+		}
 		all = append(all, object{"id": f.id, "name": f.Name, "title": f.title, "size": f.size, "url_private_download": cmp.Or(f.URL, s.http.URL+"/files/"+f.id)})
 	}
 	return all
@@ -82,6 +87,13 @@ func (s *Server) startUpload(r *request) (object, error) {
 	return object{"file_id": f.id, "upload_url": s.http.URL + "/upload/" + f.id}, nil
 }
 
+// FailUploads makes the host that takes files' bytes answer 500, or mends it.
+func (s *Server) FailUploads(failing bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.uploadsFail = failing
+}
+
 func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
 	var data []byte
 	part, _, err := r.FormFile("file")
@@ -92,6 +104,10 @@ func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
 	s.checkSecrets(string(data))
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.uploadsFail {
+		fail(w, http.StatusInternalServerError)
+		return
+	}
 	if f := s.files[r.PathValue("id")]; err == nil && f != nil && !f.complete {
 		f.Data = data
 		return

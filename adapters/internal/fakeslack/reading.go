@@ -10,11 +10,11 @@ func (s *Server) authTest(*request) (object, error) {
 }
 
 // page returns the items that a request's cursor and limit select, and the next cursor.
-func page[T any](r *request, items []T) ([]T, object) {
+func page[T any](r *request, items []T, most int) ([]T, object) {
 	from, _ := strconv.Atoi(r.Get("cursor"))
 	limit, _ := strconv.Atoi(r.Get("limit"))
-	if limit <= 0 || limit > pageSize {
-		limit = pageSize
+	if limit <= 0 || limit > most {
+		limit = most
 	}
 	items = items[min(from, len(items)):]
 	if len(items) <= limit {
@@ -25,7 +25,7 @@ func page[T any](r *request, items []T) ([]T, object) {
 
 func (s *Server) listUsers(r *request) (object, error) {
 	s.allows("users:read.email")
-	people, next := page(r, s.users)
+	people, next := page(r, s.users, peoplePageSize)
 	members := []object{}
 	if r.Get("cursor") == "" {
 		members = append(members, object{"id": botUser, "team_id": Team, "name": "agon", "is_bot": true}, object{"id": "USLACKBOT", "team_id": Team, "name": "slackbot"})
@@ -106,7 +106,7 @@ func (s *Server) history(r *request) (object, error) {
 	} else if len(found) == 0 {
 		return nil, refusal("thread_not_found")
 	}
-	found, next := page(r, found)
+	found, next := page(r, found, pageSize)
 	withPayload, _ := strconv.ParseBool(r.Get("include_all_metadata"))
 	messages := []object{}
 	for _, m := range found {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -210,6 +211,9 @@ func (s *Server) announce(event object) { s.announceAgain(event, 0) }
 // announceAgain repeats an event until it is acknowledged, though seconds
 // apart where Slack takes minutes. One with no socket to go to is dropped.
 func (s *Server) announceAgain(event object, retry int) {
+	if s.eventsOff {
+		return
+	}
 	f := s.dispatch("events_api", object{"type": "event_callback", "team_id": Team, "event": event}, retry)
 	if f == nil {
 		return
@@ -224,11 +228,36 @@ func (s *Server) announceAgain(event object, retry int) {
 	})
 }
 
+// SetEvents switches the app's event subscriptions off or on. While they are
+// off, sockets stay open and carry commands, presses and forms, but no events.
+func (s *Server) SetEvents(on bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.eventsOff = !on
+}
+
 // Unacked returns how many envelopes await their acknowledgement.
 func (s *Server) Unacked() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return len(s.unacked)
+}
+
+// AwaitAcked waits for the acknowledgement of each event sent so far. No command may be under way.
+func (s *Server) AwaitAcked(ctx context.Context) error {
+	s.mu.Lock()
+	waiting := slices.Collect(maps.Values(s.unacked))
+	s.mu.Unlock()
+	for _, acked := range waiting {
+		select {
+		case <-acked:
+		case <-time.After(ackTime):
+			return errors.New("an event was not acknowledged in time")
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
 }
 
 // Deliver sends any envelope at all, and waits for its acknowledgement.

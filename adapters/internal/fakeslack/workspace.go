@@ -41,6 +41,7 @@ type message struct {
 	blocks            json.RawMessage
 	metadata          *metadata
 	files             []*file
+	attachments       []object
 	buttons           []button
 	index             int // in the log, if the bot wrote it
 	ephemeral         bool
@@ -104,6 +105,9 @@ func (s *Server) wire(m *message, withPayload bool) object {
 	}
 	if m.blocks != nil {
 		o["blocks"] = m.blocks
+	}
+	if m.attachments != nil {
+		o["attachments"] = m.attachments
 	}
 	if m.metadata != nil {
 		o["metadata"] = metadata{Type: m.metadata.Type}

@@ -42,6 +42,10 @@ const Grace = 10 * time.Second
 // platform's adapter is connected and has caught up on missed messages.
 func Timers(p chat.PlatformName) job.Pool { return job.Pool("timer/" + p) }
 
+// Rereads is the pool that reads conversations' history before their deadlines.
+// A platform's rate limit can make that slow, and other timers must not wait for it.
+func Rereads(p chat.PlatformName) job.Pool { return job.Pool("reread/" + p) }
+
 // Requests is the pool for a platform's slow commands and its downloads.
 func Requests(p chat.PlatformName) job.Pool { return job.Pool("request/" + p) }
 

@@ -1,6 +1,7 @@
 // Package inbox remembers what the bot has heard: each event, so that a
-// repeat changes nothing, and how far each private conversation has been
-// read, so that what was sent during an outage can be fetched.
+// repeat changes nothing; how far each private conversation has been read, so
+// that what was sent during an outage can be fetched; and the events that an
+// adapter has acknowledged but not yet handed over.
 package inbox
 
 import (
@@ -62,6 +63,12 @@ func Read(tx *store.Tx, p chat.PlatformName, now time.Time, c chat.Conversation)
 	conversations.Put(tx, store.K(string(p), string(c.Channel)), conversation{c.Space, c.Channel, c.User, c.After, now})
 }
 
+// Conversation returns how far a conversation has been read. After is empty if it is unknown.
+func Conversation(tx *store.Tx, p chat.PlatformName, channel chat.ChannelID) chat.Conversation {
+	c, _ := conversations.Get(tx, store.K(string(p), string(channel)))
+	return chat.Conversation{Space: c.Space, Channel: channel, User: c.User, After: c.After}
+}
+
 // Conversations returns the live conversations and those used lately, the
 // most recently used first.
 func Conversations(tx *store.Tx, p chat.PlatformName, now time.Time, live map[chat.ChannelID]bool) []chat.Conversation {
@@ -79,11 +86,16 @@ func Conversations(tx *store.Tx, p chat.PlatformName, now time.Time, live map[ch
 	return list
 }
 
-// Forget deletes the record of a person's conversations in a space.
+// Forget deletes the record of a person's conversations in a space, and their held events.
 func Forget(tx *store.Tx, p chat.PlatformName, space chat.SpaceID, user chat.UserID) {
 	for key, c := range conversations.Scan(tx, store.K(string(p))) {
 		if c.User == user && (c.Space == space || c.Space == "") {
 			conversations.Delete(tx, key)
+		}
+	}
+	for _, h := range Held(tx, p) {
+		if h.User == user && h.Space == space {
+			Release(tx, p, h.ID)
 		}
 	}
 }

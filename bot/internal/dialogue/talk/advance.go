@@ -80,13 +80,6 @@ func setTimer(s *course.Scope, at *record.Attempt) {
 	at.Line.Wake = wake
 }
 
-func (h Host) wake(s *course.Scope, r record.Ref) error {
-	return h.change(s, r, func(at *record.Attempt) {
-		at.Line.Wake = time.Time{}
-		at.Session.Tick(s.Now.Add(-course.Grace))
-	})
-}
-
 // Follow brings an assignment's sessions into line with its terms, which may have changed.
 func (h Host) Follow(s *course.Scope, as record.Assignment) {
 	for _, seat := range record.Seats(s, as.ID) {

@@ -56,6 +56,7 @@ func (h Host) Jobs() []job.Handler {
 		course.Step(waitJob, h.explainWait),
 		readJob.Handle(job.Worker[message]{Run: h.read, Parked: course.Amends(h.unreadable)}),
 		course.Step(wakeJob, h.wake),
+		rereadJob.Handle(job.Worker[deadline]{Run: h.reread, Parked: course.Amends(h.tick)}),
 	}
 }
 
@@ -74,6 +75,7 @@ func Erase(s *course.Scope, user chat.UserID) {
 func discard(s *course.Scope, at *record.Attempt) {
 	for _, lane := range []job.Lane{
 		at.Lane(s, job.Model, "ask"), at.Lane(s, job.Grading, "ask"), wakeLane(s, at.Ref), waitLane(s, at.Ref), readLane(s, at.Ref),
+		rereadLane(s, at.Ref),
 	} {
 		job.Cancel(s.Tx, lane)
 	}
@@ -87,7 +89,7 @@ func Check(s *course.Scope) error {
 		step, line := at.Session.Next(), at.Line
 		for lack, found := range map[string]bool{
 			"a model":    needsModel(at) && !job.Pending(s.Tx, askLane(s, at)) && !job.Pending(s.Tx, at.Lane(s, job.Model, "ask")),
-			"its timer":  !step.Wake.IsZero() && line.Unread == 0 && !job.Pending(s.Tx, wakeLane(s, at.Ref)),
+			"its timer":  !step.Wake.IsZero() && line.Unread == 0 && !job.Pending(s.Tx, wakeLane(s, at.Ref)) && !job.Pending(s.Tx, rereadLane(s, at.Ref)),
 			"a download": line.Unread > 0 && !job.Pending(s.Tx, readLane(s, at.Ref)),
 			"a delivery": step.Reply != nil && line.Sending != step.Revision && !line.Greeting && (at.Live() || at.Session.Over()),
 		} {
