@@ -31,7 +31,7 @@ func TestAMessageIsAcknowledgedBeforeHistoryIsRead(t *testing.T) {
 		t.Run(fmt.Sprint("restart=", restart), func(t *testing.T) {
 			w := connected(t)
 			w.say("ana", "before")
-			w.events(1)
+			w.must(w.slack.AwaitAcked(w.ctx))
 			resume := w.slack.Stall("conversations.history")
 			defer resume()
 			w.offline(func() { w.say("ana", "missed") })

@@ -53,7 +53,7 @@ func TestRealSilenceCostsOneReadAndAlarmsNobody(t *testing.T) {
 	ana := s.person("ana").begin("quick")
 	ana.say(firstTurn)
 	s.wait(time.Hour).lacks(onlyInHistory)
-	s.expect("quick", ana, fields{"status": "Completed (partial)", "turns": "1"})
+	s.expect("quick", ana, fields{"status": "Timed out", "turns": "1"})
 	if n := slack.Calls("conversations.history"); n != 1 {
 		t.Errorf("history was read %d times", n)
 	}
@@ -64,6 +64,7 @@ func TestAHeldTurnSurvivesARestart(t *testing.T) {
 	ana := s.studying()
 	resume := slack.Stall("conversations.history")
 	defer resume()
+	s.must(slack.AwaitAcked(s.context()))
 	s.goOffline()
 	ana.sayUnheard(weakTurn)
 	slack.Inject(fakechat.ComeOnline)
