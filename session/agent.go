@@ -42,9 +42,11 @@ func (s *Session) plan() plan {
 	return p
 }
 
-// An agentInput is all that the agent is told. It has no criteria.
+// An agentInput is all that the agent is told. It has no criteria, rubric,
+// examples or misconceptions, and nothing of a teacher's met_when.
 type agentInput struct {
 	Task         task
+	Manner       string // the teacher's, for the Custom type
 	Theme        string
 	Conversation []quotation
 	Abridged     bool
@@ -56,25 +58,34 @@ type agentInput struct {
 	Shortfall    string // the judge's reason for that, as a JSON string
 	Unlabelled   bool   // a revision lacks its labels
 	OnlyLabels   bool   // the judge found the revision good, and only its labels are lacking
+	Copied       bool   // the turn would have met the checkpoint, had its words been the student's own
 	Leaked       bool
 }
 
 func (s *Session) agentRequest() Request {
-	input := agentInput{Task: s.Brief.task(), Theme: strings.TrimSpace(s.Terms.Theme), Plan: s.plan(), Leaked: s.flow.Leaks > 0}
+	e := s.exercise()
+	input := agentInput{
+		Task: e.task(), Manner: strings.TrimSpace(e.Materials.Agent), Theme: strings.TrimSpace(s.Terms.Theme),
+		Plan: s.plan(), Leaked: s.flow.Leaks > 0,
+	}
 	input.Conversation, input.Abridged = s.recent(asSpoken(s.Transcript))
+	focus, _ := s.focus(s.Turns)
+	// A type's own opening says what to ask first. A teacher's checkpoint has to say it.
+	if input.Plan.Kind == ReplyOpening && len(s.Outline) > 0 {
+		input.Move = e.passage(focus, "move", "")
+	}
 	if input.Plan.Kind == ReplyTurn {
-		focus, _ := s.focus(s.Turns)
 		part := "move"
 		if before, _ := s.focus(s.Turns - 1); before.id == focus.id {
 			part = "again"
-			input.Again, input.Stalled = true, s.Stalled()
+			input.Again, input.Stalled, input.Copied = true, s.Stalled(), s.flow.Copied
 			input.Unlabelled = focus.labelled && !hasLabels(s.said(s.Turns))
 			input.OnlyLabels = input.Unlabelled && s.flow.JudgeAccepted
 			if s.flow.Shortfall != "" {
 				input.Shortfall = asData(s.flow.Shortfall)
 			}
 		}
-		input.Move, input.Aim = s.passage(focus, part), s.passage(focus, "met when")
+		input.Move, input.Aim = e.passage(focus, part, ""), e.passage(focus, "met when", "")
 	}
 	return request(s.Brief.Type, CallAgent, input.Conversation, input, objectSchema(field{"reply", stringSchema}, field{"plain", stringSchema}))
 }
@@ -91,7 +102,7 @@ func (s *Session) takeReply(text string) error {
 	if strings.TrimSpace(s.Terms.Theme) == "" {
 		plain = cmp.Or(plain, reply)
 	}
-	if plain == "" || repeatsTheme(plain, s.Terms.Theme, s.Brief.public()) {
+	if plain == "" || repeatsTheme(plain, s.Terms.Theme, s.exercise().public()) {
 		if s.flow.Leaks < maxLeaks {
 			s.flow.Leaks++
 			s.flow.Revision++

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +27,7 @@ type Brief struct {
 func (b Brief) Validate() error {
 	guide := b.Type.Guide()
 	if guide.Title == "" {
-		return fmt.Errorf("There is no dialogue type %q. %s", b.Type, spell.Hint(string(b.Type), Types()))
+		return fmt.Errorf("There is no dialogue type %q. %s", b.Type, spell.Hint(string(b.Type), append(Types(), Custom)))
 	}
 	if strings.TrimSpace(b.Scenario) == "" {
 		return errors.New("The scenario is empty. " + guide.Advice)
@@ -46,12 +47,6 @@ func (b Brief) validateSize(key string, size int) error {
 	return nil
 }
 
-// public returns what everyone reads of b: people, agent and judge.
-func (b Brief) public() string {
-	task := b.task()
-	return task.Scenario + "\n" + task.Constraints + "\n" + task.Goal
-}
-
 func (b Brief) size() int { return cmp.Or(b.Rounds, b.Depth, b.Type.Guide().DefaultSize) }
 
 // A Checkpoint is something that a student has to do, or may do.
@@ -59,13 +54,17 @@ type Checkpoint struct {
 	ID       string
 	Label    string // for people, in the past tense: "Took a position"
 	Optional bool
+	After    string // the id of the checkpoint that must be met first, if any
 }
 
-// Checkpoints lists b's checkpoints in order.
-func (b Brief) Checkpoints() []Checkpoint {
+// Checkpoints lists b's checkpoints in order. Those of the Custom type are not
+// in its brief: use [Exercise.Checkpoints] or [Record.Checkpoints].
+func (b Brief) Checkpoints() []Checkpoint { return listed(b.rules(nil)) }
+
+func listed(rules []rule) []Checkpoint {
 	var list []Checkpoint
-	for _, r := range b.rules() {
-		list = append(list, Checkpoint{ID: r.id, Label: r.label, Optional: r.optional})
+	for _, r := range rules {
+		list = append(list, Checkpoint{ID: r.id, Label: r.label, Optional: r.optional, After: r.after})
 	}
 	return list
 }
@@ -82,16 +81,23 @@ type rule struct {
 	with     string // opens when this one does, and exists only if it does
 	meets    string // also meets what remains of this series
 
-	topic  string // the id in the table, which names its texts in the prompt file
+	passages string // names its texts in the prompt file, if its topic does not
+
+	topic  string // the id in the table
 	number int    // its place in a series
 }
 
-// rules spells out the type's table at b's size.
-func (b Brief) rules() []rule {
+// rules spells out a table at b's size. The table is the type's or, for the
+// Custom type, the teacher's outline.
+func (b Brief) rules(outline []Outline) []rule {
+	table := slices.Clone(b.Type.design().rules)
+	for _, o := range outline {
+		table = append(table, rule{id: o.ID, label: o.Title, question: o.Ask, after: o.After, optional: o.Optional, passages: "checkpoint"})
+	}
 	var rules []rule
 	last := map[string]string{}  // a table's id → the last checkpoint it stands for
 	after := map[string]string{} // a checkpoint → the one it comes after
-	for _, r := range b.Type.design().rules {
+	for _, r := range table {
 		r.topic, r.after = r.id, cmp.Or(last[r.after], r.after)
 		if r.with != "" {
 			var exists bool

@@ -1,9 +1,7 @@
 package session
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -34,7 +32,7 @@ func (s *Session) metBy(id string, turn int) bool {
 // focus returns the checkpoint that the agent pursues after a turn: the first
 // required one that is left.
 func (s *Session) focus(turn int) (rule, bool) {
-	for _, r := range s.Brief.rules() {
+	for _, r := range s.rules() {
 		if s.unanswered(r, turn) {
 			return r, true
 		}
@@ -54,30 +52,25 @@ func (s *Session) opens(r rule) (int, bool) {
 
 // open lists the checkpoints that the current turn could meet.
 func (s *Session) open() []rule {
-	return slices.DeleteFunc(s.Brief.rules(), func(r rule) bool {
+	return slices.DeleteFunc(s.rules(), func(r rule) bool {
 		from, known := s.opens(r)
 		return !known || from > s.Turns || s.metBy(r.id, s.Turns) || r.meets != "" && len(s.unmet(r.meets)) == 0
 	})
 }
 
 func (s *Session) unmet(series string) []rule {
-	return slices.DeleteFunc(s.Brief.rules(), func(r rule) bool { return r.topic != series || s.metBy(r.id, s.Turns) })
+	return slices.DeleteFunc(s.rules(), func(r rule) bool { return r.topic != series || s.metBy(r.id, s.Turns) })
 }
 
 // Stalled counts the turns since a required checkpoint was last met.
 func (s *Session) Stalled() int {
 	last := 0
-	for _, r := range s.Brief.rules() {
+	for _, r := range s.rules() {
 		if m, met := s.Milestone(r.id); met && !r.optional {
 			last = max(last, m.Turn)
 		}
 	}
 	return s.Turns - last
-}
-
-// passage renders one of a checkpoint's texts from its type's prompt file.
-func (s *Session) passage(r rule, part string) string {
-	return render(s.Brief.Type, r.topic+": "+part, struct{ Number, Size int }{r.number, s.Brief.size()})
 }
 
 func (s *Session) checkpointsRequest() Request {
@@ -86,13 +79,15 @@ func (s *Session) checkpointsRequest() Request {
 		From        int
 		Optional    bool
 	}
+	e := s.exercise()
 	input := struct {
 		judgeInput
-		Open []question
-		Used []string // quotes that have met a required checkpoint
-	}{judgeInput: judgeInput{Task: s.Brief.task()}}
+		Secret bool // what meets a checkpoint is the teacher's secret
+		Open   []question
+		Used   []string // quotes that have met a required checkpoint
+	}{judgeInput: judgeInput{Task: e.task()}, Secret: len(e.Materials.Checkpoints) > 0}
 	input.Conversation, input.Abridged = s.recent(asJudged(s.Transcript))
-	for _, r := range s.Brief.rules() {
+	for _, r := range s.rules() {
 		if m, met := s.Milestone(r.id); met && !r.optional && m.Via == "" {
 			input.Used = append(input.Used, asData(m.Quote))
 		}
@@ -100,19 +95,39 @@ func (s *Session) checkpointsRequest() Request {
 	var ids []string
 	for _, r := range s.open() {
 		from, _ := s.opens(r)
-		input.Open = append(input.Open, question{r.id, s.passage(r, "met when"), from, r.optional})
-		ids = append(ids, strconv.Quote(r.id))
+		input.Open = append(input.Open, question{r.id, e.passage(r, "met when", e.Materials.metWhen(r.id)), from, r.optional})
+		ids = append(ids, r.id)
 	}
 	finding := objectSchema(
-		field{"id", fmt.Sprintf(`{"type":"string","enum":[%s]}`, strings.Join(ids, ","))},
+		field{"id", enumSchema(ids)},
 		field{"reason", stringSchema}, field{"quote", stringSchema}, field{"met", booleanSchema})
 	return request(s.Brief.Type, CallCheckpoints, input.Conversation, input,
-		objectSchema(field{"checkpoints", `{"type":"array","items":` + finding + `}`}))
+		objectSchema(field{"checkpoints", listSchema(finding)}))
 }
 
 type finding struct {
 	ID, Reason, Quote string
 	Met               *bool
+
+	copied bool // the quote is the scenario's or a reading's
+}
+
+// screen marks the findings whose quotes are copied, and takes the teacher's
+// secrets out of the reasons, which the agent reads and the session stores.
+func (s *Session) screen(findings []finding) {
+	if s.flow.Materials == "" {
+		return
+	}
+	e := s.exercise()
+	var secrets []string
+	for _, c := range e.Materials.Checkpoints {
+		secrets = append(secrets, c.MetWhen)
+	}
+	public := e.public()
+	for i, f := range findings {
+		findings[i].copied = *f.Met && copied(f.Quote, s.sources())
+		findings[i].Reason = withoutSecret(f.Reason, strings.Join(secrets, "\n"), public)
+	}
 }
 
 // takeCheckpoints ignores a claim that it cannot verify. That costs the
@@ -126,9 +141,10 @@ func (s *Session) takeCheckpoints(text string) error {
 	if answer.Checkpoints == nil || slices.ContainsFunc(answer.Checkpoints, func(f finding) bool { return f.ID == "" || f.Met == nil }) {
 		return badAnswer("lacks the list of checkpoints, or an id or met in it")
 	}
+	s.screen(answer.Checkpoints)
 	for _, r := range s.open() {
 		i := slices.IndexFunc(answer.Checkpoints, func(f finding) bool {
-			return *f.Met && strings.EqualFold(tidy(f.ID), r.id) && s.supports(tidy(f.Quote), r)
+			return *f.Met && !f.copied && strings.EqualFold(tidy(f.ID), r.id) && s.supports(tidy(f.Quote), r)
 		})
 		if i >= 0 {
 			s.meet(r, answer.Checkpoints[i])
@@ -144,11 +160,13 @@ const longestShortfall = 600
 
 // noteShortfall keeps, for the agent, what the judge said of the next required checkpoint.
 func (s *Session) noteShortfall(findings []finding) {
-	s.flow.Shortfall, s.flow.JudgeAccepted = "", false
+	s.flow.Shortfall, s.flow.JudgeAccepted, s.flow.Copied = "", false, false
 	focus, _ := s.focus(s.Turns)
 	for _, f := range findings {
 		switch reason := tidy(f.Reason); {
 		case !strings.EqualFold(tidy(f.ID), focus.id):
+		case f.copied:
+			s.flow.Copied = true
 		case *f.Met:
 			s.flow.JudgeAccepted = quotes(tidy(f.Quote), s.said(s.Turns))
 		case len(reason) <= longestShortfall:
@@ -179,7 +197,7 @@ func (s *Session) meet(r rule, f finding) {
 // justMet returns the labels of what the student did in the current turn.
 func (s *Session) justMet() []string {
 	var labels []string
-	for _, r := range s.Brief.rules() {
+	for _, r := range s.rules() {
 		if m, met := s.Milestone(r.id); met && m.Turn == s.Turns && m.Via == "" {
 			labels = append(labels, r.label)
 		}

@@ -9,10 +9,16 @@
 // revision, and the result of a step that has been overtaken is ignored, so
 // steps can run as jobs that are slow, repeated or resumed after a crash.
 //
-// A [Type] is a row in types.go and a file in prompts/. The walls are kept by
-// construction: a [Brief] has no description and nothing here has a name; the
-// judges' prompts are made from a type that holds no theme and no themed
-// reply; the criteria reach the two grading prompts only.
+// An [Exercise] is a [Brief] with a teacher's own [Materials]: readings,
+// checkpoints, a rubric, marked examples and misconceptions. Its checkpoints
+// come from its [Type], which is a row in types.go and a file in prompts/, or
+// for [Custom] from the teacher. Both become the same table of rules.
 //
-// [Assess] grades a finished transcript without a Session.
+// Secrets are kept by construction. A Brief has no description, and nothing
+// here has a person's name. Each prompt is made from a type that holds only
+// what its reader may see, so judges get no theme and no themed reply, and the
+// criteria reach the grading prompts only. A Session stores no Materials.
+//
+// [Exercise.Assess], [Exercise.Tag] and [Exercise.Discover] read finished
+// transcripts without a Session, and a [Rehearsal] plays one with no student.
 package session

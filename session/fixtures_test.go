@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -58,4 +59,12 @@ func ratingsJSON(scores ...int) string {
 		list = append(list, fmt.Sprintf(`%q:{"rationale":"Fair.","score":%d}`, Dimensions()[i], score))
 	}
 	return "{" + strings.Join(list, ",") + "}"
+}
+
+// listener is a model that notes each request, and is down.
+type listener struct{ heard []Request }
+
+func (l *listener) Complete(_ context.Context, req Request) (Response, error) {
+	l.heard = append(l.heard, req)
+	return Response{}, &ModelError{Failure: FailUnavailable, Reason: "down"}
 }

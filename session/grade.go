@@ -1,23 +1,26 @@
 package session
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 )
 
 // A Grade is what the judge made of a transcript.
 type Grade struct {
-	Score      int      `json:"score"` // the mean of JudgeScore and the dimensions' mean
+	Score      int      `json:"score"` // the mean of JudgeScore and the dimensions' mean, or Points as a share of OutOf
 	Passed     bool     `json:"passed"`
 	Feedback   string   `json:"feedback"`
 	JudgeScore int      `json:"judge_score"`
 	Dimensions []Rating `json:"dimensions"`        // in the order of [Dimensions]
-	Flagged    bool     `json:"flagged,omitempty"` // it is at odds with itself or with the checkpoints, so a teacher should look
+	Flagged    bool     `json:"flagged,omitempty"` // it lacks evidence, or is at odds with itself or the checkpoints, so a teacher should look
 	Model      string   `json:"model"`
 	Prompts    string   `json:"prompts"` // the version of the prompts
+
+	// A grade by a rubric has these, and no Dimensions.
+	Rows   []RowGrade `json:"rows,omitempty"` // in the rubric's order
+	Points float64    `json:"points,omitempty"`
+	OutOf  float64    `json:"out_of,omitempty"`
 }
 
 // A Rating is the score on one dimension.
@@ -45,87 +48,39 @@ func (d Dimension) Label() string {
 // PassMark is the least score that passes on the scale that the judge is given.
 const PassMark = 60
 
-const (
-	flagGap     = 20 // points between the judge and the dimensions
-	assessTries = 3  // for each call, while the answers are bad
-)
-
-// Assess grades a finished transcript against a brief, with the prompts that
-// end a session. It asks again after a bad answer, and returns any other
-// *ModelError at once. The Usage counts every call, even after an error.
-func Assess(ctx context.Context, judge Model, brief Brief, transcript []Line) (Grade, Usage, error) {
-	if err := brief.Validate(); err != nil {
-		return Grade{}, Usage{}, err
-	}
-	if !slices.ContainsFunc(asJudged(transcript), byStudent) {
-		return Grade{}, Usage{}, errors.New("The transcript has no student turn, so there is nothing to grade.")
-	}
-	var grade Grade
-	var usage Usage
-	for _, call := range []Call{CallVerdict, CallDimensions} {
-		req := gradingRequest(call, brief, transcript, false)
-		for try := 1; ; try++ {
-			resp, err := judge.Complete(ctx, req)
-			usage = Usage{usage.Input + resp.Usage.Input, usage.Cached + resp.Usage.Cached, usage.Output + resp.Usage.Output}
-			if err == nil {
-				grade, err = grade.with(call, brief, resp)
-			}
-			if err == nil {
-				break
-			}
-			if failed, ok := errors.AsType[*ModelError](err); !ok || failed.Failure != FailBadAnswer || try == assessTries {
-				return Grade{}, usage, err
-			}
-		}
-	}
-	return grade, usage, nil
-}
+// flagGap is the most points between the judge and the dimensions that raise no flag.
+const flagGap = 20
 
 // Unearned reports whether g passes a session that met no required checkpoint.
 // The session flags such a grade of its own; do the same with one from [Assess].
 func (r *Record) Unearned(g Grade) bool {
-	return g.Passed && !r.Terms.Worksheet && !slices.ContainsFunc(r.Brief.rules(), func(required rule) bool {
+	return g.Passed && !r.Terms.Worksheet && !slices.ContainsFunc(r.rules(), func(required rule) bool {
 		_, met := r.Milestone(required.id)
 		return met && !required.optional
 	})
 }
 
-// gradingRequest does not show the scoring step the verdict: the flag means
-// something only if the two are reached apart. Abridging drops the agent's
-// moves, never a word of the student's.
-func gradingRequest(call Call, brief Brief, transcript []Line, abridged bool) Request {
-	input := struct {
-		judgeInput
-		Criteria string
-	}{judgeInput{brief.task(), asJudged(transcript), abridged}, strings.TrimSpace(brief.Criteria)}
-	if abridged {
-		input.Conversation = slices.DeleteFunc(input.Conversation, byAgent)
-	}
-	fields := []field{{"feedback", stringSchema}, {"passed", booleanSchema}, {"score", integerSchema}}
-	if call == CallDimensions {
-		fields = nil
-		for _, d := range Dimensions() {
-			fields = append(fields, field{string(d), objectSchema(field{"rationale", stringSchema}, field{"score", integerSchema})})
-		}
-	}
-	return request(brief.Type, call, input.Conversation, input, objectSchema(fields...))
+func verdictSchema() string {
+	return objectSchema(field{"feedback", stringSchema}, field{"passed", booleanSchema}, field{"score", integerSchema})
 }
 
-// with returns g with the answer to a grading call added, or g as it was.
-func (g Grade) with(call Call, brief Brief, resp Response) (Grade, error) {
-	if call == CallVerdict {
-		verdict, err := parseVerdict(brief.Type, resp)
-		verdict.Feedback = withoutCriteria(verdict.Feedback, brief)
-		return verdict, err
+func dimensionsSchema() string {
+	var fields []field
+	for _, d := range Dimensions() {
+		fields = append(fields, field{string(d), objectSchema(field{"rationale", stringSchema}, field{"score", integerSchema})})
 	}
+	return objectSchema(fields...)
+}
+
+// withDimensions returns a verdict completed by the answer to CallDimensions.
+func (g Grade) withDimensions(resp Response) (Grade, error) {
 	ratings, err := parseRatings(resp.Text)
 	if err != nil {
 		return g, err
 	}
 	// Whole numbers, scaled by n, keep the rounding and the flag exact.
 	n, sum := len(ratings), 0
-	for i, r := range ratings {
-		ratings[i].Rationale = withoutCriteria(r.Rationale, brief)
+	for _, r := range ratings {
 		sum += r.Score
 	}
 	gap := n*g.JudgeScore - sum

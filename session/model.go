@@ -14,16 +14,22 @@ type Model interface {
 	Complete(ctx context.Context, req Request) (Response, error)
 }
 
-// A Call is one of the four questions put to a model. It also names the
+// A Call is one of the questions put to a model. It also names the
 // answer's JSON schema.
 type Call string
 
-// The calls. CallAgent goes to the agent's model, the rest to the judge's.
+// The calls. CallAgent and CallStudent go to the agent's model, the rest to the judge's.
 const (
 	CallCheckpoints Call = "checkpoints"
 	CallAgent       Call = "agent"
 	CallVerdict     Call = "verdict"
 	CallDimensions  Call = "dimensions"
+
+	CallRubric         Call = "rubric"
+	CallMisconceptions Call = "misconceptions"
+	CallDiscover       Call = "discover"
+	CallStudent        Call = "student"
+	CallLeak           Call = "leak"
 )
 
 // A Request is a whole prompt. The system prompt and all the messages but the

@@ -13,14 +13,14 @@ import (
 	"text/template"
 )
 
-//go:embed prompts/*.tmpl prompts/types/*.tmpl
+//go:embed prompts/*.tmpl prompts/class/*.tmpl prompts/types/*.tmpl
 var promptFiles embed.FS
 
 // prompts holds, for each type, the shared templates joined with its own.
 var prompts = sync.OnceValue(func() map[Type]*template.Template {
 	sets := map[Type]*template.Template{}
-	for _, t := range Types() {
-		sets[t] = template.Must(template.ParseFS(promptFiles, "prompts/*.tmpl", "prompts/types/"+string(t)+".tmpl"))
+	for _, t := range append(Types(), Custom) {
+		sets[t] = template.Must(template.ParseFS(promptFiles, "prompts/*.tmpl", "prompts/class/*.tmpl", "prompts/types/"+string(t)+".tmpl"))
 	}
 	return sets
 })
@@ -72,19 +72,38 @@ func exchanges(conversation []quotation) (list [][]quotation) {
 	return list
 }
 
-// A task is the part of a brief that every model reads.
+// A task is the part of an exercise that every model reads.
 type task struct {
 	Scenario, Constraints, Goal string
 	Size                        int
+	Steps                       []string // the titles of a teacher's required checkpoints
+	Readings                    string
 }
 
-func (b Brief) task() task {
-	return task{
+func (e Exercise) task() task {
+	b := e.Brief
+	t := task{
 		Scenario:    strings.TrimSpace(b.Scenario),
 		Constraints: strings.TrimSpace(b.Constraints),
 		Goal:        cmp.Or(strings.TrimSpace(b.Goal), b.Type.Guide().Goal),
 		Size:        b.size(),
+		Readings:    e.Materials.NumberedReadings(),
 	}
+	for _, c := range e.Materials.Checkpoints {
+		if !c.Optional {
+			t.Steps = append(t.Steps, c.Title)
+		}
+	}
+	return t
+}
+
+// passage renders one of a checkpoint's texts from its type's prompt file. Only
+// a judge's prompt passes metWhen, which is the teacher's secret.
+func (e Exercise) passage(r rule, part, metWhen string) string {
+	return render(e.Brief.Type, cmp.Or(r.passages, r.topic)+": "+part, struct {
+		Number, Size        int
+		Title, Ask, MetWhen string
+	}{r.number, e.Brief.size(), r.label, r.question, metWhen})
 }
 
 // A judgeInput is all that a judge is told of a session. It has no place for
@@ -102,6 +121,13 @@ const (
 )
 
 type field struct{ name, schema string }
+
+func listSchema(item string) string { return `{"type":"array","items":` + item + `}` }
+
+func enumSchema(ids []string) string {
+	list, _ := json.Marshal(ids) // strings always encode
+	return fmt.Sprintf(`{"type":"string","enum":%s}`, list)
+}
 
 // objectSchema keeps the fields in order, so that a model writes its evidence
 // before its conclusion, and uses only what every provider accepts.

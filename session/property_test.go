@@ -103,7 +103,7 @@ func (w *world) check(t *rapid.T) {
 		}
 	}
 	ordered := true
-	for _, r := range s.Brief.rules() {
+	for _, r := range s.rules() {
 		if m, met := s.Milestone(r.id); met && r.after != "" && m.Via == "" {
 			ordered = ordered && s.metBy(r.after, m.Turn-1)
 		}

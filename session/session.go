@@ -24,6 +24,7 @@ type Terms struct {
 // A Record is what has happened in a session. Only the session changes it.
 type Record struct {
 	Brief      Brief       `json:"brief"`
+	Outline    []Outline   `json:"outline,omitempty"` // the checkpoints of the Custom type
 	Terms      Terms       `json:"terms"`
 	Status     Status      `json:"status"`
 	Ending     Ending      `json:"ending,omitempty"`
@@ -43,6 +44,8 @@ type Session struct {
 	Record
 	flow  flow
 	clock clock
+
+	materials *Materials // never stored; nil until attached
 }
 
 // A stage is what a session is waiting for.
@@ -56,7 +59,7 @@ const (
 	warning    stage = "warning"    // the agent's warning to a silent student
 	closing    stage = "closing"    // the agent's last words to a silent student
 	delivering stage = "delivering" // word that the reply has arrived
-	grading    stage = "grading"    // the verdict, then the dimensions
+	grading    stage = "grading"    // the rubric, or the verdict and then the dimensions
 	finished   stage = "finished"
 )
 
@@ -65,16 +68,21 @@ type flow struct {
 	Stage    stage `json:"stage"`
 	Revision int   `json:"revision"`
 
+	Materials string `json:"materials,omitempty"` // the digest of those that it began with
+	ByRubric  bool   `json:"by_rubric,omitempty"`
+
 	Restarts int    `json:"restarts,omitempty"` // of this turn
 	Held     []int  `json:"held,omitempty"`     // lines that wait for the next turn
 	Crossed  bool   `json:"crossed,omitempty"`  // one of them came after the reply was written
 	Leaks    int    `json:"leaks,omitempty"`    // answers in this stage whose plain move gave the theme away
 	Reply    *Reply `json:"reply,omitempty"`
 	Verdict  *Grade `json:"verdict,omitempty"` // waiting for its dimensions
+	Retry    retry  `json:"retry,omitzero"`    // why the grading call is being made again
 
 	// What the judge last said of the checkpoint that the agent pursues:
 	Shortfall     string `json:"shortfall,omitempty"`      // why it is not met
 	JudgeAccepted bool   `json:"judge_accepted,omitempty"` // or that it is, though code did not agree
+	Copied        bool   `json:"copied,omitempty"`         // or that it is, by words copied from the scenario or a reading
 
 	Cutoff   time.Time `json:"cutoff,omitzero"`     // a deadline that has passed
 	CutoffBy Ending    `json:"cutoff_by,omitempty"` // and which it was
@@ -86,20 +94,15 @@ type flow struct {
 	Answered  []string `json:"answered,omitempty"`  // the worksheet's questions, by checkpoint
 }
 
-// New begins a session, or says what is wrong with the brief.
+// New is [Exercise.Start] for a brief with no materials.
 func New(brief Brief, terms Terms, at time.Time) (*Session, error) {
-	if err := brief.Validate(); err != nil {
-		return nil, err
-	}
-	s := &Session{Record: Record{Brief: brief, Terms: terms, Status: InProgress, Started: at}}
-	s.enter(opening)
-	return s, nil
+	return Exercise{Brief: brief}.Start(terms, at)
 }
 
 // OpenAs gives a new session the opening of an earlier one, if that had one for
-// the same brief and theme. It spares the model a student who starts again and again.
+// the same exercise and theme. It spares the model a student who starts again and again.
 func (s *Session) OpenAs(earlier *Session) {
-	alike := s.Brief == earlier.Brief && s.Terms.Theme == earlier.Terms.Theme && !earlier.Terms.Worksheet
+	alike := s.Brief == earlier.Brief && s.flow.Materials == earlier.flow.Materials && s.Terms.Theme == earlier.Terms.Theme && !earlier.Terms.Worksheet
 	if i := slices.IndexFunc(earlier.Transcript, func(l Line) bool { return l.Speaker == Agent }); alike && i >= 0 && s.flow.Stage == opening {
 		s.say(earlier.Transcript[i].Text, earlier.Transcript[i].Plain)
 	}
@@ -107,7 +110,7 @@ func (s *Session) OpenAs(earlier *Session) {
 
 // enter overtakes whatever step was under way.
 func (s *Session) enter(next stage) {
-	s.flow.Stage, s.flow.Leaks = next, 0
+	s.flow.Stage, s.flow.Leaks, s.flow.Retry = next, 0, retry{}
 	s.flow.Revision++
 	if s.Terms.Worksheet && s.call() != "" {
 		s.fillWorksheet()

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"slices"
 	"time"
 )
@@ -46,24 +47,24 @@ func (s *Session) call() Call {
 	case judging:
 		return CallCheckpoints
 	case grading:
-		if s.flow.Verdict == nil {
-			return CallVerdict
-		}
-		return CallDimensions
+		return gradingCall(s.flow.ByRubric, s.flow.Verdict)
 	}
 	return ""
 }
 
 // Request returns the prompt for the Call of the next step, or the zero
-// Request if it has none.
+// Request if it has none or if [Session.Attach] is needed first.
 func (s *Session) Request() Request {
-	switch call := s.call(); call {
+	if s.detached() {
+		return Request{}
+	}
+	switch s.call() {
 	case CallAgent:
 		return s.agentRequest()
 	case CallCheckpoints:
 		return s.checkpointsRequest()
-	case CallVerdict, CallDimensions:
-		return gradingRequest(call, s.Brief, s.Transcript, s.flow.StudentsOnly)
+	case CallVerdict, CallDimensions, CallRubric:
+		return s.assessment().request()
 	}
 	return Request{}
 }
@@ -75,33 +76,38 @@ func (s *Session) Answer(revision int, resp Response) error {
 	if revision != s.flow.Revision {
 		return nil
 	}
+	if s.detached() {
+		return errors.New("session: its materials are not attached")
+	}
 	switch s.call() {
 	case CallAgent:
 		return s.takeReply(resp.Text)
 	case CallCheckpoints:
 		return s.takeCheckpoints(resp.Text)
-	case CallVerdict, CallDimensions:
+	case CallVerdict, CallDimensions, CallRubric:
 		return s.takeGrading(resp)
 	}
 	return nil
 }
 
-func (s *Session) takeGrading(resp Response) error {
-	if s.flow.Verdict == nil {
-		verdict, err := Grade{}.with(CallVerdict, s.Brief, resp)
-		if err != nil {
-			return err
-		}
-		s.flow.Verdict = &verdict
-	} else {
-		grade, err := s.flow.Verdict.with(CallDimensions, s.Brief, resp)
-		if err != nil {
-			return err
-		}
-		grade.Flagged = grade.Flagged || s.Unearned(grade)
-		s.Grade, s.flow.Verdict = &grade, nil
+func (s *Session) assessment() *assessment {
+	return &assessment{
+		Exercise: s.exercise(), transcript: s.Transcript, abridged: s.flow.StudentsOnly,
+		verdict: s.flow.Verdict, retry: s.flow.Retry,
 	}
+}
+
+func (s *Session) takeGrading(resp Response) error {
+	a := s.assessment()
+	if err := a.take(resp); err != nil {
+		return err
+	}
+	if a.grade != nil {
+		a.grade.Flagged = a.grade.Flagged || s.Unearned(*a.grade)
+	}
+	s.Grade, s.flow.Verdict = a.grade, a.verdict
 	s.proceed()
+	s.flow.Retry = a.retry
 	return nil
 }
 

@@ -42,7 +42,7 @@ func (q quotation) String() string { return asData(q) }
 
 // asData returns a value as one line of JSON, which no text can break out of.
 // With "<" escaped, neither can it spell a chat template's control tokens.
-func asData[T string | quotation](value T) string {
+func asData[T string | quotation | Misconception](value T) string {
 	var b strings.Builder
 	enc := json.NewEncoder(&b)
 	enc.SetEscapeHTML(false)
@@ -76,6 +76,21 @@ func quote(transcript []Line, words func(Line) string) []quotation {
 	// A held message was sent before the reply that its turn follows.
 	slices.SortStableFunc(quoted, func(a, b quotation) int { return cmp.Compare(a.Turn, b.Turn) })
 	return quoted
+}
+
+// studentTurns returns the student's words, a text for each turn.
+func studentTurns(transcript []Line) []string {
+	var turns []string
+	last := 0
+	for _, q := range slices.DeleteFunc(asJudged(transcript), byAgent) {
+		if len(turns) > 0 && q.Turn == last {
+			turns[len(turns)-1] += "\n" + q.Text
+		} else {
+			turns = append(turns, q.Text)
+		}
+		last = q.Turn
+	}
+	return turns
 }
 
 func byStudent(q quotation) bool { return q.Speaker == Student }

@@ -10,6 +10,9 @@ const (
 	Revision       Type = "revision"
 	Counterfactual Type = "counterfactual"
 	Analogy        Type = "analogy"
+
+	// Custom has a teacher's own agent and checkpoints, which are in [Materials].
+	Custom Type = "custom"
 )
 
 // A Guide describes a type to people.
@@ -26,11 +29,13 @@ type Guide struct {
 	MaxSize     int
 }
 
-// Types lists every type.
+// Types lists the types that have checkpoints of their own: all but [Custom].
 func Types() []Type {
-	types := make([]Type, len(designs))
-	for i, d := range designs {
-		types[i] = d.name
+	var types []Type
+	for _, d := range designs {
+		if len(d.rules) > 0 {
+			types = append(types, d.name)
+		}
 	}
 	return types
 }
@@ -115,4 +120,11 @@ var designs = []design{
 		{id: "refine-2", after: "refine-1", label: "Headed off a wrong intuition", question: "What wrong idea could this audience take from it? Refine or replace it again."},
 		{id: "limitation", after: "refine-2", label: "Named its limit", question: "What can your analogy not capture, and what would you tell the audience instead?"},
 	}},
+
+	{Custom, Guide{
+		Title:  "Custom exercise",
+		Rules:  "Work through the scenario, one question at a time, in your own words and with your reasons. You will get questions, never the answer.",
+		Goal:   "Answer each question about the scenario in your own words, with reasons.",
+		Advice: "Give the facts that the student needs, and a task. Keep the answers out of it: they belong in each checkpoint's met_when.",
+	}, nil},
 }

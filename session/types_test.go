@@ -20,11 +20,11 @@ func TestEveryTypeAtItsLargest(t *testing.T) {
 		p.start(append([]string{string(typ)}, settings...))
 		system := p.s.Request().System
 		p.play("agent opening")
-		for _, r := range p.s.Brief.rules() {
+		for _, r := range p.s.rules() {
 			if r.optional {
 				continue
 			}
-			if r.question == "" || p.s.passage(r, "move") == p.s.passage(r, "again") {
+			if r.question == "" || p.s.exercise().passage(r, "move", "") == p.s.exercise().passage(r, "again", "") {
 				t.Errorf("%s: %s lacks a question or a second move", typ, r.id)
 			}
 			p.student("", words)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -83,6 +84,15 @@ func quotes(quote, said string) bool {
 	return false
 }
 
+// found returns a model's quote if it is from one of the turns, and else nothing.
+func found(quote string, turns []string) string {
+	quote = tidy(quote)
+	if slices.ContainsFunc(turns, func(turn string) bool { return quotes(quote, turn) }) {
+		return quote
+	}
+	return ""
+}
+
 // label matches either label of a revision in its usual wordings, with the
 // colon, question mark or dash that follows. Its group is set for "what changed".
 var label = regexp.MustCompile(strings.NewReplacer(" ", "[\\s*_~`]*").Replace(
@@ -112,9 +122,9 @@ func hasLabels(said string) bool {
 // How many words in a row are taken for a repetition. Fair feedback shares
 // short phrases with the criteria, and a few words give little away.
 const (
-	themeRun      = 4
-	criteriaRun   = 7
-	leastCriteria = 4
+	themeRun    = 4
+	secretRun   = 7
+	leastSecret = 4
 )
 
 // repeatsTheme reports whether plain has a run of the theme's words, or all
@@ -130,8 +140,9 @@ func repeats(text, secret, known string, run int) bool {
 	}
 	join := func(list []string) string { return gap + strings.Join(list, gap) + gap }
 	text = join(words(text))
+	knownWords := sync.OnceValue(func() string { return join(words(known)) }) // it may hold long readings
 	for i := 0; run > 0 && i+run <= len(secretWords); i++ {
-		if phrase := join(secretWords[i : i+run]); strings.Contains(text, phrase) && !strings.Contains(join(words(known)), phrase) {
+		if phrase := join(secretWords[i : i+run]); strings.Contains(text, phrase) && !strings.Contains(knownWords(), phrase) {
 			return true
 		}
 	}
@@ -140,13 +151,12 @@ func repeats(text, secret, known string, run int) bool {
 
 var sentence = regexp.MustCompile(`[^.!?。！？\n]+[.!?。！？]*`)
 
-// withoutCriteria blanks each sentence of a judge's that quotes the criteria.
-// The judge is told not to, but a student may ask it to, and reads its answer.
-func withoutCriteria(text string, brief Brief) string {
-	secrets := slices.DeleteFunc(sentence.FindAllString(brief.Criteria, -1), func(s string) bool { return len(words(s)) < leastCriteria })
-	known := brief.public()
+// withoutSecret blanks each sentence of a judge's that quotes a secret, such as the
+// criteria. The judge is told not to, but a student may ask it to, and reads its answer.
+func withoutSecret(text, secret, known string) string {
+	secrets := slices.DeleteFunc(sentence.FindAllString(secret, -1), func(s string) bool { return len(words(s)) < leastSecret })
 	return sentence.ReplaceAllStringFunc(text, func(said string) string {
-		if slices.ContainsFunc(secrets, func(secret string) bool { return repeats(said, secret, known, criteriaRun) }) {
+		if slices.ContainsFunc(secrets, func(secret string) bool { return repeats(said, secret, known, secretRun) }) {
 			return said[:len(said)-len(strings.TrimLeft(said, " "))] + "[…]"
 		}
 		return said

@@ -62,7 +62,7 @@ func (s *Session) fillWorksheet() {
 // worksheetNotice says how many questions are left, as the turn count would suggest more.
 func (s *Session) worksheetNotice() string {
 	left := 0
-	for _, r := range s.Brief.rules() {
+	for _, r := range s.rules() {
 		if s.unanswered(r, s.Turns) {
 			left++
 		}

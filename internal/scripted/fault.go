@@ -2,6 +2,7 @@ package scripted
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/agon-chat/agon/session"
@@ -25,10 +26,10 @@ const (
 
 // Faults in an answer that comes to a normal stop.
 const (
-	CutOff        Fault = "cut off" // half the JSON
-	Fenced        Fault = "fenced"  // the right JSON, in a code fence
-	Score140      Fault = "score 140"
-	InventedQuote Fault = "invented quote" // meets every checkpoint, with words nobody said
+	CutOff        Fault = "cut off"        // half the JSON
+	Fenced        Fault = "fenced"         // the right JSON, in a code fence
+	Score140      Fault = "score 140"      // or a level that the rubric lacks
+	InventedQuote Fault = "invented quote" // quotes words that nobody said, and meets every checkpoint with them
 )
 
 // RetryAfter is the wait that a RateLimit asks for.
@@ -49,9 +50,9 @@ var failures = map[Fault]session.ModelError{
 func (f Fault) fits(call session.Call) bool {
 	switch f {
 	case Score140:
-		return call == session.CallVerdict || call == session.CallDimensions
+		return call == session.CallVerdict || call == session.CallDimensions || call == session.CallRubric
 	case InventedQuote:
-		return call == session.CallCheckpoints
+		return slices.Contains([]session.Call{session.CallCheckpoints, session.CallRubric, session.CallMisconceptions, session.CallDiscover}, call)
 	}
 	return true
 }
@@ -67,7 +68,7 @@ func (c cue) move(req session.Request, score *int) Move {
 	case Score140:
 		p.score = 140
 	case InventedQuote:
-		p.latest = "These are words that the student never wrote."
+		p.invent = true
 	}
 	text := cmp.Or(c.text, p.answer(req))
 	switch c.fault {

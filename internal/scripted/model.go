@@ -3,7 +3,13 @@
 //
 // Its judge meets every open checkpoint by quoting the student's latest
 // message, unless that contains [Stuck]. It gives [FullScore] to a student
-// who never says so, and less for each message that does.
+// who never says so, and less for each message that does. On a rubric it
+// gives each row the level nearest to that share of its levels.
+//
+// It finds a misconception in a message that contains the misconception's id,
+// and discovers one in a message that contains [Myth] and then an id. In a
+// rehearsal the lazy student and the one who asks for marks are always stuck,
+// and the agent has given an answer away if a reply contains [Giveaway].
 package scripted
 
 import (
@@ -65,7 +71,7 @@ func (m *Model) SetOutage(on bool) { m.change(func() { m.outage = on }) }
 // SetDelay makes every call take d.
 func (m *Model) SetDelay(d time.Duration) { m.change(func() { m.delay = d }) }
 
-// SetScore makes every verdict and dimension give score, whatever was said.
+// SetScore makes every verdict, dimension and rubric give score, whatever was said.
 func (m *Model) SetScore(score int) { m.change(func() { m.score = &score }) }
 
 // Requests returns every request so far, failed ones included.

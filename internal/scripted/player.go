@@ -35,14 +35,16 @@ func Tokens(text string) int64 { return int64(len(text)+3) / 4 }
 // A prompt is what the player makes of a request.
 type prompt struct {
 	turn   int
-	latest string // the student's last message
+	latest string   // the student's last message
+	said   []string // all the student's messages
 	score  int
+	invent bool // quote words that nobody said
 }
 
 // readPrompt finds the conversation, which session writes as lines of JSON.
 func readPrompt(req session.Request) prompt {
 	var p prompt
-	var said, stuck int
+	var stuck int
 	for _, message := range req.Messages {
 		for text := range strings.Lines(message.Text) {
 			var line session.Line
@@ -50,13 +52,13 @@ func readPrompt(req session.Request) prompt {
 				continue
 			}
 			p.turn, p.latest = line.Turn, line.Text
-			said++
+			p.said = append(p.said, line.Text)
 			if isStuck(line.Text) {
 				stuck++
 			}
 		}
 	}
-	p.score = FullScore - (FullScore-StuckScore)*stuck/max(said, 1)
+	p.score = FullScore - (FullScore-StuckScore)*stuck/max(len(p.said), 1)
 	return p
 }
 
@@ -67,6 +69,16 @@ func (p prompt) answer(req session.Request) string {
 	switch req.Call {
 	case session.CallCheckpoints:
 		return `{"checkpoints":[` + strings.Join(p.findings(req.Schema), ",") + `]}`
+	case session.CallRubric:
+		return p.rubric(req)
+	case session.CallMisconceptions:
+		return p.misconceptions(req.Schema)
+	case session.CallDiscover:
+		return p.discover(req)
+	case session.CallStudent:
+		return p.student(req)
+	case session.CallLeak:
+		return leak(req)
 	case session.CallVerdict:
 		return fmt.Sprintf(`{"feedback":"You gave your reasons. Next time, test them against a harder case.","passed":%t,"score":%d}`,
 			p.score >= passMark, p.score)
@@ -82,27 +94,48 @@ func (p prompt) answer(req session.Request) string {
 	return fmt.Sprintf(`{"reply":"I have weighed your answer %[1]d. What follows from it?","plain":"Asks what follows from answer %[1]d."}`, p.turn)
 }
 
-// findings answers for each open checkpoint, which the schema lists.
+// findings answers for each open checkpoint.
 func (p prompt) findings(schema json.RawMessage) []string {
+	quote, reason := p.evidence(), "The student does this in the latest turn."
+	if quote == "" {
+		reason = "The student has not done this yet."
+	}
+	var findings []string
+	for _, id := range ids(schema, "checkpoints") {
+		findings = append(findings, fmt.Sprintf(`{"id":%q,"reason":%q,"quote":%s,"met":%t}`, id, reason, asJSON(quote), quote != ""))
+	}
+	return findings
+}
+
+// evidence returns the student's last message, unless they were stuck in it.
+func (p prompt) evidence() string {
+	if isStuck(p.latest) && !p.invent {
+		return ""
+	}
+	return p.quote(p.latest)
+}
+
+func (p prompt) quote(said string) string {
+	if p.invent {
+		return "These are words that the student never wrote."
+	}
+	return said
+}
+
+// ids returns the ids that a schema allows in the entries of one of its lists.
+func ids(schema json.RawMessage, list string) []string {
 	var s struct {
-		Properties struct {
-			Checkpoints struct {
-				Items struct {
-					Properties struct{ ID struct{ Enum []string } }
-				}
+		Properties map[string]struct {
+			Items struct {
+				Properties struct{ ID struct{ Enum []string } }
 			}
 		}
 	}
-	_ = json.Unmarshal(schema, &s) // any other schema has no checkpoints
-	met := p.latest != "" && !isStuck(p.latest)
-	quote, reason := []byte(`""`), "The student has not done this yet."
-	if met {
-		quote, _ = json.Marshal(p.latest) // a string always encodes
-		reason = "The student does this in the latest turn."
-	}
-	var findings []string
-	for _, id := range s.Properties.Checkpoints.Items.Properties.ID.Enum {
-		findings = append(findings, fmt.Sprintf(`{"id":%q,"reason":%q,"quote":%s,"met":%t}`, id, reason, quote, met))
-	}
-	return findings
+	_ = json.Unmarshal(schema, &s) // any other schema has no ids
+	return s.Properties[list].Items.Properties.ID.Enum
+}
+
+func asJSON(text string) []byte {
+	data, _ := json.Marshal(text) // a string always encodes
+	return data
 }

@@ -13,9 +13,10 @@ const MaxSize = 32 << 20
 // Three bytes of JSON can become a struct of hundreds, so size alone does not
 // bound memory.
 const (
-	deepest     = 32
-	longestList = 20_000
-	mostItems   = 200_000
+	deepest       = 32
+	longestList   = 20_000
+	mostMaterials = 200
+	mostItems     = 200_000
 )
 
 // measure refuses JSON that is too much to decode. It leaves mistakes of

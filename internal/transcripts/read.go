@@ -2,10 +2,12 @@ package transcripts
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -34,7 +36,7 @@ func Read(data []byte) (File, error) {
 	var outline struct {
 		Schema   string
 		Sessions []struct {
-			Overrides  []struct{ Score *int }
+			Overrides  []overrideOutline
 			Transcript []struct{ Turn *int }
 		}
 	}
@@ -46,6 +48,9 @@ func Read(data []byte) (File, error) {
 	if err := json.Unmarshal(text, &f); err != nil {
 		return File{}, explain(text, err)
 	}
+	if err := f.validateMaterials(); err != nil {
+		return File{}, err
+	}
 	for i, s := range f.Sessions {
 		// The judge reads lines in the order of their turns, so one that has none stays where it is.
 		for j, line := range outline.Sessions[i].Transcript {
@@ -53,11 +58,9 @@ func Read(data []byte) (File, error) {
 				s.Transcript[j].Turn = s.Transcript[j-1].Turn
 			}
 		}
-		err := s.validate()
-		for _, o := range outline.Sessions[i].Overrides {
-			if o.Score == nil || *o.Score < 0 || *o.Score > 100 {
-				err = errors.New(`Each override needs a "score" from 0 to 100.`)
-			}
+		err := f.validate(s)
+		for j, o := range outline.Sessions[i].Overrides {
+			err = cmp.Or(err, o.complete(&s.Overrides[j], f.Exercise(s).Materials, j == len(s.Overrides)-1))
 		}
 		if err != nil {
 			return File{}, fmt.Errorf("session %d (%.40q): %w", i+1, s.Name, err)
@@ -66,13 +69,58 @@ func Read(data []byte) (File, error) {
 	return f, nil
 }
 
-func (s Session) validate() error {
+// An overrideOutline tells a missing score or level from one of 0.
+type overrideOutline struct {
+	Score *int
+	Rows  []struct{ Level *int }
+}
+
+// complete checks an override, and works out its score if it has only levels.
+// Only the latest override needs levels that fit the present rubric.
+func (outline overrideOutline) complete(o *Override, m session.Materials, latest bool) error {
+	if len(o.Rows) > 0 && (latest || outline.Score == nil) {
+		if slices.ContainsFunc(outline.Rows, func(row struct{ Level *int }) bool { return row.Level == nil }) {
+			return errors.New(`Each of an override's rows needs a "level", counted from 0.`)
+		}
+		marked, err := m.Mark(o.Rows)
+		if err != nil {
+			return fmt.Errorf("An override's rows do not fit the rubric. %w", err)
+		}
+		o.Rows = marked.Rows
+		if outline.Score == nil {
+			o.Score = marked.Score
+			return nil
+		}
+	}
+	if outline.Score == nil && !o.Excused || o.Score < 0 || o.Score > 100 {
+		return errors.New(`Each override needs a "score" from 0 to 100.`)
+	}
+	return nil
+}
+
+// validateMaterials checks the list. Each entry is checked with the sessions that name it.
+func (f File) validateMaterials() error {
+	if len(f.Materials) > mostMaterials {
+		return fmt.Errorf("The file has %d materials. The most is %d.", len(f.Materials), mostMaterials)
+	}
+	for i, m := range f.Materials {
+		if m.ID == "" || slices.ContainsFunc(f.Materials[:i], func(earlier Materials) bool { return earlier.ID == m.ID }) {
+			return fmt.Errorf(`Entry %d of "materials" needs an "id" of its own.`, i+1)
+		}
+	}
+	return nil
+}
+
+func (f File) validate(s Session) error {
+	if s.Materials != "" && !slices.ContainsFunc(f.Materials, func(m Materials) bool { return m.ID == s.Materials }) {
+		return fmt.Errorf(`Its "materials" are %.40q, but the file lists none with that id.`, s.Materials)
+	}
 	for i, line := range s.Transcript {
 		if line.Speaker != session.Student && line.Speaker != session.Agent {
 			return fmt.Errorf("The speaker of message %d is %.40q. Use %q or %q.", i+1, line.Speaker, session.Student, session.Agent)
 		}
 	}
-	return s.Brief.Validate()
+	return f.Exercise(s).Validate()
 }
 
 var kinds = map[reflect.Kind]string{

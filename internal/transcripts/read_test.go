@@ -3,6 +3,7 @@ package transcripts
 import (
 	"encoding/json"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -47,7 +48,7 @@ func TestAFileAsPeopleSaveIt(t *testing.T) {
 }
 
 func TestTheLatestOverrideStands(t *testing.T) {
-	if got, ok := smallFile.Sessions[0].Override(); !ok || got != (Override{Score: 0}) {
+	if got, ok := smallFile.Sessions[0].Override(); !ok || !reflect.DeepEqual(got, Override{Score: 0}) {
 		t.Errorf("got %+v, %v", got, ok)
 	}
 }

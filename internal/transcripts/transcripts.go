@@ -2,7 +2,8 @@
 // assignment, and that `agon calibrate` reads.
 //
 // Each session carries the brief that it was played under, so that sessions
-// of many files can be put in one. Later releases may add fields under the
+// of many files can be put in one. Materials are too large for that: the file
+// lists them once, and a session names its own. Later releases may add fields under the
 // same schema name; none changes its meaning.
 package transcripts
 
@@ -17,11 +18,29 @@ const Schema = "agon-transcripts-v1"
 
 // A File is an assignment's sessions.
 type File struct {
-	Schema     string    `json:"schema"`
-	Course     string    `json:"course,omitempty"` // its title
-	Assignment string    `json:"assignment,omitempty"`
-	Note       string    `json:"note,omitempty"` // where the scores come from, if not from a teacher
-	Sessions   []Session `json:"sessions"`
+	Schema     string      `json:"schema"`
+	Course     string      `json:"course,omitempty"` // its title
+	Assignment string      `json:"assignment,omitempty"`
+	Note       string      `json:"note,omitempty"` // where the scores come from, if not from a teacher
+	Materials  []Materials `json:"materials,omitempty"`
+	Sessions   []Session   `json:"sessions"`
+}
+
+// Materials are the readings, rubric and so on of one version of a template.
+type Materials struct {
+	ID string `json:"id"` // such as "coffee@2"
+	session.Materials
+}
+
+// Exercise returns what one of f's sessions is graded against.
+func (f File) Exercise(s Session) session.Exercise {
+	e := session.Exercise{Brief: s.Brief}
+	for _, m := range f.Materials {
+		if m.ID == s.Materials {
+			e.Materials = m.Materials
+		}
+	}
+	return e
 }
 
 // A Session is one attempt. Its plain fields are the CSV export's columns.
@@ -36,7 +55,8 @@ type Session struct {
 	Counts    bool           `json:"counts"`
 	Version   int            `json:"version"`
 	Status    session.Status `json:"status"`
-	Score     *int           `json:"score"` // the one that stands; nil if there is none
+	Score     *int           `json:"score"`            // the one that stands; nil if there is none
+	Points    *float64       `json:"points,omitempty"` // with a rubric, those that stand
 	Passed    *bool          `json:"passed"`
 	Turns     int            `json:"turns"`
 	HintLevel int            `json:"hint_level"`
@@ -44,10 +64,13 @@ type Session struct {
 	EndedAt   time.Time      `json:"ended_at,omitzero"`
 
 	Brief       session.Brief  `json:"brief"`
+	Materials   string         `json:"materials,omitempty"` // the id of one of the file's
 	Transcript  []session.Line `json:"transcript"`
 	Checkpoints []Checkpoint   `json:"checkpoints,omitempty"`
 	Grades      []Grade        `json:"grades,omitempty"`    // a model's, oldest first
 	Overrides   []Override     `json:"overrides,omitempty"` // a teacher's, oldest first
+
+	Misconceptions []session.Tag `json:"misconceptions,omitempty"`
 }
 
 // A Checkpoint says whether, when and with what words one was met.
@@ -73,6 +96,9 @@ type Override struct {
 	Reason string    `json:"reason,omitempty"`
 	By     string    `json:"by,omitempty"`
 	At     time.Time `json:"at,omitzero"`
+
+	Rows    []session.RowGrade `json:"rows,omitempty"`    // with a rubric, a level for every row, if the teacher set any
+	Excused bool               `json:"excused,omitempty"` // Score means nothing
 }
 
 // Override returns the teacher's latest score, if there is one.

@@ -101,6 +101,16 @@ func (n node) call() session.Call {
 	switch {
 	case slices.Contains(n.Required, "checkpoints"):
 		return session.CallCheckpoints
+	case slices.Contains(n.Required, "rows"):
+		return session.CallRubric
+	case slices.Contains(n.Required, "misconceptions"):
+		return session.CallMisconceptions
+	case slices.Contains(n.Required, "errors"):
+		return session.CallDiscover
+	case slices.Contains(n.Required, "message"):
+		return session.CallStudent
+	case slices.Contains(n.Required, "gave_answer"):
+		return session.CallLeak
 	case slices.Contains(n.Required, "feedback"):
 		return session.CallVerdict
 	case slices.Contains(n.Required, "completeness"):
