@@ -88,6 +88,7 @@ func TestAGradeAtOddsWithItselfIsFlagged(t *testing.T) {
 	c.complete(c.ben)
 	c.complete(c.Person("cy"))
 	c.admin("review week1").Says("To review: 2", "gave 40, not passed; the dimensions average 80", "gave 80, not passed").Lacks("cy")
+	c.admin("export grades").Says("week1 includes 2 grades flagged for review", "[Review]")
 	c.admin("override week1 @ben 80 passed=yes It passes.")
 	c.admin("review").Says("To review: 1").Lacks("ben")
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/internal/bottest"
+	"github.com/agon-chat/agon/bot/internal/course"
+	"github.com/agon-chat/agon/store"
 )
 
 const term = `
@@ -158,4 +160,60 @@ func stored(t *testing.T, w *bottest.World, text string) bool {
 		data = append(data, file...)
 	}
 	return bytes.Contains(data, []byte(text))
+}
+
+func TestErasingSomeoneUnlinkedPromisesNoRow(t *testing.T) {
+	w := newCourse(t, term)
+	upload(w, canvas)
+	w.Person("ben").Do("/challenge list")
+	w.Teacher().Do("/challenge-admin erase ben").Says("not linked to the roster, so it stays").Lacks("their roster row")
+}
+
+func TestMarksInTheFileAreNotReplacedInSilence(t *testing.T) {
+	w := newCourse(t, term)
+	teacher := w.Teacher()
+	const head = "Student,ID,SIS Login ID,Bus (42)\n    Points Possible,,,20\n"
+	upload(w, head+"Ana,1,ana@example.edu,ex\nBen,2,ben@example.edu,9.50\nCy,3,cy@example.edu,10.00\n")
+	teacher.Do("/challenge-admin withdraw cup")
+	for _, name := range []string{"ana", "ben", "cy"} {
+		earn(w, name, "50")
+	}
+	heard := teacher.Do("/challenge-admin export grades").Says("Kept 1 mark", "Ana, Bus: ex", "Replaced 1 mark", "Ben, Bus: 9.50 → 10")
+	isFile(t, heard, "grades.csv", head+"Ana,1,ana@example.edu,ex\nBen,2,ben@example.edu,10\nCy,3,cy@example.edu,10\n")
+	heard = teacher.Press("Keep the LMS's marks").Says("Kept 2 marks").Lacks("Replaced")
+	isFile(t, heard, "grades.csv", head+"Ana,1,ana@example.edu,ex\nBen,2,ben@example.edu,9.50\nCy,3,cy@example.edu,10\n")
+}
+
+func TestAnExportCountsHeldGrades(t *testing.T) {
+	w := newCourse(t, term)
+	teacher := w.Teacher()
+	teacher.Do("/challenge-admin set week1 release=review")
+	earn(w, "ana", "85")
+	teacher.Do("/challenge-admin export grades").Says("week1 includes 1 grade still held back").Lacks("flagged")
+	teacher.Do("/challenge-admin release week1")
+	teacher.Do("/challenge-admin export grades").Lacks("held back")
+}
+
+func TestARosterStoredWithMergedRowsIsPointedOut(t *testing.T) {
+	w := newCourse(t, term)
+	teacher := w.Teacher()
+	const roster = "No,Name,Roll No\n1,Ana Abreu,4\n2,Ben Bright,4\n"
+	upload(w, roster)
+	err := w.Store.Update(t.Context(), func(tx *store.Tx) error { // as the first release stored it
+		s := &course.Scope{Tx: tx, Now: w.Now(), Course: course.Knowing(tx, "test", teacher.User.ID)[0]}
+		for _, row := range s.Students() {
+			s.DeleteStudent(row.Key)
+		}
+		s.SaveStudent(course.Student{Key: "id:4", Name: "Ana Abreu", ID: "4"})
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	earn(w, "ana", "85")
+	teacher.Do("/challenge-admin roster link ana 4")
+	const want = "No,Name,Roll No,Bus (week1),Cup\n1,Ana Abreu,4,85,\n2,Ben Bright,4,,\n"
+	isFile(t, teacher.Do("/challenge-admin export grades").Says("Check the roster", "row 3 (Ben Bright)"), "grades.csv", want)
+	upload(w, roster).Says("New: Ben Bright", "1 of 2")
+	isFile(t, teacher.Do("/challenge-admin export grades").Lacks("Check the roster"), "grades.csv", want)
 }

@@ -16,7 +16,7 @@ var likenesses = []struct {
 	same func(a, b course.Student) bool
 }{
 	{rowKeyOf, func(a, b course.Student) bool { return a.Name == b.Name && a.Email == b.Email && a.ID == b.ID }},
-	{rowEmail, func(a, b course.Student) bool { return likeNames(a, b) || !a.SharesEmail && !differ(a.ID, b.ID) }},
+	{rowEmail, func(a, b course.Student) bool { return !a.SharesEmail && (likeNames(a, b) || !differ(a.ID, b.ID)) }},
 	{func(r course.Student) string { return withName(r, r.Email) }, func(_, _ course.Student) bool { return true }},
 	{func(r course.Student) string { return withName(r, r.ID) }, namesAgree},
 	{rowID, namesAgree},

@@ -195,3 +195,56 @@ func TestAnUploadSettlesClaimsByAddress(t *testing.T) {
 	w.Teacher().Press("Claims").Says("no roster yet, and 1 claim is waiting")
 	upload(w, class).To("ana").Says("You are now on the roster")
 }
+
+func TestWhatRowsShareLinksNobody(t *testing.T) {
+	w := newCourse(t, "")
+	teacher := w.Teacher()
+	w.Person("home")
+	upload(w, "name,id,email\nNoor Haddad,1,home@example.edu\nSami Haddad,1,home@example.edu\n").Says("2 students", "0 of 2")
+	w.Person("home").Do("/challenge join home@example.edu")
+	teacher.Do("/challenge-admin roster claims").Says("2 rows have that").Lacks("[Approve")
+	teacher.Do("/challenge-admin roster link home 1").Says("2 rows have", "Noor Haddad 1", "Sami Haddad 1")
+	teacher.Do("/challenge-admin roster link home Sami Haddad").Says("linked to Sami Haddad")
+
+	// Nor does a link pass to the one who is left.
+	upload(w, "name,id,email\nNoor Haddad,1,\n").Says("No longer listed: Sami Haddad", "0 of 1")
+	upload(w, "name,id\nNoor Haddad,1\nSami Haddad,1\n").Says("1 of 2")
+	w.Person("home").Do("/challenge join").Says("as Sami Haddad")
+}
+
+func TestALoginCanBeClaimed(t *testing.T) {
+	w := newCourse(t, "")
+	upload(w, "Student,ID,SIS User ID,SIS Login ID\nNoor Haddad,1,,nhaddad\nTom Ek,2,502,tek\nOla Berg,3,503,oberg\n")
+	w.Person("noor").Do("/challenge join NHaddad@school.test")
+	w.Person("tom").Do("/challenge join tek")
+	w.Person("ola").Do("/challenge join oberg@school.test")
+	w.Teacher().Do("/challenge-admin roster claims").Says("noor → Noor Haddad", "tom → Tom Ek", "ola → Ola Berg", "[Approve 3]")
+}
+
+func TestAStudentBelongsToEachOfTheirSections(t *testing.T) {
+	for name, roster := range map[string]string{
+		"a list": "Student,ID,SIS Login ID,Section\nAna,1,ana@example.edu,\"Hall, Law and Ethics B, and Studio 1\"\nBen,2,ben@example.edu,Law and Ethics B1\n",
+		"rows": "Name,Email,Section,Status\nAna,ana@example.edu,Hall,\nAna,ana@example.edu,Law and Ethics B,\nAna,ana@example.edu,Studio 1,\n" +
+			"Ben,ben@example.edu,Law and Ethics B,Dropped\nBen,ben@example.edu,Hall,\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newCourse(t, term)
+			teacher, ana, ben := w.Teacher(), w.Person("ana"), w.Person("ben")
+			upload(w, roster).Says("2 students")
+			teacher.Do("/challenge-admin progress week1 section=studio 1").Says("Ana").Lacks("Ben")
+			teacher.Do(`/challenge-admin extend week1 section="Law and Ethics B" closes=+3d`).Says("1 person was told")
+			teacher.Do("/challenge-admin extend week1 section=Studio 1 closes=+1d")
+			w.Wait(4 * 24 * time.Hour)
+			ana.Do("/challenge start week1").Lacks("closed")
+			ben.Do("/challenge start week1").Says("closed")
+		})
+	}
+}
+
+func TestALinkKeptUnderAnotherNameIsPointedOut(t *testing.T) {
+	w := newCourse(t, "")
+	upload(w, "name,email\nNoor Haddad,home@school.test\n")
+	w.Teacher().Do("/challenge-admin roster link @noor home@school.test")
+	upload(w, "name,email,id\nNoor Ek,home@school.test,1\n").Says("Noor Haddad → Noor Ek", "1 of 1")
+	upload(w, "name,email,id\nSami Ek,home@school.test,2\n").Says("New: Sami Ek", "0 of 1")
+}

@@ -90,7 +90,7 @@ func Describe(r *sheet.Roster, most int) *view.Message {
 	if !slices.ContainsFunc(r.Students, func(s sheet.Student) bool { return s.Name != s.Email && s.Name != s.ID }) {
 		m.Line("No column has names, so addresses or ids stand in for them.")
 	} else if has(sheet.GivenName) != has(sheet.FamilyName) {
-		m.Line("Only one part of each name was found. Head the columns First Name and Last Name to have both read.")
+		m.Line("Warning: only one part of each name was found. Head the columns First Name and Last Name to have both read.")
 	}
 	if names := sections(r.Students); len(names) > 0 {
 		m.Line("Sections: %s.", few(names))

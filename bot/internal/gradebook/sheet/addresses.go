@@ -18,7 +18,11 @@ var (
 
 // eachListItem cuts a line that was pasted from a mail program into its items.
 func eachListItem(line string, visit func(item string)) {
-	for line = mailHeader.ReplaceAllString(line, ""); ; {
+	if cell, rest, ok := cutCell(line, ','); ok && rest == "" { // a spreadsheet may have quoted the line
+		line = cell
+	}
+	line = mailHeader.ReplaceAllString(line, "")
+	for {
 		line = strings.TrimLeft(line, ",; \t")
 		item := listItem.FindString(line[:min(len(line), longestText)])
 		if item == "" {
@@ -34,14 +38,15 @@ func eachListItem(line string, visit func(item string)) {
 // isAddressList tells a list of addresses from a table, which has either a
 // header of several cells or other cells beside its addresses.
 func isAddressList(text string) bool {
-	addresses, others := 0, 0
+	lines, addresses, others := 0, 0, 0
 	for line := range strings.SplitSeq(text, "\n") {
 		if addresses == 0 && !strings.Contains(line, "@") {
-			if strings.ContainsAny(strings.Trim(line, ",;\t "), ",;\t|:") {
+			if strings.ContainsAny(strings.Trim(line, ",;\t: "), ",;\t|:") {
 				return false
 			}
 			continue
 		}
+		lines += min(1, len(line))
 		eachListItem(line, func(item string) {
 			name, _, hasName := strings.Cut(item, "<")
 			if isAddress(item) && (!hasName || item[0] == '"' || !tableCells.MatchString(name)) && !strings.Contains(item, "|") {
@@ -51,7 +56,7 @@ func isAddressList(text string) bool {
 			}
 		})
 	}
-	return addresses >= 2*others && addresses > 0
+	return addresses >= max(1, 2*others) && others < max(2, lines)
 }
 
 // splitAddresses adds a row to t for each item of a list.

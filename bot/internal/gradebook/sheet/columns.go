@@ -13,9 +13,10 @@ import (
 // writer builds an Export.
 type writer struct {
 	*File
-	keep    bool // the marks that the file has
-	columns []column
-	export  Export
+	pointsRow *row
+	keep      bool // the marks that the file has
+	columns   []column
+	Export
 }
 
 // column is a column of the result.
@@ -28,7 +29,7 @@ type column struct {
 }
 
 func (w *writer) warn(format string, args ...any) {
-	w.export.Warnings = append(w.export.Warnings, fmt.Sprintf(format, args...))
+	w.Warnings = append(w.Warnings, fmt.Sprintf(format, args...))
 }
 
 // plan chooses the columns: those about people, the grades, and then whatever
@@ -120,7 +121,7 @@ func (w *writer) titled(title string, g *Grades, taken map[int]column) (column, 
 		points := w.points(i, m)
 		c := column{from: i, grades: g, outOf: cmp.Or(points, 100), kept: map[*row]bool{}}
 		if points == 0 {
-			w.warn("The scores for %s are out of 100, since the file does not say what that column is out of: check that it is too.", quote(title))
+			w.warn("The scores for %s are out of 100: check that its column is too.", quote(title))
 		} else if points != 100 {
 			w.warn("%s is out of %s in the file, so its scores were scaled to that.", quote(title), FormatScore(points))
 		}
@@ -155,8 +156,8 @@ var (
 // "Essay - Max Points", which may be just "Max Points" if it comes next.
 func (w *writer) points(i int, header []string) float64 {
 	places := []string{strings.Join(header[2:], "")}
-	if r := w.pointsRow(); r != nil {
-		places = append(places, w.text(r, i))
+	if w.pointsRow != nil {
+		places = append(places, w.text(w.pointsRow, i))
 	}
 	for j := range w.header.cells {
 		label := strings.Replace(fold(w.title(j)), fold(header[1]), "", 1)
@@ -175,13 +176,6 @@ func (w *writer) points(i int, header []string) float64 {
 	return 0
 }
 
-func (f *File) pointsRow() *row {
-	if i := slices.IndexFunc(f.rows, f.isPointsRow); i >= 0 {
-		return f.rows[i]
-	}
-	return nil
-}
-
 // compare finds the marks in c that differ from Agon's, and decides which stay.
 // A mark also stays if Agon has none, because a blank would wipe it out.
 func (w *writer) compare(c column, title string) {
@@ -196,7 +190,7 @@ func (w *writer) compare(c column, title string) {
 			stale = true
 		case !isNumber || FormatScore(number) != FormatScore(score):
 			c.kept[r] = w.keep || excused.MatchString(old)
-			w.export.Differences = append(w.export.Differences, Difference{r.key, title, old, FormatScore(score), c.kept[r]})
+			w.Differences = append(w.Differences, Difference{r.key, title, old, FormatScore(score), c.kept[r]})
 		}
 	}
 	if stale {

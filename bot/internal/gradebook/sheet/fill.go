@@ -35,15 +35,18 @@ type Difference struct {
 // They replace the marks that it has, unless keep is set or a student is excused.
 func (f *File) Fill(grades []Grades, keep bool) *Export {
 	w := &writer{File: f, keep: keep}
+	if i := slices.IndexFunc(f.rows, f.isPointsRow); i >= 0 {
+		w.pointsRow = f.rows[i]
+	}
 	w.plan(grades)
 	if f.sheet != "" && f.Format == Plain && f.header.number > 0 {
 		if data, err := w.workbook(); err == nil {
-			w.export.Data, w.export.Extension = data, ".xlsx"
-			return &w.export
+			w.Data, w.Extension = data, ".xlsx"
+			return &w.Export
 		}
 	}
 	w.writeText()
-	return &w.export
+	return &w.Export
 }
 
 // Without returns the file less the rows of the students with those keys, or
@@ -56,7 +59,7 @@ func (f *File) Without(keys []string) []byte {
 	var rows [][]string
 	for i, r := range f.rows {
 		if i == f.body && f.header.number == 0 { // fewer rows might be guessed otherwise
-			rows = append(rows, (&writer{File: f}).inventHeader().cells)
+			rows = append(rows, f.inventHeader().cells)
 		}
 		if !slices.Contains(keys, r.key) {
 			rows = append(rows, r.cells)

@@ -37,7 +37,7 @@ var headers = map[Field]string{
 		vorname prenom prenoms nombres primeironome voornaam fornamn fornavn etunimi imie имя 名`,
 	FamilyName: `lastname familyname surname last family lname namelast nachname familienname nomdefamille apellidos apellido
 		cognome sobrenome apelido achternaam efternamn etternavn efternavn sukunimi nazwisko фамилия 姓`,
-	Email: `emailaddress email studentemail schoolemail universityemail emailid
+	Email: `emailaddress email schoolemail universityemail emailid
 		emails mail emailadresse mailadresse adressedecourriel adressecourriel courriel adresseemail adressemail
 		adresseelectronique direcciondecorreo direcciondecorreoelectronico correoelectronico correo indirizzoemail
 		enderecodeemail emailadres epost epostadress epostadresse sahkopostiosoite adresemail

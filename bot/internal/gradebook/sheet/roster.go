@@ -52,9 +52,9 @@ const (
 // Roster is what a file says about a class.
 type Roster struct {
 	Format   Format
-	Encoding string // that which was assumed, if the file is not Unicode
+	Encoding string // as assumed, if the file is not Unicode
 	Students []Student
-	Left     []Student // those whose status says that they have left the class
+	Left     []Student // those who have left the class
 	Columns  []Use     // the columns that were read
 	Skipped  []Note    // rows that gave no student; blank ones go unmentioned
 	Doubts   []Note    // rows that gave a student, but need a look
@@ -97,7 +97,7 @@ func Read(data []byte) (*Roster, error) {
 	case len(f.Students) > maxStudents:
 		return nil, errTooLong
 	case f.textSize() > MaxBytes:
-		return nil, errors.New("the names, addresses, ids and sections, with the remarks on them, come to over 5 MiB; shorten them, or split the class")
+		return nil, errors.New("the names, ids, sections and remarks on rows come to over 5 MiB; shorten them, or split the class")
 	case len(f.Students) == 0 && len(f.Skipped) > 0:
 		return nil, fmt.Errorf("the file lists no students (%s)", f.Skipped[len(f.Skipped)-1])
 	case len(f.Students) == 0:

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	address     = regexp.MustCompile(`^(?:[^<>@]*<)?(?i:mailto:)?([^\s@<>,;:"]+@[^\s@<>,;:"]+\.[^\s@<>,;:".]+)>?[;,.]?$`)
+	address     = regexp.MustCompile(`^(?:(?:[^<>@]*|[^\s<>,;]+ *)<)?(?i:mailto:)?([^\s@<>,;:"]+@[^\s@<>,;:"]+\.[^\s@<>,;:".]+)>?[;,.]?$`)
 	placeholder = regexp.MustCompile(`(?i)^([-?.]+|#?n/a|na|none|null|nan|tbd|unknown|0)$`)
 	rounded     = regexp.MustCompile(`(?i)^[0-9]([.,][0-9]+)?e\+[0-9]+$`)
 	wholeNumber = regexp.MustCompile(`^([0-9]+)[.,]00?$`)
@@ -22,7 +22,7 @@ var (
 	hexLogin    = regexp.MustCompile(`^[0-9a-f]{40}$`)
 	pointsLabel = regexp.MustCompile(`^(?:(?:max|maximum|total|possible)?(?:points|pts|marks?|score|grade|punkte)(?:possible|available|max)?|max|maximum|outof)$`)
 
-	statusHeader = regexp.MustCompile(`(?i)\b(status|statut|estado|state)\b|_status|status$|^(enrol+(ment|ed)|registration|active|dropped|withdrawn)\W*$`)
+	statusHeader = regexp.MustCompile(`(?i)status|statut|estado|\bstate\b|^(enrol+(ment|ed)|registration|active|dropped|withdrawn)\W*$`)
 	// hasLeft and isBack match "header: cell".
 	hasLeft = regexp.MustCompile(`(?i): (w|wd)$|^(active|enrol+ed)\W*: (no?|false|0)$|^(dropped|withdrawn)\W*: (y|yes|true|x|1)$|` +
 		`: .*\b(drop|withdr|(un|dis|de)-?(enrol|regist)|(not|no longer) (enrol|regist|active|current|attending)|inactiv|cancel|deleted|removed|` +
@@ -120,7 +120,7 @@ func (f *File) enrol(s Student, rows []*row, statuses []int) {
 	f.noteDoubts(first, s)
 }
 
-// leaving returns the status by which a row says that its student has left, if it does.
+// leaving returns a row's status if it says that the student has left.
 func (f *File) leaving(r *row, statuses []int) string {
 	for _, column := range statuses {
 		if status := f.title(column) + ": " + f.text(r, column); hasLeft.MatchString(status) && !isBack.MatchString(status) {
@@ -149,7 +149,7 @@ func (f *File) name(r *row) string {
 		return givenFirst(given)
 	}
 	if beside, _, ok := strings.Cut(f.get(r, Email), "<"); ok && given+family == "" {
-		return givenFirst(strings.Trim(beside, `" `))
+		return givenFirst(strings.Trim(beside, `"' `))
 	}
 	return strings.TrimSpace(given + " " + family)
 }
@@ -179,7 +179,7 @@ func (f *File) classify(r *row, s identity.Facts) (rowKind, string) {
 	// An unquoted "Last, First" pushes the cells after it to the right.
 	email := f.code(r, Email)
 	shifted := email != "" && !isAddress(email) && isAddress(f.text(r, f.column(Email)+1)) ||
-		s.Email == "" && len(r.cells) > len(f.header.cells) && !hasDigit
+		s.Email == "" && len(r.cells) > max(1, len(f.header.cells)) && !hasDigit
 	switch {
 	case f.isPointsRow(r):
 		return pointsRow, ""
@@ -209,11 +209,8 @@ func (f *File) lead(r *row) string {
 
 // isPointsRow finds a row with a label such as "Points Possible" in place of a student.
 func (f *File) isPointsRow(r *row) bool {
-	if !pointsLabel.MatchString(fold(f.lead(r))) {
-		return false
-	}
-	s := f.facts(r)
-	return strings.Contains(f.lead(r), s.Name+s.Email+s.ID+s.Login+s.Account)
+	lead := f.lead(r)
+	return pointsLabel.MatchString(fold(lead)) && strings.Contains(lead, f.name(r)+f.get(r, Email)+f.get(r, ID)+f.get(r, Login))
 }
 
 func (f *File) repeatsHeader(r *row) bool {

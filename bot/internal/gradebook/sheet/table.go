@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -84,14 +85,7 @@ func (d dialect) decode(raw string) string {
 	if utf8.ValidString(raw) {
 		return raw
 	}
-	if d.charset == nil {
-		return decodeAs(charmap.Windows1252, raw)
-	}
-	return decodeAs(d.charset, raw)
-}
-
-func decodeAs(charset *charmap.Charmap, raw string) string {
-	text, _ := charset.NewDecoder().String(raw) // it replaces what it cannot read
+	text, _ := cmp.Or(d.charset, charmap.Windows1252).NewDecoder().String(raw) // it replaces what it cannot read
 	return text
 }
 

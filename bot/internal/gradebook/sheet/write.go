@@ -11,7 +11,7 @@ func (w *writer) writeText() {
 	w.chooseDialect()
 	decimalMark := w.decimalMark()
 	w.warnOfChanges()
-	w.export.Data = w.join(func(yield func([]string) bool) {
+	w.Data = w.join(func(yield func([]string) bool) {
 		cells := make([]string, len(w.columns))
 		for _, r := range w.rowsToWrite() {
 			for i, c := range w.columns {
@@ -24,11 +24,11 @@ func (w *writer) writeText() {
 	})
 	switch {
 	case w.separator != '\t':
-		w.export.Extension = ".csv"
+		w.Extension = ".csv"
 	case w.Format == Blackboard:
-		w.export.Extension = ".xls" // as Blackboard names them
+		w.Extension = ".xls" // as Blackboard names them
 	default:
-		w.export.Extension = ".tsv"
+		w.Extension = ".tsv"
 	}
 }
 
@@ -81,19 +81,19 @@ func (w *writer) rowsToWrite() (rows []*row) {
 		if w.Format == Plain || r == w.header || r.kind != otherRow {
 			rows = append(rows, r)
 		}
-		if r == w.header && w.Format == Canvas && w.pointsRow() == nil {
+		if r == w.header && w.Format == Canvas && w.pointsRow == nil {
 			rows = append(rows, &row{kind: pointsRow})
 		}
 	}
 	return rows
 }
 
-func (w *writer) inventHeader() *row {
-	w.header.cells = make([]string, w.width())
-	for field, i := range w.fields {
-		w.header.cells[i] = string(field)
+func (f *File) inventHeader() *row {
+	f.header.cells = make([]string, f.widest)
+	for field, i := range f.fields {
+		f.header.cells[i] = string(field)
 	}
-	return w.header
+	return f.header
 }
 
 func (w *writer) cell(r *row, c column, decimalMark string) string {
@@ -103,7 +103,7 @@ func (w *writer) cell(r *row, c column, decimalMark string) string {
 		return w.encode(c.header)
 	case r == w.header:
 		return old
-	case r.kind == pointsRow && c.grades != nil && (c.from < 0 || w.pointsRow() == nil):
+	case r.kind == pointsRow && c.grades != nil && (c.from < 0 || w.pointsRow == nil):
 		return "100"
 	case r.kind == pointsRow && w.Format == Canvas && c.from == w.columns[0].from:
 		return "    Points Possible"
