@@ -108,6 +108,7 @@ func BenchmarkSlackLimits(b *testing.B) {
 	run("drop", func(h slackHall) {
 		h.measure("unlimited-opening", h.start, rig.Opening)
 		h.slack.EnforceRateLimits()
+		rig.Must(h, h.slack.AwaitAcked(h.Context())) // an event on a socket that is cut is never acknowledged
 		h.slack.Inject(fakechat.CutSocket)
 		rig.Must(h, h.slack.AwaitConnected(h.Context()))
 		h.measure("turn", func() {
