@@ -66,7 +66,7 @@ func (kinds Kinds) close(c *command.Call) error {
 	if err := Close(c.Scope, kinds.Of(a), &a); err != nil {
 		return err
 	}
-	m := view.Say("*%s* is closed. Work under way is wrapped up in a few seconds.", a.Title)
+	m := view.Say("*%s* is closed. Work under way is being wrapped up, which can take a few minutes for a large class.", a.Title)
 	if last := c.LastClose(a); last.After(c.Now) {
 		m.Line("Extensions run on, the last until %s.", c.Date(last))
 	}
