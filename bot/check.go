@@ -13,13 +13,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agon-chat/agon/bot/internal/course"
-	"github.com/agon-chat/agon/bot/internal/coursefile"
-	"github.com/agon-chat/agon/bot/internal/gradebook"
-	"github.com/agon-chat/agon/bot/internal/gradebook/sheet"
-	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/coursefile"
+	"github.com/agon-chat/agon/bot/internal/core/gradebook"
+	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
+	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/notation"
-	"github.com/agon-chat/agon/internal/plaintext"
+	"github.com/agon-chat/agon/internal/base/plaintext"
 	"github.com/agon-chat/agon/store"
 )
 

@@ -5,12 +5,12 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/clock"
-	"github.com/agon-chat/agon/bot/internal/command"
-	"github.com/agon-chat/agon/bot/internal/course"
-	"github.com/agon-chat/agon/bot/internal/feature"
-	"github.com/agon-chat/agon/bot/internal/job"
-	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/feature"
+	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/clock"
+	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/store"
 )
 

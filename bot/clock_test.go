@@ -6,7 +6,7 @@ import (
 
 	"github.com/agon-chat/agon/bot"
 	"github.com/agon-chat/agon/bot/internal/bottest"
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
 )
 
 const tenYears = 3650 * 24 * time.Hour

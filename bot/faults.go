@@ -2,10 +2,10 @@ package bot
 
 import (
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/course"
-	"github.com/agon-chat/agon/bot/internal/job"
-	"github.com/agon-chat/agon/bot/internal/outbox"
-	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
+	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/store"
 )
 

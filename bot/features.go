@@ -2,16 +2,16 @@ package bot
 
 import (
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/activity"
-	"github.com/agon-chat/agon/bot/internal/classroom"
-	"github.com/agon-chat/agon/bot/internal/clock"
-	"github.com/agon-chat/agon/bot/internal/contest"
-	"github.com/agon-chat/agon/bot/internal/coursefile"
-	"github.com/agon-chat/agon/bot/internal/dialogue"
-	"github.com/agon-chat/agon/bot/internal/feature"
-	"github.com/agon-chat/agon/bot/internal/gradebook"
-	"github.com/agon-chat/agon/bot/internal/scheduler"
-	"github.com/agon-chat/agon/bot/internal/template"
+	"github.com/agon-chat/agon/bot/internal/core/activity"
+	"github.com/agon-chat/agon/bot/internal/core/classroom"
+	"github.com/agon-chat/agon/bot/internal/core/contest"
+	"github.com/agon-chat/agon/bot/internal/core/coursefile"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue"
+	"github.com/agon-chat/agon/bot/internal/core/feature"
+	"github.com/agon-chat/agon/bot/internal/core/gradebook"
+	"github.com/agon-chat/agon/bot/internal/core/template"
+	"github.com/agon-chat/agon/bot/internal/machinery/clock"
+	"github.com/agon-chat/agon/bot/internal/machinery/scheduler"
 )
 
 // features assembles the parts of the bot, in the order that help lists their commands.

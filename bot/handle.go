@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/clock"
-	"github.com/agon-chat/agon/bot/internal/command"
-	"github.com/agon-chat/agon/bot/internal/inbox"
+	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/clock"
+	"github.com/agon-chat/agon/bot/internal/machinery/inbox"
 	"github.com/agon-chat/agon/store"
 )
 

@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/course"
-	"github.com/agon-chat/agon/bot/internal/inbox"
-	"github.com/agon-chat/agon/bot/internal/job"
-	"github.com/agon-chat/agon/bot/internal/outbox"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/inbox"
+	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/store"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/job"
-	"github.com/agon-chat/agon/bot/internal/scheduler"
+	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/scheduler"
 	"github.com/agon-chat/agon/session"
 )
 

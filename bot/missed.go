@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/course"
-	"github.com/agon-chat/agon/bot/internal/inbox"
-	"github.com/agon-chat/agon/bot/internal/view"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/inbox"
+	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/store"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/agon-chat/agon/bot/internal/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/store"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/agon-chat/agon/bot"
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/bottest"
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
 )
 
 func expect(t *testing.T, w *bottest.World, path string, status int, texts ...string) {

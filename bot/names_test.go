@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agon-chat/agon/internal/pinned"
+	"github.com/agon-chat/agon/internal/base/pinned"
 )
 
 // declarations find the names that are stored, by how the source declares them.

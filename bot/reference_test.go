@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/agon-chat/agon/bot/internal/command"
+	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 )
 
 const referenceHead = `# Chat commands

@@ -17,8 +17,8 @@ import (
 	"github.com/agon-chat/agon/bot"
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/bottest"
-	"github.com/agon-chat/agon/internal/pgtest"
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
+	"github.com/agon-chat/agon/internal/base/pgtest"
 	"github.com/agon-chat/agon/store"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/robfig/cron/v3"
 
-	"github.com/agon-chat/agon/bot/internal/inbox"
-	"github.com/agon-chat/agon/bot/internal/job"
-	"github.com/agon-chat/agon/bot/internal/outbox"
+	"github.com/agon-chat/agon/bot/internal/machinery/inbox"
+	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/store"
 )
 

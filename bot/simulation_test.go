@@ -13,7 +13,7 @@ import (
 	"github.com/agon-chat/agon/bot"
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/bottest"
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
 )
 
 var seeds = flag.Int("seeds", 4, "how many simulations to run")

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon-chat/agon/internal/memo"
+	"github.com/agon-chat/agon/internal/base/memo"
 )
 
 // A Reading is a text that the students have been set.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agon-chat/agon/internal/fastjson"
+	"github.com/agon-chat/agon/internal/base/fastjson"
 )
 
 // The limits of a dialogue.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agon-chat/agon/internal/spell"
+	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 // The limits of an exercise's materials.

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/agon-chat/agon/internal/plaintext"
+	"github.com/agon-chat/agon/internal/base/plaintext"
 )
 
 // fold removes the differences of case and form that a model makes in copying.

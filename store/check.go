@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon-chat/agon/internal/fastjson"
+	"github.com/agon-chat/agon/internal/base/fastjson"
 	"github.com/agon-chat/agon/store/internal/kv"
 )
 

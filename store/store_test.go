@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/agon-chat/agon/internal/pgtest"
+	"github.com/agon-chat/agon/internal/base/pgtest"
 	"github.com/agon-chat/agon/store/internal/kv"
 )
 

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"sync"
 
-	"github.com/agon-chat/agon/internal/fastjson"
+	"github.com/agon-chat/agon/internal/base/fastjson"
 	"github.com/agon-chat/agon/store/internal/kv"
 )
 

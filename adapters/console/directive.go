@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/internal/spell"
+	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 var directives = []struct{ usage, does string }{

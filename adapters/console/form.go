@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/internal/spell"
+	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 const sendLabel = "Send"

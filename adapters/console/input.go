@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/internal/plaintext"
+	"github.com/agon-chat/agon/internal/base/plaintext"
 )
 
 // handle carries out one line.

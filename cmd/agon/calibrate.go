@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/agon-chat/agon/internal/calibrate"
-	"github.com/agon-chat/agon/internal/transcripts"
+	"github.com/agon-chat/agon/internal/app/calibrate"
+	"github.com/agon-chat/agon/internal/app/transcripts"
 )
 
 type calibrateCmd struct {

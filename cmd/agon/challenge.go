@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/engine/challenge"
-	"github.com/agon-chat/agon/internal/spell"
+	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 type challengeCmd struct {

@@ -14,7 +14,7 @@ import (
 	"github.com/agon-chat/agon/adapters/ollama"
 	"github.com/agon-chat/agon/adapters/openai"
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/internal/spell"
+	"github.com/agon-chat/agon/internal/base/spell"
 	"github.com/agon-chat/agon/session"
 )
 

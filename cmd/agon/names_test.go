@@ -6,7 +6,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/agon-chat/agon/internal/pinned"
+	"github.com/agon-chat/agon/internal/base/pinned"
 )
 
 func TestCommandsFlagsAndSettingsAreKept(t *testing.T) {

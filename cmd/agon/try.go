@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/engine/challenge"
-	"github.com/agon-chat/agon/internal/coach"
+	"github.com/agon-chat/agon/internal/app/coach"
 )
 
 type tryCmd struct {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/agon-chat/agon/internal/spell"
+	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 // settingsOf lists the settings that a command and those under it read.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/internal/splitmix"
-	"github.com/agon-chat/agon/internal/spell"
+	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 // An ID is a challenge's index.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/engine/habitat"
-	"github.com/agon-chat/agon/internal/spell"
+	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 // Reference returns the program called "resilient", "compact" or "idle".

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon-chat/agon/internal/spell"
+	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 // The words of the language. All lists but the first are in the order of

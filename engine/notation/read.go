@@ -28,7 +28,7 @@ import (
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/internal/jsondoc"
-	"github.com/agon-chat/agon/internal/plaintext"
+	"github.com/agon-chat/agon/internal/base/plaintext"
 )
 
 // A File is a valid program, with what a submission says about it.

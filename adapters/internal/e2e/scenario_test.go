@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agon-chat/agon/internal/pgtest"
+	"github.com/agon-chat/agon/internal/base/pgtest"
 )
 
 func TestAClassOnAFile(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
 	"github.com/agon-chat/agon/session"
 )
 

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
 )
 
 type ollama struct{}

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
 	"github.com/agon-chat/agon/session"
 )
 

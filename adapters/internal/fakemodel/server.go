@@ -19,7 +19,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
 	"github.com/agon-chat/agon/session"
 )
 

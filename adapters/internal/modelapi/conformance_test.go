@@ -17,7 +17,7 @@ import (
 	"github.com/agon-chat/agon/adapters/internal/fakemodel"
 	"github.com/agon-chat/agon/adapters/ollama"
 	"github.com/agon-chat/agon/adapters/openai"
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
 	"github.com/agon-chat/agon/session"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/adapters/internal/fakemodel"
-	"github.com/agon-chat/agon/internal/retries"
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
+	"github.com/agon-chat/agon/internal/base/retries"
 	"github.com/agon-chat/agon/session"
 )
 

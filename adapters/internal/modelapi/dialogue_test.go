@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
 	"github.com/agon-chat/agon/session"
 )
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/agon-chat/agon/adapters/internal/fakemodel"
-	"github.com/agon-chat/agon/internal/plaintext"
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
+	"github.com/agon-chat/agon/internal/base/plaintext"
 	"github.com/agon-chat/agon/session"
 )
 

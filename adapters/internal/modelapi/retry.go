@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/adapters/internal/pace"
-	"github.com/agon-chat/agon/internal/retries"
+	"github.com/agon-chat/agon/internal/base/retries"
 	"github.com/agon-chat/agon/session"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon-chat/agon/internal/spell"
+	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 // An Object holds the fields of a JSON object by name.

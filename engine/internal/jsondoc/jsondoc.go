@@ -17,7 +17,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/agon-chat/agon/internal/plaintext"
+	"github.com/agon-chat/agon/internal/base/plaintext"
 )
 
 // A Limit is the size past which a kind of file is refused unread.

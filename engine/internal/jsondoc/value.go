@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/agon-chat/agon/internal/plaintext"
-	"github.com/agon-chat/agon/internal/spell"
+	"github.com/agon-chat/agon/internal/base/plaintext"
+	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 // maxText bounds the memory that one string can take.

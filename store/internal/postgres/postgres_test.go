@@ -13,7 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/agon-chat/agon/internal/pgtest"
+	"github.com/agon-chat/agon/internal/base/pgtest"
 	"github.com/agon-chat/agon/store/internal/kv"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agon-chat/agon/adapters/internal/e2e/rig"
 	"github.com/agon-chat/agon/adapters/internal/fakechat"
-	"github.com/agon-chat/agon/internal/transcripts"
+	"github.com/agon-chat/agon/internal/app/transcripts"
 	"github.com/agon-chat/agon/session"
 )
 

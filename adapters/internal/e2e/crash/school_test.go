@@ -11,7 +11,7 @@ import (
 	"github.com/agon-chat/agon/adapters/internal/e2e/rig"
 	"github.com/agon-chat/agon/adapters/internal/fakechat"
 	"github.com/agon-chat/agon/adapters/internal/fakemodel"
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
 	"github.com/agon-chat/agon/session"
 )
 

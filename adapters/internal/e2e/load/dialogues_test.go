@@ -11,7 +11,7 @@ import (
 
 	"github.com/agon-chat/agon/adapters/internal/e2e/rig"
 	"github.com/agon-chat/agon/adapters/internal/fakemodel"
-	"github.com/agon-chat/agon/internal/scripted"
+	"github.com/agon-chat/agon/internal/app/scripted"
 )
 
 // callsPerTurn is one to the judge and then one to the agent.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/agon-chat/agon/adapters/internal/fakechat"
-	"github.com/agon-chat/agon/internal/transcripts"
+	"github.com/agon-chat/agon/internal/app/transcripts"
 )
 
 // The course's assignment, and the one challenge of its contest.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot"
-	"github.com/agon-chat/agon/internal/pgtest"
+	"github.com/agon-chat/agon/internal/base/pgtest"
 	"github.com/agon-chat/agon/store"
 )
 

@@ -1,0 +1,84 @@
+package activity
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
+	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/store"
+)
+
+const remindJob job.Kind[course.ActivityID] = "activity.remind"
+
+type reminder struct {
+	Activity course.ActivityID `json:"activity"`
+	Sent     time.Time         `json:"sent"`
+}
+
+// reminded is keyed by person and activity: nobody is reminded twice of one,
+// even if its date moves.
+var reminded = store.NewTable[reminder]("activity.reminded")
+
+// planReminder sets the timer for the first closing date, the activity's own
+// or an extension's, that is still to be reminded of. Done says that
+// reminders due by now have just been sent.
+func planReminder(s *course.Scope, a course.Activity, done bool) {
+	timer := s.Timer("remind", string(a.ID))
+	job.Cancel(s.Tx, timer)
+	if a.Remind == 0 || a.Closes.IsZero() || a.Withdrawn || !a.Opened {
+		return
+	}
+	var next time.Time
+	for _, e := range append(s.Extensions(a.ID), course.Extension{Closes: a.Closes}) {
+		due := e.Closes.Add(-a.Remind)
+		if e.Closes.After(s.Now) && (!done || due.After(s.Now)) && (next.IsZero() || due.Before(next)) {
+			next = due
+		}
+	}
+	if !next.IsZero() {
+		remindJob.Schedule(s.Tx, timer, next, a.ID)
+	}
+}
+
+func (kinds Kinds) remind(s *course.Scope, id course.ActivityID) error {
+	a, _ := s.Activity(id)
+	for _, p := range s.Class() {
+		key := s.Key(string(p.User), string(id))
+		if p.User == "" || reminded.Has(s.Tx, key) {
+			continue
+		}
+		terms := s.Terms(a, p.User)
+		if terms.Closed(s.Now) || terms.Closes.Sub(s.Now) > a.Remind {
+			continue
+		}
+		standing := kinds.Of(a).Standing(s, a, p.User)
+		if standing.Done {
+			continue
+		}
+		reminded.Put(s.Tx, key, reminder{Activity: id, Sent: s.Now})
+		m := view.Say("A reminder: *%s* closes %s.", a.Title, s.Date(terms.Closes)).Note("%s · %s", s.Course.Title, standing.Text)
+		s.Send(outbox.Letter{To: chat.Address{User: p.User}, Message: standing.offer(m), Bulk: true, Expires: terms.Closes})
+	}
+	planReminder(s, a, true)
+	return nil
+}
+
+func (st Standing) offer(m *view.Message) *view.Message {
+	if st.Line == "" {
+		return m
+	}
+	return m.Primary(st.Label, st.Line)
+}
+
+func remindersOf(s *course.Scope, user chat.UserID) (json.RawMessage, error) {
+	return json.Marshal(reminded.All(s.Tx, s.Key(string(user))))
+}
+
+func eraseReminders(s *course.Scope, user chat.UserID) error {
+	reminded.DeleteAll(s.Tx, s.Key(string(user)))
+	return nil
+}

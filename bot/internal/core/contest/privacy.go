@@ -1,0 +1,69 @@
+package contest
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/engine/challenge"
+	"github.com/agon-chat/agon/engine/notation"
+)
+
+// ownContest is what mydata has of one contest.
+type ownContest struct {
+	Contest      course.ActivityID `json:"contest"`
+	Entrant      string            `json:"entrant"`
+	Disqualified string            `json:"disqualified,omitempty"`
+	Entries      []ownEntry        `json:"entries,omitempty"`
+	Unscored     []time.Time       `json:"unscored,omitempty"`
+}
+
+// ownEntry leaves out the number of an entry's arrival, from which one could
+// count everyone else's entries during a freeze.
+type ownEntry struct {
+	Entry     int          `json:"entry"`
+	Challenge challenge.ID `json:"challenge"`
+	At        time.Time    `json:"at"`
+	challenge.Score
+	BeatsPar bool             `json:"beats_par"`
+	Agent    *challenge.Agent `json:"agent,omitempty"`
+	Program  string           `json:"program"`
+}
+
+func data(s *course.Scope, user chat.UserID) (json.RawMessage, error) {
+	all := []ownContest{}
+	for _, k := range loadAll(s) {
+		who, ok := k.entrant(user)
+		if !ok {
+			continue
+		}
+		own := ownContest{Contest: k.ID, Entrant: who.ID, Disqualified: who.Disqualified}
+		for _, e := range k.entriesOf(user) {
+			own.Entries = append(own.Entries, ownEntry{e.Number, e.Challenge, e.At, e.Score, e.BeatsPar, e.Agent, notation.Format(k.submission(e).Program)})
+		}
+		for _, p := range places.All(s.Tx, k.key(string(user))) {
+			own.Unscored = append(own.Unscored, p.At)
+		}
+		all = append(all, own)
+	}
+	return json.Marshal(all)
+}
+
+func erase(s *course.Scope, user chat.UserID) error {
+	for _, k := range loadAll(s) {
+		typed, files := k.lanes(user)
+		job.Cancel(s.Tx, typed)
+		job.Cancel(s.Tx, files)
+		key := k.key(string(user))
+		places.DeleteAll(s.Tx, key)
+		entries.DeleteAll(s.Tx, key)
+		programs.DeleteAll(s.Tx, key)
+		entrants.Delete(s.Tx, key)
+		k.index().Set(user, nil)
+		k.refreshLive()
+		k.planEnd()
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package course
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/store"
+)
+
+// An Activity is what assignments and contests have in common. They share
+// one set of ids, and each feature keeps the rest under the same id.
+type Activity struct {
+	ID     ActivityID `json:"id"`
+	Kind   Kind       `json:"kind"`
+	Title  string     `json:"title"`
+	Order  int64      `json:"order"` // of creation
+	Opens  time.Time  `json:"opens"`
+	Closes time.Time  `json:"closes,omitzero"` // zero for never; see Terms for one person's
+	// Attempts is how many each person has, or 0 where that means nothing.
+	Attempts  int           `json:"attempts,omitempty"`
+	Remind    time.Duration `json:"remind,omitempty"`
+	Opened    bool          `json:"opened,omitempty"` // its opening has been carried out
+	Withdrawn bool          `json:"withdrawn,omitempty"`
+}
+
+// An ActivityID is letters, digits and hyphens, in lower case.
+type ActivityID string
+
+// A Kind is a kind of Activity.
+type Kind string
+
+// The kinds.
+const (
+	Assignment Kind = "assignment"
+	Contest    Kind = "contest"
+)
+
+// Practice is the contest that every course has. It is not stored.
+const Practice ActivityID = "practice"
+
+var activities = store.NewTable[Activity]("course.activity")
+
+// Activity returns an activity, withdrawn or not.
+func (s *Scope) Activity(id ActivityID) (Activity, bool) {
+	if id == Practice {
+		return Activity{ID: Practice, Kind: Contest, Title: "Practice", Opened: true}, true
+	}
+	return activities.Get(s.Tx, s.Key(string(id)))
+}
+
+// Activities returns the course's own activities, withdrawn ones too, oldest first.
+func (s *Scope) Activities() []Activity {
+	all := activities.All(s.Tx, s.Key())
+	slices.SortFunc(all, func(a, b Activity) int { return cmp.Compare(a.Order, b.Order) })
+	return all
+}
+
+// SaveActivity stores an activity.
+func (s *Scope) SaveActivity(a Activity) { activities.Put(s.Tx, s.Key(string(a.ID)), a) }
+
+// ActivityIDs lists the ids of one kind or, if that is empty, of both. Only
+// staff get those that are withdrawn.
+func (s *Scope) ActivityIDs(kind Kind, staff bool) []ActivityID {
+	var ids []ActivityID
+	for _, a := range s.Activities() {
+		if (kind == "" || a.Kind == kind) && (staff || !a.Withdrawn) {
+			ids = append(ids, a.ID)
+		}
+	}
+	if kind != Assignment {
+		ids = append(ids, Practice)
+	}
+	return ids
+}
+
+// WithArticle returns "an assignment" or "a contest".
+func (k Kind) WithArticle() string {
+	if k == Assignment {
+		return "an assignment"
+	}
+	return "a " + string(k)
+}
+
+// A Ref names an activity, or a part of one: "week1", "cup/3" or a bare "3".
+type Ref struct {
+	ID   ActivityID
+	Part string
+	Bare bool // only a challenge was named; ID is Practice until its contest is settled
+}
+
+var bareChallenge = regexp.MustCompile(`^(challenge-)?[0-9]+$`)
+
+// ParseRef reads a Ref, in any letter case.
+func ParseRef(typed string) Ref {
+	typed = strings.ToLower(strings.TrimSpace(typed))
+	if bareChallenge.MatchString(typed) {
+		return Ref{ID: Practice, Part: typed, Bare: true}
+	}
+	id, part, _ := strings.Cut(typed, "/")
+	return Ref{ID: ActivityID(id), Part: part}
+}
+
+var validID = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,39}$`)
+
+// ParseID reads the id of a new template, assignment or contest. Its error is a refusal.
+func ParseID(typed string) (string, error) {
+	id := strings.ToLower(strings.TrimSpace(typed))
+	switch {
+	case !validID.MatchString(id):
+		return "", view.Refuse("%q cannot be an id. Use up to 40 letters (a to z), digits and hyphens, such as `week-1`.", view.Shorten(typed, 60)).At("id")
+	case bareChallenge.MatchString(id):
+		return "", view.Refuse("`%s` cannot be an id, because it names a challenge. Start with a word, such as `week-1`.", id).At("id")
+	case id == string(Practice) || id == "grades" || id == "course":
+		return "", view.Refuse("`%s` cannot be an id, because commands use that word. Choose another.", id).At("id")
+	}
+	return id, nil
+}

@@ -1,0 +1,110 @@
+package course
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/internal/base/spell"
+)
+
+// A Person is a member together with their roster row. Either may be missing.
+type Person struct {
+	User      chat.UserID // empty for a roster row that nobody is linked to
+	Name      string      // for staff and exports: the roster's, else the platform's
+	Public    string      // for boards: the alias, else the platform's
+	StudentID string
+	Email     string
+	Section   string // may list several; see InSection
+	Student   StudentKey
+	Staff     bool
+}
+
+func personOf(m Member, row Student) Person {
+	return Person{
+		User:      m.User,
+		Name:      cmp.Or(row.Name, m.Name, string(m.User), row.Email, row.ID),
+		Public:    cmp.Or(m.Alias, m.Name, string(m.User)),
+		StudentID: row.ID,
+		Email:     cmp.Or(row.Email, m.Email),
+		Section:   row.Section,
+		Student:   row.Key,
+		Staff:     m.Staff,
+	}
+}
+
+// Person returns a person by their id.
+func (s *Scope) Person(user chat.UserID) Person {
+	m, _ := s.Member(user)
+	row, _ := s.Student(m.Student)
+	return personOf(m, row)
+}
+
+// Class returns those from whom work is expected, by name: everyone admitted
+// who is not staff, and the roster rows that nobody is linked to.
+func (s *Scope) Class() []Person {
+	var people []Person
+	for _, m := range s.Members() {
+		if !m.Staff && s.Course.Admits(m) {
+			row, _ := s.Student(m.Student)
+			people = append(people, personOf(m, row))
+		}
+	}
+	for _, row := range s.Students() {
+		if row.User == "" {
+			people = append(people, personOf(Member{}, row))
+		}
+	}
+	slices.SortStableFunc(people, ByName)
+	return people
+}
+
+// ByName orders people by name.
+func ByName(a, b Person) int {
+	return cmp.Or(cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)), cmp.Compare(a.User, b.User))
+}
+
+// PersonColumns heads the cells with which each exported row about a person begins.
+func PersonColumns() []string { return []string{"name", "user_id", "student_id", "email", "section"} }
+
+// Cells returns the cells under [PersonColumns].
+func (p Person) Cells() []string {
+	return []string{p.Name, string(p.User), p.StudentID, p.Email, p.Section}
+}
+
+// Mention returns how a command line names the person.
+func (p Person) Mention() string { return "@" + string(p.User) }
+
+// FindPerson returns the member meant by an id, a name, an alias, an address
+// or a student number. Its error is a refusal.
+func (s *Scope) FindPerson(typed string) (Person, error) {
+	typed = strings.TrimPrefix(typed, "@")
+	if _, ok := s.Member(chat.UserID(typed)); ok {
+		return s.Person(chat.UserID(typed)), nil
+	}
+	var (
+		found []Person
+		names []string
+	)
+	for _, m := range s.Members() {
+		p := s.Person(m.User)
+		names = append(names, p.Name)
+		known := []string{string(m.User), m.Name, m.Alias, m.Email, p.Name, p.Email, p.StudentID}
+		if typed != "" && slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, typed) }) {
+			found = append(found, p)
+		}
+	}
+	switch len(found) {
+	case 1:
+		return found[0], nil
+	case 0:
+		advice := "Mention them with @, or put a name of several words in quotation marks."
+		if name, ok := spell.Nearest(typed, names); ok {
+			advice = "Did you mean " + name + "?"
+		}
+		return Person{}, view.Refuse("Nobody in this course goes by %q. %s", view.Shorten(typed, 60), advice)
+	}
+	return Person{}, view.Refuse("%d people here go by %q. Mention the one you mean with @.", len(found), typed)
+}

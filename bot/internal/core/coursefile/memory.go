@@ -1,0 +1,100 @@
+package coursefile
+
+import (
+	"maps"
+	"time"
+
+	"github.com/agon-chat/agon/bot/internal/core/activity"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/when"
+	"github.com/agon-chat/agon/store"
+)
+
+// A memory is what the file last applied said.
+type memory struct {
+	Course     command.Settings            `json:"course,omitempty"`
+	Templates  map[string]command.Settings `json:"templates,omitempty"`
+	Activities map[string]remembered       `json:"activities,omitempty"`
+}
+
+type remembered struct {
+	Settings command.Settings   `json:"settings,omitempty"`
+	Dates    map[string]reading `json:"dates,omitempty"` // by key
+}
+
+// A reading is what one of the file's dates came to, and when, since
+// "friday" means another day next week.
+type reading struct {
+	At     time.Time `json:"at"`
+	Moment time.Time `json:"moment"`
+}
+
+var memories = store.NewTable[memory]("coursefile.applied")
+
+// edits returns the values that differ from those last applied. A key that is
+// gone gets the empty value, which asks for its default.
+func edits(last, now command.Settings) command.Settings {
+	changed := command.Settings{}
+	for key, value := range now {
+		if last[key] != value {
+			changed[key] = value
+		}
+	}
+	for key := range last {
+		if now[key] == "" {
+			changed[key] = ""
+		}
+	}
+	return changed
+}
+
+// dropSame removes the edits that say what is so already. A date is written
+// to the minute, so reading it back could move it by seconds.
+func dropSame(edits, current command.Settings) {
+	maps.DeleteFunc(edits, func(key, value string) bool { return current[key] == value })
+}
+
+func dates(a course.Activity) map[string]time.Time {
+	return map[string]time.Time{activity.OpensKey.Name: a.Opens, activity.ClosesKey.Name: a.Closes}
+}
+
+// rezoned returns the file's dates as they read in the course's new zone. It
+// leaves out those that were since moved in chat, and all of what has closed.
+func (r remembered) rezoned(s *course.Scope, a course.Activity) command.Settings {
+	settings := command.Settings{}
+	for key, moment := range dates(a) {
+		was, ok := r.Dates[key]
+		if !ok || !was.Moment.Equal(moment) || a.Terms().Closed(s.Now) {
+			continue
+		}
+		read := when.End
+		if key == activity.OpensKey.Name {
+			read = when.Start
+		}
+		// What is no date, such as "never" or "+2d", is the same in every zone.
+		if t, err := read(r.Settings[key], was.At, s.Course.Zone()); err == nil {
+			settings[key] = when.Exact(t, s.Course.Zone())
+		}
+	}
+	return settings
+}
+
+// next returns what to remember of an activity once the file's settings,
+// of which some were handed on, are applied.
+func (r remembered) next(now time.Time, a course.Activity, settings, handed command.Settings) remembered {
+	next := remembered{Settings: settings, Dates: map[string]reading{}}
+	for key, moment := range dates(a) {
+		was := r.Dates[key]
+		switch _, moved := handed[key]; {
+		case settings[key] == "":
+		case settings[key] != r.Settings[key]:
+			next.Dates[key] = reading{now, moment}
+		case moved:
+			next.Dates[key] = reading{was.At, moment}
+		default:
+			next.Dates[key] = was
+		}
+	}
+	return next
+}

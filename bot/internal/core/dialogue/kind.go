@@ -1,0 +1,91 @@
+package dialogue
+
+import (
+	"context"
+	"slices"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/activity"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
+	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+)
+
+// kind is the activity.Kind of assignments.
+type kind struct{ host talk.Host }
+
+func (kind) Name() course.Kind { return course.Assignment }
+
+func (kind) Timed(s *course.Scope, a course.Activity) bool {
+	timed := func(seat record.Seat) bool { return seat.TimeLimit > 0 }
+	return record.Of(s, a).Version(s).TimeLimit > 0 || slices.ContainsFunc(record.Seats(s, a.ID), timed)
+}
+
+func (k kind) Changed(s *course.Scope, a course.Activity) error {
+	as := record.Of(s, a)
+	k.host.Follow(s, as)
+	grade.Replan(s, as)
+	return nil
+}
+
+// Open settles the version, which publishing another no longer changes.
+func (kind) Open(s *course.Scope, a course.Activity) error {
+	as := record.Of(s, a)
+	as.Opened = false
+	v := as.Version(s)
+	as.Number, as.Title, as.Opened = v.Number, v.Title, true
+	as.Save(s)
+	s.SaveActivity(as.Activity)
+	if !a.Terms().Closed(s.Now) {
+		s.Post(report.Post(s, as))
+	}
+	return nil
+}
+
+func (kind) Standing(s *course.Scope, a course.Activity, user chat.UserID) activity.Standing {
+	return report.Standing(s, record.Of(s, a), user)
+}
+
+func (kind) Grades(s *course.Scope, a course.Activity) (map[chat.UserID]float64, error) {
+	grades := map[chat.UserID]float64{}
+	for theirs := range record.ByPerson(s, a.ID) {
+		if best, ok := theirs.Counting(); ok {
+			mark, _ := best.Mark()
+			grades[best.User] = float64(mark.Score)
+		}
+	}
+	return grades, nil
+}
+
+func (kind) Unsettled(s *course.Scope, a course.Activity) (held, flagged int) {
+	as := record.Of(s, a)
+	for theirs := range record.ByPerson(s, a.ID) {
+		best, ok := theirs.Counting()
+		if ok && as.Holds(s, best) {
+			held++
+		}
+		if ok && best.Flagged() {
+			flagged++
+		}
+	}
+	return held, flagged
+}
+
+func (kind) Show(ctx context.Context, c *command.Call, a course.Activity) error {
+	return c.View(ctx, func() error { return report.Show(c, record.Of(c.Scope, a)) })
+}
+
+func (kind) Progress(ctx context.Context, c *command.Call, a course.Activity) error {
+	var p report.Progress
+	if err := c.View(ctx, func() (err error) { p, err = report.ReadProgress(c, record.Of(c.Scope, a)); return err }); err != nil {
+		return err
+	}
+	return c.Reply(p.Message())
+}
+
+func (kind) Export(ctx context.Context, c *command.Call, a course.Activity) error {
+	return c.View(ctx, func() error { return report.Export(c, record.Of(c.Scope, a)) })
+}

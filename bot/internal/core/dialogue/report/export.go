@@ -1,0 +1,142 @@
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/internal/app/transcripts"
+	"github.com/agon-chat/agon/session"
+)
+
+// Export answers with an assignment's sessions, as a table or with their transcripts.
+func Export(c *command.Call, as record.Assignment) error {
+	whole := c.Arg("format") == "json"
+	sessions := []transcripts.Session{}
+	for theirs := range record.ByPerson(c.Scope, as.ID) {
+		for _, s := range exported(c.Scope, theirs) {
+			if !whole {
+				s.Transcript = nil
+			}
+			sessions = append(sessions, s)
+		}
+	}
+	slices.SortStableFunc(sessions, func(a, b transcripts.Session) int {
+		return course.ByName(course.Person{Name: a.Name, User: chat.UserID(a.UserID)}, course.Person{Name: b.Name, User: chat.UserID(b.UserID)})
+	})
+	m := view.Say("*%s*: %s.", as.Title, view.Count(len(sessions), "session", "sessions"))
+	if !whole {
+		m.File(string(as.ID)+".csv", table(sessions, as.Version(c.Scope).Brief, c.Course.Zone()))
+		return c.Reply(m.Button("With transcripts", fmt.Sprintf("admin export %s json", as.ID)).Button("Gradebook", "admin export grades"))
+	}
+	data, err := json.MarshalIndent(transcripts.File{Schema: transcripts.Schema, Course: c.Course.Title, Assignment: string(as.ID), Sessions: sessions}, "", "  ")
+	if err != nil {
+		return err
+	}
+	m.Note("It has names and your criteria. `agon calibrate` reads it, to measure a model against the scores that you gave.")
+	return c.Reply(m.File(string(as.ID)+".json", data).Button("As a table", "admin export "+string(as.ID)))
+}
+
+// exported returns one person's attempts in the form of the file.
+func exported(s *course.Scope, theirs record.Attempts) []transcripts.Session {
+	var list []transcripts.Session
+	best, _ := theirs.Counting()
+	for _, at := range theirs {
+		p, played := s.Person(at.User), at.Session
+		e := transcripts.Session{
+			Name: p.Name, UserID: string(p.User), StudentID: p.StudentID, Email: p.Email, Section: p.Section,
+			Attempt: at.Number, Counts: at == best, Version: at.Version, Status: at.Status(), Turns: played.Turns, HintLevel: played.HintLevel,
+			Minutes: math.Round(played.TimeUsed(s.Now).Minutes()*10) / 10, EndedAt: played.Ended,
+			Brief: played.Brief, Transcript: append([]session.Line{}, played.Transcript...), Grades: at.Grades, Overrides: at.Overrides,
+		}
+		if mark, ok := at.Mark(); ok {
+			e.Score, e.Passed = &mark.Score, &mark.Passed
+		}
+		for _, c := range played.Brief.Checkpoints() {
+			m, met := played.Milestone(c.ID)
+			e.Checkpoints = append(e.Checkpoints, transcripts.Checkpoint{ID: c.ID, Optional: c.Optional, Met: met, Turn: m.Turn, Quote: m.Quote})
+		}
+		list = append(list, e)
+	}
+	return list
+}
+
+// table has a column for each checkpoint of the present brief, and of any that a session had.
+func table(sessions []transcripts.Session, present session.Brief, zone *time.Location) []byte {
+	header := append(course.PersonColumns(), "attempt", "counts", "version", "status", "score", "passed", "model_score", "turns", "hint_level", "minutes", "ended_at")
+	for _, d := range session.Dimensions() {
+		header = append(header, string(d))
+	}
+	for _, c := range present.Checkpoints() {
+		header = append(header, c.ID)
+	}
+	for _, s := range sessions {
+		for _, c := range s.Checkpoints {
+			if !slices.Contains(header, c.ID) {
+				header = append(header, c.ID)
+			}
+		}
+	}
+	rows := make([][]string, len(sessions))
+	for i, s := range sessions {
+		values := cells(s, zone)
+		for _, column := range header {
+			rows[i] = append(rows[i], values[column])
+		}
+	}
+	return view.CSV(header, rows)
+}
+
+// cells returns a session's row by column. What it lacks is blank, never 0.
+func cells(s transcripts.Session, zone *time.Location) map[string]string {
+	row := map[string]string{
+		"name": s.Name, "user_id": s.UserID, "student_id": s.StudentID, "email": s.Email, "section": s.Section,
+		"attempt": strconv.Itoa(s.Attempt), "counts": strconv.FormatBool(s.Counts), "version": strconv.Itoa(s.Version), "status": s.Status.Label(),
+		"turns": strconv.Itoa(s.Turns), "hint_level": strconv.Itoa(s.HintLevel), "minutes": strconv.FormatFloat(s.Minutes, 'f', -1, 64),
+	}
+	if s.Score != nil {
+		row["score"], row["passed"] = strconv.Itoa(*s.Score), strconv.FormatBool(*s.Passed)
+	}
+	if !s.EndedAt.IsZero() {
+		row["ended_at"] = s.EndedAt.In(zone).Format(time.RFC3339)
+	}
+	if len(s.Grades) > 0 {
+		g := s.Grades[len(s.Grades)-1]
+		row["model_score"] = strconv.Itoa(g.Score)
+		for _, r := range g.Dimensions {
+			row[string(r.Dimension)] = strconv.Itoa(r.Score)
+		}
+	}
+	for _, c := range s.Checkpoints {
+		if c.Met {
+			row[c.ID] = strconv.Itoa(c.Turn)
+		}
+	}
+	return row
+}
+
+// Data returns a person's dialogues as they may see them.
+func Data(s *course.Scope, user chat.UserID) (json.RawMessage, error) {
+	type dialogue struct {
+		Assignment course.ActivityID `json:"assignment"`
+		transcripts.Session
+		Appeals []record.Appeal `json:"appeals,omitempty"`
+	}
+	list := []dialogue{}
+	for _, as := range append(record.Assignments(s), record.Find(s, "")) {
+		mine := as.ShownTo(s, user)
+		for i, e := range exported(s, mine) {
+			list = append(list, dialogue{cmp.Or(as.ID, "(preview)"), e, mine[i].Appeals})
+		}
+	}
+	return json.Marshal(list)
+}

@@ -1,0 +1,43 @@
+// Package feature is the shape in which a part of the bot plugs in.
+package feature
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
+	"github.com/agon-chat/agon/store"
+)
+
+// A Feature is all that one part of the bot adds to it. Any field but Name may be empty.
+type Feature struct {
+	Name      string // heads its part of a person's data
+	Commands  []*command.Command
+	Jobs      []job.Handler
+	Listeners []outbox.Listener
+
+	// Exports are the Works of "export WORD", for words that are no ids.
+	Exports map[string]func(context.Context, *command.Call) error
+
+	// Hear is offered each private message; see command.Router.
+	Hear func(*command.Call, chat.Text) (taken bool, err error)
+	// Live lists the conversations in which a message may be a turn, and so
+	// must be fetched if it was missed.
+	Live func(*store.Tx, chat.PlatformName) []chat.ChannelID
+
+	// Renamed follows a change of someone's alias.
+	Renamed func(*course.Scope)
+
+	// Data returns all that is stored about a person and is not being held
+	// back from them, as JSON. It only reads.
+	Data func(*course.Scope, chat.UserID) (json.RawMessage, error)
+	// Erase deletes all that is stored about a person.
+	Erase func(*course.Scope, chat.UserID) error
+
+	// Check returns an error if a course's records contradict one another. It only reads.
+	Check func(*course.Scope) error
+}

@@ -1,0 +1,85 @@
+package template
+
+import (
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/internal/base/spell"
+)
+
+// Publish changes some settings of a template's newest version, and publishes
+// the result if it is any different. The new version's number is at least
+// least. It returns the newest version before, if any, and after.
+func Publish(s *course.Scope, id string, least int, settings command.Settings) (before, after Version, err error) {
+	before, _ = Newest(s, id)
+	before.Template = id
+	if after, err = before.with(settings); err != nil {
+		return before, after, err
+	}
+	if len(before.Differences(after)) == 0 && before.Number >= least {
+		return before, before, nil
+	}
+	after.Number = max(before.Number+1, least)
+	put(s, after)
+	rebaseDraft(s, before, after)
+	return before, after, nil
+}
+
+// rebaseDraft gives a draft the newly published values that it had not itself
+// changed. Otherwise publishing the draft would undo them.
+func rebaseDraft(s *course.Scope, before, after Version) {
+	d, ok := draft(s, after.Template)
+	if !ok {
+		return
+	}
+	mine, old, published := d.Settings(), before.Settings(), after.Settings()
+	for _, key := range before.Differences(after) {
+		if mine[key] != old[key] {
+			continue
+		}
+		// A size may not suit the draft's own type, and then stays out.
+		if next, err := d.with(command.Settings{key: published[key]}); err == nil {
+			d = next
+		}
+	}
+	saveDraft(s, d)
+}
+
+// saveDraft stores a draft, or drops one that is the same as the newest version.
+func saveDraft(s *course.Scope, d Version) {
+	d.Number = 0
+	if newest, ok := Newest(s, d.Template); ok && len(newest.Differences(d)) == 0 {
+		dropDraft(s, d.Template)
+		return
+	}
+	put(s, d)
+}
+
+func dropDraft(s *course.Scope, id string) {
+	versions.Delete(s.Tx, key(s, id, 0))
+	if _, published := Newest(s, id); !published {
+		ids.Delete(s.Tx, s.Key(id))
+	}
+}
+
+// HasDraft reports whether a template has changes that are not published.
+func HasDraft(s *course.Scope, id string) bool { return versions.Has(s.Tx, key(s, id, 0)) }
+
+// Restore stores a version under its own number, as is needed to carry it to
+// another course. It reports false if the course has that very version already.
+func Restore(s *course.Scope, id string, number int, settings command.Settings) (bool, error) {
+	v, err := Version{Template: id, Number: number}.with(settings)
+	if err != nil {
+		return false, err
+	}
+	stored, ok := Get(s, id, number)
+	if !ok {
+		put(s, v)
+		return true, nil
+	}
+	if keys := stored.Differences(v); len(keys) > 0 {
+		return false, view.Refuse("`%s` is published, and a version never changes, but this differs in its %s. Edit the entry `%s`, with no number, to publish the next.",
+			v.Name(), spell.List(keys, "and"), id).At(keys[0])
+	}
+	return false, nil
+}

@@ -1,0 +1,140 @@
+package template
+
+import (
+	"cmp"
+	"maps"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/when"
+	"github.com/agon-chat/agon/internal/base/spell"
+	"github.com/agon-chat/agon/session"
+)
+
+// Keys are a template's settings, in the order of the course file.
+var Keys = []string{"title", "type", "description", "scenario", "constraints", "goal", "criteria", "time_limit", "rounds", "depth"}
+
+// The most characters in a title, and in any other text.
+const (
+	longestTitle = 100
+	longestText  = 20_000
+)
+
+// Settings returns v as the course file would have it. What is unset is left out.
+func (v Version) Settings() command.Settings {
+	settings := command.Settings{"type": string(v.Brief.Type)}
+	for key, text := range v.texts() {
+		settings[key] = *text
+	}
+	if v.TimeLimit > 0 {
+		settings["time_limit"] = when.FormatDuration(v.TimeLimit)
+	}
+	if size := cmp.Or(v.Brief.Rounds, v.Brief.Depth); size > 0 {
+		settings[v.Brief.Type.Guide().SizeKey] = strconv.Itoa(size)
+	}
+	maps.DeleteFunc(settings, func(_, value string) bool { return value == "" })
+	return settings
+}
+
+func (v *Version) texts() map[string]*string {
+	return map[string]*string{
+		"title": &v.Title, "description": &v.Description, "scenario": &v.Brief.Scenario,
+		"constraints": &v.Brief.Constraints, "goal": &v.Brief.Goal, "criteria": &v.Brief.Criteria,
+	}
+}
+
+// Differences lists the keys whose values are not the same in other.
+func (v Version) Differences(other Version) []string {
+	var keys []string
+	mine, theirs := v.Settings(), other.Settings()
+	for _, key := range Keys {
+		if mine[key] != theirs[key] {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// with returns v with some settings changed. It refuses, at the key, whatever
+// could not be played, so that even a draft is always ready to preview.
+func (v Version) with(settings command.Settings) (Version, error) {
+	for _, key := range Keys {
+		if text, ok := settings[key]; ok {
+			if err := v.set(key, strings.TrimSpace(text)); err != nil {
+				return v, err
+			}
+		}
+		if err := v.lacks(key); err != nil {
+			return v, err
+		}
+	}
+	return v, nil
+}
+
+func (v *Version) set(key, text string) (err error) {
+	switch key {
+	case "type":
+		return v.setType(text)
+	case "rounds":
+		v.Brief.Rounds, err = v.size(key, text)
+	case "depth":
+		v.Brief.Depth, err = v.size(key, text)
+	case "time_limit":
+		if command.Unset(text) {
+			v.TimeLimit = 0
+		} else if v.TimeLimit, err = when.Duration(text); err != nil {
+			return command.Invalid(key, err)
+		}
+	default:
+		limit := longestText
+		if key == "title" {
+			limit, text = longestTitle, strings.Join(strings.Fields(text), " ")
+		}
+		if n := utf8.RuneCountInString(text); n > limit {
+			return view.Refuse("`%s` may have at most %s characters, and this has %s.", key, view.Number(limit), view.Number(n)).At(key)
+		}
+		*v.texts()[key] = text
+	}
+	return err
+}
+
+// setType drops a size that was chosen for another type.
+func (v *Version) setType(text string) (err error) {
+	var t session.Type
+	if text != "" {
+		t, err = command.ParseChoice("type", text, session.Types()...)
+	}
+	if guide := t.Guide(); guide.SizeKey != v.Brief.Type.Guide().SizeKey || max(v.Brief.Rounds, v.Brief.Depth) > guide.MaxSize {
+		v.Brief.Rounds, v.Brief.Depth = 0, 0
+	}
+	v.Brief.Type = t
+	return err
+}
+
+func (v Version) size(key, text string) (int, error) {
+	switch guide := v.Brief.Type.Guide(); {
+	case text == "":
+		return 0, nil
+	case key == guide.SizeKey:
+		return command.ParseInt(key, text, 1, guide.MaxSize)
+	case guide.SizeKey != "":
+		return 0, view.Refuse("The %s type has no `%s`. Did you mean `%s`?", v.Brief.Type, key, guide.SizeKey).At(key)
+	}
+	return 0, view.Refuse("The %s type has no `%s`. Leave it out.", v.Brief.Type, key).At(key)
+}
+
+// lacks refuses a key that is needed and empty.
+func (v Version) lacks(key string) error {
+	switch {
+	case key == "title" && v.Title == "":
+		return view.Refuse("`%s` needs a `title`.", v.Template).At(key)
+	case key == "type" && v.Brief.Type == "":
+		return view.Refuse("`%s` needs a `type`: %s.", v.Template, spell.List(session.Types(), "or")).At(key)
+	case key == "scenario" && v.Brief.Scenario == "":
+		return view.Refuse("`%s` needs a `scenario`. %s", v.Template, v.Brief.Type.Guide().Advice).At(key)
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+// Package template keeps the exercises that teachers write for dialogues.
+//
+// A template has numbered versions, which never change, so that a session can
+// always be graded by the words that it was played under. It may also have one
+// draft, which is edited freely by forms and previewed, and which publishing
+// turns into the next version. A course file publishes directly, and leaves
+// any draft alone.
+package template
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/internal/base/spell"
+	"github.com/agon-chat/agon/session"
+	"github.com/agon-chat/agon/store"
+)
+
+// A Version is a template as it was published, or its draft.
+type Version struct {
+	Template    string        `json:"template"` // the template's id
+	Number      int           `json:"number"`   // from 1; 0 for a draft
+	Title       string        `json:"title"`
+	Description string        `json:"description,omitempty"`
+	Brief       session.Brief `json:"brief"`
+	TimeLimit   time.Duration `json:"time_limit,omitempty"` // 0 means none
+}
+
+// The draft is stored as version 0, so a template's last record is its newest
+// version unless it has none.
+var (
+	versions = store.NewTable[Version]("template.version")
+	ids      = store.NewTable[string]("template.id")
+)
+
+func key(s *course.Scope, id string, number int) store.Key { return s.Key(id).Int(int64(number)) }
+
+func put(s *course.Scope, v Version) {
+	ids.Put(s.Tx, s.Key(v.Template), v.Template)
+	versions.Put(s.Tx, key(s, v.Template, v.Number), v)
+}
+
+// Name returns how a person names exactly this version: "night-bus@2".
+func (v Version) Name() string { return fmt.Sprintf("%s@%d", v.Template, v.Number) }
+
+// IDs lists the course's templates, published or not.
+func IDs(s *course.Scope) []string { return ids.All(s.Tx, s.Key()) }
+
+// Get returns a published version.
+func Get(s *course.Scope, id string, number int) (Version, bool) {
+	if number < 1 {
+		return Version{}, false
+	}
+	return versions.Get(s.Tx, key(s, id, number))
+}
+
+// Newest returns the version of a template that was published last.
+func Newest(s *course.Scope, id string) (Version, bool) {
+	if v, _ := versions.Last(s.Tx, s.Key(id)); v.Number > 0 {
+		return v, true
+	}
+	return Version{}, false
+}
+
+func draft(s *course.Scope, id string) (Version, bool) { return versions.Get(s.Tx, key(s, id, 0)) }
+
+// Find returns the published version that a person means: "night-bus" is the
+// newest, and "night-bus@2" is pinned. It refuses at the key "template".
+func Find(s *course.Scope, typed string) (v Version, pinned bool, err error) {
+	id, number, pinned := strings.Cut(fold(typed), "@")
+	newest, published := Newest(s, id)
+	switch {
+	case !ids.Has(s.Tx, s.Key(id)):
+		return v, false, unknown(s, id).At("template")
+	case !published:
+		return v, false, view.Refuse("`%s` is only a draft. Publish it first.", id).
+			At("template").Then("Publish", "admin template publish "+id)
+	case !pinned:
+		return newest, false, nil
+	}
+	n, _ := strconv.Atoi(strings.TrimPrefix(number, "v")) // what is no number is no version
+	if v, ok := Get(s, id, n); ok {
+		return v, true, nil
+	}
+	r := view.Refuse("`%s` has no version `%s`. Its newest is `%s`.", id, view.Shorten(number, 20), newest.Name()).At("template")
+	if n == newest.Number+1 && HasDraft(s, id) {
+		r.Line("Its draft becomes version %d once it is published.", n).Button("Show the draft", "admin template show "+id)
+	}
+	return v, false, r
+}
+
+// Draft returns a template's draft if it has one, and otherwise what Find does.
+func Draft(s *course.Scope, typed string) (Version, error) {
+	if v, ok := draft(s, fold(typed)); ok {
+		return v, nil
+	}
+	v, _, err := Find(s, typed)
+	return v, err
+}
+
+func fold(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
+
+func unknown(s *course.Scope, id string) *view.Refusal {
+	known, id := IDs(s), view.Shorten(id, 60)
+	if len(known) == 0 {
+		return view.Refuse("There is no template `%s`: this course has none yet.", id).Then("New template", "admin template new")
+	}
+	return view.Refuse("There is no template `%s`. %s", id, spell.Hint(id, known)).Then("Templates", "admin template list")
+}

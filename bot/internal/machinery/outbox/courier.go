@@ -1,0 +1,125 @@
+package outbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/machinery/inbox"
+	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/store"
+)
+
+// A Courier delivers letters.
+type Courier struct {
+	Platforms map[chat.PlatformName]chat.Platform
+	Listeners []Listener
+	// Command is the slash command's name. Messages are written with
+	// `/challenge`, and it is put in on their way out.
+	Command string
+	Log     *slog.Logger
+	// Unposted hears of a post that a shared channel would not take.
+	Unposted func(tx *store.Tx, channel chat.ChannelID, r Result)
+	// Alert hears an adapter's chat.Error.Alert, at most once a day for each course.
+	Alert func(tx *store.Tx, r Result, text string)
+}
+
+// patience rides out a platform's outage of about three hours.
+const patience = 200
+
+// Handler returns the handler of the sending job.
+func (c *Courier) Handler() job.Handler {
+	return sendJob.Handle(job.Worker[envelope]{
+		Run:         c.deliver,
+		MaxFailures: patience,
+		Parked: func(tx *store.Tx, r *job.Run, e envelope) error {
+			return c.settle(tx, r, e, chat.Sent{}, &chat.Error{Cause: chat.Busy, Text: "The chat service did not answer for hours."})
+		},
+	})
+}
+
+func (c *Courier) deliver(ctx context.Context, r *job.Run, e envelope) error {
+	if e.expired(r.Now()) {
+		return nil
+	}
+	d := e.Delivery
+	d.Again = r.Tries() > 1
+	if e.leavesPlaceOpen() {
+		err := r.View(ctx, func(tx *store.Tx) error {
+			d.Known, _ = known.Get(tx, e.knownKey(r.Lane().Course))
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	d.Message.Blocks = c.named(d.Message.Blocks)
+	sent, err := c.Platforms[e.Platform].Send(ctx, d)
+	failure, explained := errors.AsType[*chat.Error](err)
+	switch {
+	case err != nil && !explained:
+		return err
+	case explained && failure.Cause == chat.Busy:
+		return c.postpone(ctx, r, e, failure)
+	case explained:
+		c.Log.Warn("a message could not be delivered", "platform", e.Platform, "cause", failure.Cause, "error", err)
+	}
+	return r.Finish(ctx, func(tx *store.Tx) error { return c.settle(tx, r, e, sent, failure) })
+}
+
+// settle tells whoever needs to know what became of a letter.
+func (c *Courier) settle(tx *store.Tx, r *job.Run, e envelope, sent chat.Sent, failure *chat.Error) error {
+	d := e.Delivery
+	result := Result{Course: r.Lane().Course, At: r.Now(), Sent: sent, Failed: failure}
+	if e.Delayed != nil {
+		delayed.Delete(tx, store.K(d.Key))
+	}
+	if failure == nil {
+		remember(tx, e, result)
+	} else {
+		c.alert(tx, result, failure.Alert)
+	}
+	switch {
+	case failure == nil && d.Open != "":
+		inbox.Read(tx, e.Platform, result.At, chat.Conversation{Space: d.To.Space, Channel: sent.Channel, User: d.To.User, After: sent.Message})
+	case failure == nil:
+	case failure.Cause == chat.TooLarge && len(d.Message.Files) > 0:
+		e.withoutFiles(failure.Text).queue(tx, result.At, r.Lane())
+		return nil
+	case d.To.User == "" && (d.Replace == "" || failure.Cause != chat.Gone):
+		c.Unposted(tx, d.To.Channel, result)
+	case d.To.User != "" && e.Then == nil:
+		keep(tx, e, result)
+	}
+	if e.Then == nil {
+		return nil
+	}
+	return c.call(tx, e.Then, result)
+}
+
+// call runs the listener of a callback.
+func (c *Courier) call(tx *store.Tx, back *Callback, r Result) error {
+	i := slices.IndexFunc(c.Listeners, func(l Listener) bool { return l.hook == back.Hook })
+	if i < 0 {
+		return fmt.Errorf("no listener for %q", back.Hook)
+	}
+	return c.Listeners[i].hear(tx, back.Payload, r)
+}
+
+// named puts the slash command's real name into the commands that blocks quote.
+func (c *Courier) named(blocks []chat.Block) []chat.Block {
+	blocks = slices.Clone(blocks)
+	for i := range blocks {
+		blocks[i].Spans = slices.Clone(blocks[i].Spans)
+		for j, s := range blocks[i].Spans {
+			if rest, ok := strings.CutPrefix(s.Text, "/challenge"); ok && s.Style&chat.Code != 0 {
+				blocks[i].Spans[j].Text = "/" + c.Command + rest
+			}
+		}
+	}
+	return blocks
+}
