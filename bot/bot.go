@@ -16,7 +16,6 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/feature"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
@@ -55,14 +54,16 @@ type Config struct {
 
 // A Bot runs courses on chat platforms.
 type Bot struct {
-	cfg      Config
-	clock    *clock.Clock
-	features []feature.Feature
-	router   *command.Router
-	queue    *job.Queue
-	calls    *scheduler.Scheduler
-	hosts    []*host
-	metrics  *metrics
+	cfg     Config
+	clock   *clock.Clock
+	env     *course.Env
+	core    core
+	chat    []command.Feature
+	router  *command.Router
+	queue   *job.Queue
+	calls   *scheduler.Scheduler
+	hosts   []*host
+	metrics *metrics
 }
 
 // New assembles a Bot.
@@ -89,22 +90,28 @@ func New(cfg Config) *Bot {
 		platforms[p.Name()] = p
 		b.hosts = append(b.hosts, &host{bot: b, platform: p})
 	}
-	b.features, _ = features(cfg, b.clock, b.calls, platforms)
-	b.router = &command.Router{Table: commands(b.features), Platforms: platforms, Slash: cfg.Command, Hear: b.hear}
+	b.env = &course.Env{Platforms: platforms}
+	b.core = newCore(cfg, b.calls, platforms)
+	b.chat = b.core.chatFace(b.clock)
+	b.router = &command.Router{Table: commands(b.chat), Env: b.env, Slash: cfg.Command, Hear: b.hear}
 	courier := &outbox.Courier{Platforms: platforms, Command: cfg.Command, Log: cfg.Log, Unposted: tellUnposted, Alert: alertStaff}
 	handlers := []job.Handler{b.router.Handler(), courier.Handler()}
-	for _, f := range b.features {
+	for _, f := range b.core.features {
 		handlers = append(handlers, f.Jobs...)
-		courier.Listeners = append(courier.Listeners, f.Listeners...)
+	}
+	for _, f := range b.chat {
+		handlers = append(handlers, f.Jobs...)
+		courier.Listeners = append(courier.Listeners, f.Deliveries...)
+		b.env.Listeners = append(b.env.Listeners, f.Notices...)
 	}
 	b.queue = job.New(job.Config{
-		DB: cfg.Store, Now: cfg.Now, Log: cfg.Log, Handlers: handlers, Serial: cfg.Serial,
+		DB: cfg.Store, Now: cfg.Now, Log: cfg.Log, Handlers: handlers, Shared: b.env, Serial: cfg.Serial,
 		Gate: b.calls.Admit, Parked: b.tellParked, Tried: b.metrics.tried,
 	})
 	return b
 }
 
-func commands(features []feature.Feature) command.Table {
+func commands(features []command.Feature) command.Table {
 	var table command.Table
 	for _, f := range features {
 		table = append(table, f.Commands...)
@@ -113,7 +120,7 @@ func commands(features []feature.Feature) command.Table {
 }
 
 func (b *Bot) hear(c *command.Call, text chat.Text) (bool, error) {
-	for _, f := range b.features {
+	for _, f := range b.chat {
 		if f.Hear == nil {
 			continue
 		}
@@ -137,8 +144,8 @@ func (b *Bot) Check(ctx context.Context) error {
 	return b.cfg.Store.View(ctx, func(tx *store.Tx) error {
 		errs := []error{job.Check(tx)}
 		for _, c := range course.All(tx) {
-			s := &course.Scope{Tx: tx, Now: b.cfg.Now(), Course: c}
-			for _, f := range b.features {
+			s := b.env.ReadScope(tx, b.cfg.Now(), c)
+			for _, f := range b.core.features {
 				if f.Check == nil {
 					continue
 				}

@@ -13,11 +13,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/coursefile"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/engine/notation"
 	"github.com/agon-chat/agon/internal/base/plaintext"
 	"github.com/agon-chat/agon/store"
@@ -99,8 +100,7 @@ func kindOf(name string, data []byte) fileKind {
 // checkCourse applies the file to a new course in a store of its own, since
 // only applying finds what is wrong with a value.
 func checkCourse(ctx context.Context, data []byte) (text string, record json.RawMessage, err error) {
-	_, kinds := features(Config{}, nil, nil, nil)
-	f, err := coursefile.Read(data, kinds)
+	f, err := coursefile.Read(data, newCore(Config{}, nil, nil).kinds)
 	if err != nil {
 		return "", nil, err
 	}
@@ -115,12 +115,17 @@ func checkCourse(ctx context.Context, data []byte) (text string, record json.Raw
 	}
 	defer db.Close()
 	err = db.Update(ctx, func(tx *store.Tx) error {
-		s := &course.Scope{Tx: tx, Now: time.Now(), Course: course.Found(tx, "check", "check", "check")}
-		if _, _, err := f.Apply(s); err != nil {
+		s := new(course.Env).Scope(tx, time.Now(), course.Create(tx, "check", "check", "check"))
+		pass, err := s.Admit(course.Caller{User: chat.User{ID: "check", Admin: true}, Space: "check"}, course.Need{Role: course.AsStaff})
+		if err != nil {
 			return err
 		}
-		m, settings := f.Describe(s)
-		text = m.Text()
+		by := pass.Staff("check", "")
+		if _, err := f.Apply(by); err != nil {
+			return err
+		}
+		var settings map[string]any
+		text, settings = f.Describe(by)
 		record, err = json.Marshal(settings)
 		return err
 	})
@@ -152,6 +157,6 @@ func checkProgram(data []byte) (string, json.RawMessage, error) {
 	}
 	record, err := json.Marshal(file.Program)
 	text := fmt.Sprintf("Read a program of %s, %s bytes as canonical JSON.\n%s",
-		view.Count(len(file.Program.Rules), "rule", "rules"), view.Number(len(record)), notation.Format(file.Program))
+		phrase.Count(len(file.Program.Rules), "rule", "rules"), phrase.Number(len(record)), notation.Format(file.Program))
 	return text, record, err
 }

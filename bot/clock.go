@@ -5,12 +5,10 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/classroom"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/feature"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -29,8 +27,8 @@ func (b *Bot) checkClock(ctx context.Context) error {
 		b.cfg.Log.Error("the machine's clock is far ahead, so deadlines are held back: put it right, or confirm it with the staff command course clock",
 			"machine", b.clock.Machine().Format(time.RFC3339), "last_run", b.clock.Now().Format(time.RFC3339))
 		for _, c := range course.All(tx) {
-			if s := (&course.Scope{Tx: tx, Now: b.clock.Now(), Course: c}); !c.Archived {
-				s.TellStaff(doubtMessage(s, b.clock))
+			if !c.Archived {
+				b.env.Scope(tx, b.clock.Now(), c).Notify(classroom.ClockNotice{Machine: b.clock.Machine()})
 			}
 		}
 		return nil
@@ -58,29 +56,4 @@ func (b *Bot) sentAt(p chat.PlatformName, e chat.Event) time.Time {
 		return b.clock.Now()
 	}
 	return e.At
-}
-
-func doubtMessage(s *course.Scope, c *clock.Clock) *view.Message {
-	m := view.Say("The clock of the bot's machine says %s, far ahead of when the bot last ran. In case that clock is wrong, the bot goes on from %s: it ends no dialogue, reveals no salt and releases no grade by the machine's date.",
-		s.Date(c.Machine()).Text, s.Date(c.Now()).Text)
-	return m.Line("Have the clock put right. If it is right, an administrator can confirm it.").Danger("That date is right", "admin course clock confirmed=yes")
-}
-
-func clockFeature(c *clock.Clock) feature.Feature {
-	run := func(call *command.Call) error {
-		switch {
-		case !c.Doubted():
-			return call.Reply(view.Say("It is %s by the bot's clock.", call.Date(c.Now())).Button("What is open", "list"))
-		case !call.Has("confirmed"):
-			return call.Reply(doubtMessage(call.Scope, c))
-		case !call.User.Admin:
-			return view.Refuse("The clock is every course's, so only an administrator can confirm it.")
-		}
-		clock.Note(call.Tx, c.Machine())
-		return call.Reply(view.Say("It is %s, and all that was due by then is being carried out.", call.Date(c.Machine())).Button("What is open", "list"))
-	}
-	return feature.Feature{Name: "clock", Commands: []*command.Command{{
-		Name: "course clock", Who: command.Staff, Archives: true, Help: "The bot's date and time", Run: run,
-		Args: []command.Arg{{Name: "confirmed", Type: command.Hidden}},
-	}}}
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
 	"github.com/agon-chat/agon/bot/internal/machinery/inbox"
 	"github.com/agon-chat/agon/store"
@@ -35,7 +34,7 @@ func (h *host) Handle(ctx context.Context, e chat.Event) (answer chat.Answer, er
 	// A route that breaks off twice has met a bug, not a passing fault of the
 	// store. It is answered with an apology, because a message that is never
 	// acknowledged would come back for ever and hold up those behind it.
-	for _, route := range []route{b.router.Route, b.router.Route, command.Apologise} {
+	for _, route := range []route{b.router.Route, b.router.Route, b.router.Apologise} {
 		var brokeOff bool
 		if answer, brokeOff, err = h.once(ctx, e, route); err != nil {
 			b.cfg.Log.Error("an event was not stored", "platform", name, "event", e.ID, "error", err)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/inbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/store"
@@ -56,15 +57,15 @@ func (h *host) Unannounced(ctx context.Context, e chat.Event, advice string) err
 		if seen || now.Sub(e.At) < course.Grace { // a new message's event may be on its way
 			return nil
 		}
-		for _, c := range course.Knowing(tx, name, e.User.ID) {
-			s := &course.Scope{Tx: tx, Now: now, Course: c}
+		for _, c := range course.ForUser(tx, name, e.User.ID) {
+			s := h.bot.env.Scope(tx, now, c)
 			last, _ := alerted.Get(tx, s.Key())
 			if c.Space != e.Space || c.Archived || now.Sub(last) < alertEvery {
 				continue
 			}
 			alerted.Put(tx, s.Key(), now)
 			m := view.Say("A message never reached the bot, and was found only in its conversation's history. It counts as of when it was sent, but while this lasts, replies are slow.")
-			s.TellStaff(m.Line("%s", advice))
+			send.Staff(s, m.Line("%s", advice))
 		}
 		return nil
 	})

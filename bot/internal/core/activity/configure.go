@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/bot/internal/machinery/when"
-	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 // A Change is what Configure did.
@@ -18,13 +18,14 @@ type Change struct {
 	Activity course.Activity
 	IsNew    bool
 	Keys     []string // those whose values changed, unless it is new
-	// Report says so to staff, with every date spelled out.
-	Report *view.Message
+	// Settings are all of them, as they now stand.
+	Settings setting.Values
 }
 
 // Configure creates an activity or changes its settings. Every way of
-// setting one, by command or by course file, comes through here.
-func Configure(s *course.Scope, kind Kind, typedID string, settings command.Settings) (Change, error) {
+// setting one, from any face or a course file, comes through here.
+func Configure(by course.Staff, kind Kind, typedID string, settings setting.Values) (Change, error) {
+	s := by.Scope
 	a, isNew, err := findOrMake(s, kind, typedID)
 	if err != nil {
 		return Change{}, err
@@ -32,9 +33,9 @@ func Configure(s *course.Scope, kind Kind, typedID string, settings command.Sett
 	if err := checkKeys(kind, settings); err != nil {
 		return Change{}, err
 	}
-	var before command.Settings
+	var before setting.Values
 	if !isNew {
-		before = Settings(s, kind, a)
+		before = settingsOf(s, kind, a)
 	}
 	if err := schedule(s, &a, settings); err != nil {
 		return Change{}, err
@@ -45,13 +46,12 @@ func Configure(s *course.Scope, kind Kind, typedID string, settings command.Sett
 	if err := Save(s, kind, &a); err != nil {
 		return Change{}, err
 	}
-	change, after := Change{Activity: a, IsNew: isNew}, Settings(s, kind, a)
+	change := Change{Activity: a, IsNew: isNew, Settings: settingsOf(s, kind, a)}
 	for _, key := range kind.Keys() {
-		if !isNew && before[key.Name] != after[key.Name] {
-			change.Keys = append(change.Keys, key.Name)
+		if !isNew && before[key] != change.Settings[key] {
+			change.Keys = append(change.Keys, key)
 		}
 	}
-	change.Report = report(s, kind, change, after)
 	return change, nil
 }
 
@@ -65,55 +65,52 @@ func findOrMake(s *course.Scope, kind Kind, typedID string) (a course.Activity, 
 	case !exists:
 		a = course.Activity{ID: course.ActivityID(id), Kind: kind.Name(), Title: id, Order: s.Tx.Next("course.activity"), Opens: s.Now.Truncate(time.Minute)}
 	case a.Kind != kind.Name():
-		return a, false, view.Refuse("`%s` is already the id of this course's %s *%s*. Choose another.", id, a.Kind, a.Title).At("id")
+		return a, false, refusal.Conflict("`%s` is already the id of this course's %s *%s*. Choose another.", id, a.Kind, a.Title).At("id")
 	}
 	return a, !exists, nil
 }
 
-func checkKeys(kind Kind, settings command.Settings) error {
-	var names []string
-	for _, key := range kind.Keys() {
-		names = append(names, key.Name)
-	}
+func checkKeys(kind Kind, settings setting.Values) error {
+	names := kind.Keys()
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
 		if !slices.Contains(names, key) {
-			return view.Refuse("`%s` is no setting of this %s. %s", key, kind.Name(), spell.Hint(key, names)).At(key)
+			return refusal.Invalid("`%s` is no setting of this %s. %s", key, kind.Name(), phrase.Hint(key, names)).At(key)
 		}
 	}
 	return nil
 }
 
 // schedule applies the keys that say when.
-func schedule(s *course.Scope, a *course.Activity, settings command.Settings) (err error) {
-	if text, ok := settings[OpensKey.Name]; ok {
+func schedule(s *course.Scope, a *course.Activity, settings setting.Values) (err error) {
+	if text, ok := settings[OpensKey]; ok {
 		if a.Opens, err = opening(s, *a, text); err != nil {
-			return command.Invalid(OpensKey.Name, err)
+			return refusal.OfField(OpensKey, err)
 		}
 	}
-	if text, ok := settings[ClosesKey.Name]; ok {
+	if text, ok := settings[ClosesKey]; ok {
 		present := a.Closes
 		if present.IsZero() && a.Opens.After(s.Now) { // so that "+2w" is how long it runs
 			present = a.Opens
 		}
 		if a.Closes, err = closing(s, present, text); err != nil {
-			return command.Invalid(ClosesKey.Name, err)
+			return refusal.OfField(ClosesKey, err)
 		}
 	}
-	if text, ok := settings[RemindKey.Name]; ok && command.Unset(text) {
+	if text, ok := settings[RemindKey]; ok && setting.Unset(text) {
 		a.Remind = 0
 	} else if ok {
 		if a.Remind, err = when.Duration(text); err != nil {
-			return command.Invalid(RemindKey.Name, err)
+			return refusal.OfField(RemindKey, err)
 		}
 	}
-	_, opens := settings[OpensKey.Name]
-	_, closes := settings[ClosesKey.Name]
+	_, opens := settings[OpensKey]
+	_, closes := settings[ClosesKey]
 	if (opens || closes) && a.Terms().Closed(a.Opens) {
-		r := view.Refuse("`%s` would close (%s) before it opens (%s).", a.ID, s.Date(a.Closes), s.Date(a.Opens))
+		r := refusal.Invalid("`%s` would close (%s) before it opens (%s).", a.ID, s.Date(a.Closes), s.Date(a.Opens))
 		if closes {
-			return r.At(ClosesKey.Name)
+			return r.At(ClosesKey)
 		}
-		return r.At(OpensKey.Name)
+		return r.At(OpensKey)
 	}
 	return nil
 }
@@ -134,7 +131,7 @@ func opening(s *course.Scope, a course.Activity, text string) (time.Time, error)
 
 // closing reads a closing date, which may be relative to the present one, as "+2d" is.
 func closing(s *course.Scope, present time.Time, text string) (time.Time, error) {
-	if command.Unset(text) {
+	if setting.Unset(text) {
 		return time.Time{}, nil
 	}
 	if present.IsZero() {
@@ -147,53 +144,22 @@ func closing(s *course.Scope, present time.Time, text string) (time.Time, error)
 }
 
 // Settings returns all of an activity's settings, as the course file would have them.
-func Settings(s *course.Scope, kind Kind, a course.Activity) command.Settings {
+func (kinds Kinds) Settings(by course.Staff, id course.ActivityID) (setting.Values, error) {
+	a, err := changeable(by, id)
+	if err != nil {
+		return nil, err
+	}
+	return settingsOf(by.Scope, kinds.Of(a), a), nil
+}
+
+func settingsOf(s *course.Scope, kind Kind, a course.Activity) setting.Values {
 	settings := kind.Settings(s, a)
-	settings[OpensKey.Name] = when.Exact(a.Opens, s.Course.Zone())
+	settings[OpensKey] = when.Exact(a.Opens, s.Course.Zone())
 	if !a.Closes.IsZero() {
-		settings[ClosesKey.Name] = when.Exact(a.Closes, s.Course.Zone())
+		settings[ClosesKey] = when.Exact(a.Closes, s.Course.Zone())
 	}
 	if a.Remind > 0 {
-		settings[RemindKey.Name] = when.FormatDuration(a.Remind)
+		settings[RemindKey] = when.FormatDuration(a.Remind)
 	}
 	return settings
-}
-
-func report(s *course.Scope, kind Kind, change Change, now command.Settings) *view.Message {
-	a := change.Activity
-	switch {
-	case change.IsNew:
-		return view.Say("New %s `%s`%s", a.Kind, a.ID, titleOf(a)).Append(Dates(s, a.Terms())).Append(kind.Advice(s, a))
-	case len(change.Keys) == 0:
-		return view.Say("Nothing changed in `%s`.", a.ID)
-	}
-	m := view.Say("Changed `%s`:", a.ID)
-	for _, key := range change.Keys {
-		switch {
-		case now[key] == "":
-			m.Item("%s: none", key)
-		case key == OpensKey.Name:
-			m.Item("%s: %s", key, s.Date(a.Opens))
-		case key == ClosesKey.Name:
-			m.Item("%s: %s", key, s.Date(a.Closes))
-		default:
-			m.Item("%s: %s", key, view.Shorten(now[key], 80))
-		}
-	}
-	return m
-}
-
-// Dates says in a line when something opens and closes.
-func Dates(s *course.Scope, t course.Terms) *view.Message {
-	switch early := s.Now.Before(t.Opens); {
-	case t.Closed(s.Now):
-		return view.Say("Closed %s.", s.Date(t.Closes))
-	case early && t.Closes.IsZero():
-		return view.Say("Opens %s.", s.Date(t.Opens))
-	case early:
-		return view.Say("Opens %s, closes %s.", s.Date(t.Opens), s.Date(t.Closes))
-	case t.Closes.IsZero():
-		return view.Say("Open, with no closing date.")
-	}
-	return view.Say("Open until %s.", s.Date(t.Closes))
 }

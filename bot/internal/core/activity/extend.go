@@ -7,171 +7,155 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 )
 
-var extendArgs = []command.Arg{
-	{Name: "user", Type: command.User, Help: "Who gets it"},
-	{Name: "section", Type: command.Key, Help: "A section, in place of one person"},
-	{Name: "closes", Type: command.Key, Help: "A later date, or +2d"},
-	{Name: "attempts", Type: command.Key, Help: "A new total, or +1"},
-	{Name: "time", Type: command.Key, Help: "Multiplies the time limit, e.g. 1.5x"},
+// An ExtendInput gives better terms to a person or, if User is empty, to a section.
+type ExtendInput struct {
+	ID      course.ActivityID
+	User    chat.UserID
+	Section string
+	// Terms has any of "closes" (a date, or +2d), "attempts" (a total, or +1) and "time" (a factor).
+	Terms setting.Values
 }
 
-func (kinds Kinds) extend(c *command.Call) error {
-	a, err := own(c)
+// Extended is what an extension has come to.
+type Extended struct {
+	Section string // as the roster spells it
+	Terms   course.Terms
+	Told    int // how many people
+	// Spent names the one person that it is for, if they have no attempt left with which to use it.
+	Spent *course.Person
+}
+
+// A TermsNotice tells a person of their new terms.
+type TermsNotice struct {
+	User     chat.UserID
+	Activity course.Activity
+	Terms    course.Terms
+	Bulk     bool // a whole section is being told
+}
+
+// Extend gives a later date, more attempts or extra time, and tells those who get it.
+func (kinds Kinds) Extend(by course.Staff, in ExtendInput) (Extended, error) {
+	a, err := changeable(by, in.ID)
 	if err != nil {
-		return err
+		return Extended{}, err
 	}
-	e, whom, people, err := extended(c, a)
+	e, people, err := recipients(by, a, in)
 	if err != nil {
-		return err
+		return Extended{}, err
 	}
-	if !c.Has("closes") && !c.Has("attempts") && !c.Has("time") {
-		return view.Refuse("Say what %s gets: `closes=+2d`, `attempts=+1` or `time=1.5x`.", whom)
-	}
-	for _, grant := range []func(*command.Call, course.Activity, *course.Extension) error{laterClose, moreAttempts, kinds.extraTime} {
-		if err := grant(c, a, &e); err != nil {
-			return err
+	for _, key := range []struct {
+		name  string
+		grant func(*course.Scope, course.Activity, *course.Extension, string) error
+	}{{ClosesKey, laterClose}, {"attempts", moreAttempts}, {"time", kinds.extraTime}} {
+		if text, ok := in.Terms[key.name]; ok {
+			if err := key.grant(by.Scope, a, &e, text); err != nil {
+				return Extended{}, err
+			}
 		}
 	}
-	c.SaveExtension(a.ID, e)
-	if err := Save(c.Scope, kinds.Of(a), &a); err != nil {
-		return err
+	by.SaveExtension(a.ID, e)
+	if err := Save(by.Scope, kinds.Of(a), &a); err != nil {
+		return Extended{}, err
 	}
 	for _, p := range people {
-		m := view.Say("Your terms for *%s* have changed:", a.Title).Append(describe(c.Scope, c.Terms(a, p.User)))
-		c.Send(outbox.Letter{To: chat.Address{User: p.User}, Message: m.Primary("Show", "show "+string(a.ID)), Bulk: e.Section != ""})
+		by.Notify(TermsNotice{p.User, a, by.Terms(a, p.User), e.Section != ""})
 	}
-	terms := a.Extended(e)
+	done := Extended{Section: e.Section, Terms: a.Extended(e), Told: len(people)}
 	if e.User != "" {
-		terms = c.Terms(a, e.User)
+		done.Terms = by.Terms(a, e.User)
 	}
-	m := view.Say("In `%s`, %s now has:", a.ID, whom).Append(describe(c.Scope, terms)).Append(kinds.stillBarred(c, a, terms, people))
-	return c.Reply(m.Note("%s told.", view.Count(len(people), "person was", "people were")).Button("Progress", "admin progress "+string(a.ID)))
+	if len(people) == 1 && kinds.Of(a).Standing(by.Scope, a, people[0].User).Spent {
+		done.Spent = &people[0]
+	}
+	return done, nil
 }
 
-// stillBarred says why an extension is of no use as it stands, if it is not:
-// a date needs an attempt to go with it, and an attempt a date.
-func (kinds Kinds) stillBarred(c *command.Call, a course.Activity, terms course.Terms, people []course.Person) *view.Message {
-	if terms.Closed(c.Now) {
-		return view.Say("That date has passed. To let them in, extend `closes` too.")
+// recipients returns the present extension of whoever is to get one, and the people to tell.
+func recipients(by course.Staff, a course.Activity, in ExtendInput) (course.Extension, []course.Person, error) {
+	if (in.User == "") == (in.Section == "") {
+		return course.Extension{}, nil, refusal.Invalid("Name one person, or one section.")
 	}
-	if len(people) == 1 && kinds.Of(a).Standing(c.Scope, a, people[0].User).Spent {
-		more := view.Action{Line: c.Line, Args: chat.Args{"id": string(a.ID), "user": people[0].Mention(), "attempts": "+1"}}
-		return view.Say("%s has no attempt left, and so cannot start.", people[0].Name).Offer("Add an attempt", chat.Primary, more)
+	if in.User != "" {
+		by.Concerns(in.User)
+		return by.Extension(a.ID, course.Extension{User: in.User}), []course.Person{by.Person(in.User)}, nil
 	}
-	return new(view.Message)
+	class, section, err := by.ClassIn(in.Section)
+	people := slices.DeleteFunc(class, func(p course.Person) bool { return p.User == "" })
+	return by.Extension(a.ID, course.Extension{Section: section}), people, err
 }
 
-// extended returns the present extension of whoever the call names, what to
-// call them, and the people to tell.
-func extended(c *command.Call, a course.Activity) (e course.Extension, whom string, people []course.Person, err error) {
-	if (c.Arg("user") == "") == (c.Arg("section") == "") {
-		return e, "", nil, view.Refuse("Name one person, or one section with `section=B`.").Then("Help", "admin help extend")
-	}
-	if c.Arg("user") != "" {
-		p, err := c.MeetMentioned("user")
-		return c.Extension(a.ID, course.Extension{User: p.User}), p.Name, []course.Person{p}, err
-	}
-	class, section, err := c.ClassIn(c.Arg("section"))
-	people = slices.DeleteFunc(class, func(p course.Person) bool { return p.User == "" })
-	return c.Extension(a.ID, course.Extension{Section: section}), "section " + section, people, err
-}
-
-func laterClose(c *command.Call, a course.Activity, e *course.Extension) (err error) {
-	if !c.Has("closes") {
-		return nil
-	}
+func laterClose(s *course.Scope, a course.Activity, e *course.Extension, typed string) (err error) {
 	if a.Closes.IsZero() {
-		return view.Refuse("`%s` has no closing date to extend.", a.ID).At("closes")
+		return refusal.Invalid("`%s` has no closing date to extend.", a.ID).At("closes")
 	}
 	present := a.Extended(*e).Closes
 	if e.User != "" {
-		present = c.Terms(a, e.User).Closes
+		present = s.Terms(a, e.User).Closes
 	}
-	if strings.EqualFold(c.Arg("closes"), "never") {
-		return view.Refuse("An extension needs a date. To take one back, use `closes=none`.").At("closes")
+	if strings.EqualFold(typed, "never") {
+		return refusal.Invalid("An extension needs a date. To take one back, use `closes=none`.").At("closes")
 	}
-	switch e.Closes, err = closing(c.Scope, present, c.Arg("closes")); {
+	e.Closes, err = closing(s, present, typed)
+	switch {
 	case err != nil:
-		return command.Invalid("closes", err)
+		return refusal.OfField("closes", err)
 	case e.Closes.IsZero():
 	case !e.Closes.After(a.Closes):
-		return view.Refuse("%s is no later than everyone's date, %s. To take an extension back, use `closes=none`.", c.Date(e.Closes), c.Date(a.Closes)).At("closes")
-	case !e.Closes.After(c.Now):
-		return view.Refuse("That makes %s, which has passed.", c.Date(e.Closes)).At("closes")
+		return refusal.Invalid("%s is no later than everyone's date, %s. To take an extension back, use `closes=none`.", s.Date(e.Closes), s.Date(a.Closes)).At("closes")
+	case !e.Closes.After(s.Now):
+		return refusal.Invalid("That makes %s, which has passed.", s.Date(e.Closes)).At("closes")
 	}
 	return nil
 }
 
 const mostAttempts = 100
 
-func moreAttempts(c *command.Call, a course.Activity, e *course.Extension) error {
-	if !c.Has("attempts") {
-		return nil
-	}
+func moreAttempts(s *course.Scope, a course.Activity, e *course.Extension, typed string) error {
 	if a.Attempts == 0 {
-		return view.Refuse("A %s can be extended only by `closes`.", a.Kind).At("attempts")
+		return refusal.Invalid("A contest can be extended only by `closes`.").At("attempts")
 	}
-	if command.Unset(c.Arg("attempts")) {
+	if setting.Unset(typed) {
 		e.Attempts = 0
 		return nil
 	}
-	text, more := strings.CutPrefix(c.Arg("attempts"), "+")
-	n, err := command.ParseInt("attempts", text, 1, mostAttempts)
+	text, more := strings.CutPrefix(typed, "+")
+	n, err := setting.ParseInt("attempts", text, 1, mostAttempts)
 	switch {
 	case err != nil:
 		return err
 	case more && e.User != "":
-		e.Attempts = c.Terms(a, e.User).Attempts - a.Attempts + n
+		e.Attempts = s.Terms(a, e.User).Attempts - a.Attempts + n
 	case more:
 		e.Attempts += n
 	case n <= a.Attempts:
-		return view.Refuse("Everyone has %s already. Give a higher total, or `attempts=+%d` for that many more.", view.Count(a.Attempts, "attempt", "attempts"), n).At("attempts")
+		return refusal.Invalid("Everyone has %s already. Give a higher total, or `attempts=+%d` for that many more.", phrase.Count(a.Attempts, "attempt", "attempts"), n).At("attempts")
 	default:
 		e.Attempts = n - a.Attempts
 	}
 	return nil
 }
 
-func (kinds Kinds) extraTime(c *command.Call, a course.Activity, e *course.Extension) error {
-	if !c.Has("time") {
-		return nil
-	}
+func (kinds Kinds) extraTime(s *course.Scope, a course.Activity, e *course.Extension, typed string) error {
 	if a.Attempts == 0 {
-		return view.Refuse("A %s can be extended only by `closes`.", a.Kind).At("time")
+		return refusal.Invalid("A contest can be extended only by `closes`.").At("time")
 	}
-	if command.Unset(c.Arg("time")) {
+	if setting.Unset(typed) {
 		e.Time = 0
 		return nil
 	}
-	number := strings.ReplaceAll(strings.Trim(c.Arg("time"), "xX× "), ",", ".")
+	number := strings.ReplaceAll(strings.Trim(typed, "xX× "), ",", ".")
 	factor, err := strconv.ParseFloat(number, 64)
 	if inRange := factor >= 1 && factor <= 10; err != nil || !inRange {
-		return view.Refuse("`time` multiplies the time limit, by 1x to 10x, as in `time=1.5x`. It cannot be %q.", view.Shorten(c.Arg("time"), 40)).At("time")
+		return refusal.Invalid("`time` multiplies the time limit, by 1x to 10x, as in `time=1.5x`. It cannot be %q.", phrase.Shorten(typed, 40)).At("time")
 	}
-	if !kinds.Of(a).Timed(c.Scope, a) {
-		return view.Refuse("`%s` has no time limit, so there is none to multiply. For a later date, use `closes=+2d`.", a.ID).At("time")
+	if !kinds.Of(a).Timed(s, a) {
+		return refusal.Invalid("`%s` has no time limit, so there is none to multiply. For a later date, use `closes=+2d`.", a.ID).At("time")
 	}
 	e.Time = factor
 	return nil
-}
-
-func describe(s *course.Scope, t course.Terms) *view.Message {
-	m := new(view.Message)
-	if t.Closes.IsZero() {
-		m.Item("no closing date")
-	} else {
-		m.Item("until %s", s.Date(t.Closes))
-	}
-	if t.Attempts > 0 {
-		m.Item("%s in all", view.Count(t.Attempts, "attempt", "attempts"))
-	}
-	if t.Time > 1 {
-		m.Item("%gx the time limit", t.Time)
-	}
-	return m
 }

@@ -7,8 +7,6 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
-	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -44,6 +42,14 @@ func planReminder(s *course.Scope, a course.Activity, done bool) {
 	}
 }
 
+// A ReminderNotice tells someone who is not done that an activity closes soon.
+type ReminderNotice struct {
+	User     chat.UserID
+	Activity course.Activity
+	Closes   time.Time // for them
+	Standing Standing
+}
+
 func (kinds Kinds) remind(s *course.Scope, id course.ActivityID) error {
 	a, _ := s.Activity(id)
 	for _, p := range s.Class() {
@@ -60,18 +66,10 @@ func (kinds Kinds) remind(s *course.Scope, id course.ActivityID) error {
 			continue
 		}
 		reminded.Put(s.Tx, key, reminder{Activity: id, Sent: s.Now})
-		m := view.Say("A reminder: *%s* closes %s.", a.Title, s.Date(terms.Closes)).Note("%s · %s", s.Course.Title, standing.Text)
-		s.Send(outbox.Letter{To: chat.Address{User: p.User}, Message: standing.offer(m), Bulk: true, Expires: terms.Closes})
+		s.Notify(ReminderNotice{p.User, a, terms.Closes, standing})
 	}
 	planReminder(s, a, true)
 	return nil
-}
-
-func (st Standing) offer(m *view.Message) *view.Message {
-	if st.Line == "" {
-		return m
-	}
-	return m.Primary(st.Label, st.Line)
 }
 
 func remindersOf(s *course.Scope, user chat.UserID) (json.RawMessage, error) {

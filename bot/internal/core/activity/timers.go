@@ -23,7 +23,7 @@ func Save(s *course.Scope, kind Kind, a *course.Activity) error {
 	return kind.Changed(s, *a)
 }
 
-// OpenIfDue carries out an opening that is due. A command that needs an open
+// OpenIfDue carries out an opening that is due. A use case that needs an open
 // activity calls it, since it may come a moment before the timer.
 func OpenIfDue(s *course.Scope, kind Kind, a *course.Activity) error {
 	if a.Opened || a.Withdrawn || a.Opens.After(s.Now) {
@@ -69,7 +69,8 @@ func (kinds Kinds) End(s *course.Scope) error {
 				s.SaveExtension(a.ID, e)
 			}
 		}
-		if a.Withdrawn = a.Withdrawn || !a.Opened; a.Opened && !a.Terms().Closed(s.Now) {
+		a.Withdrawn = a.Withdrawn || !a.Opened
+		if a.Opened && !a.Terms().Closed(s.Now) {
 			a.Closes = s.Now
 		}
 		if err := Save(s, kinds.Of(a), &a); err != nil {

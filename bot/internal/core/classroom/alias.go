@@ -8,40 +8,42 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/internal/base/plaintext"
 )
 
 const longestAlias = 24
 
-func (r classroom) alias(c *command.Call) error {
-	name := tidy(c.Arg("name"))
-	me, _ := c.Member(c.User.ID)
+// SetAlias chooses the caller's name on boards, or with "none" drops it. It returns the name that boards now show.
+func (r Classroom) SetAlias(by course.Participant, typed string) (string, error) {
+	name := normalizeAlias(typed)
 	switch {
-	case command.Unset(name):
+	case setting.Unset(name):
 		name = ""
 	case utf8.RuneCountInString(name) > longestAlias:
-		return view.Refuse("An alias may have at most %d characters.", longestAlias)
+		return "", refusal.Invalid("An alias may have at most %d characters.", longestAlias)
 	case !strings.ContainsFunc(name, unicode.IsLetter):
-		return view.Refuse("An alias needs at least one letter.")
+		return "", refusal.Invalid("An alias needs at least one letter.")
 	case strings.Contains(strings.ToLower(name), "(you)"):
-		return view.Refuse("Boards mark the reader's own row with (you), so an alias cannot have that.")
-	case taken(c, name):
-		return view.Refuse("%q is taken in this course, or too like a name that is. Choose another.", name)
+		return "", refusal.Invalid("Boards mark the reader's own row with (you), so an alias cannot have that.")
+	case taken(by, name):
+		return "", refusal.Conflict("%q is taken in this course, or too like a name that is. Choose another.", name)
 	}
+	me, _ := by.Member(by.User.ID)
 	me.Alias = name
-	c.SaveMember(me)
-	for _, f := range r.others {
+	by.SaveMember(me)
+	for _, f := range r.Features {
 		if f.Renamed != nil {
-			f.Renamed(c.Scope)
+			f.Renamed(by.Scope)
 		}
 	}
-	return c.Reply(view.Say("Boards now show you as *%s*.", c.Person(me.User).Public).Note("Staff still see your own name.").Button("Board", "board"))
+	return by.Person(me.User).Public, nil
 }
 
-// tidy takes out what would let two names that look the same differ.
-func tidy(name string) string {
+// normalizeAlias takes out what would let two names that look the same differ.
+func normalizeAlias(name string) string {
 	name = strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point) || unicode.IsControl(r) && !unicode.IsSpace(r) {
 			return -1
@@ -52,11 +54,11 @@ func tidy(name string) string {
 }
 
 // taken reports whether a name would pass for someone else's, or for par.
-func taken(c *command.Call, name string) bool {
-	wanted := look(name)
-	alike := func(other string) bool { return strings.EqualFold(other, name) || look(other) == wanted }
-	for _, m := range c.Members() {
-		if m.User != c.User.ID && (alike(m.Alias) || alike(m.Name)) {
+func taken(by course.Participant, name string) bool {
+	wanted := skeleton(name)
+	alike := func(other string) bool { return strings.EqualFold(other, name) || skeleton(other) == wanted }
+	for _, m := range by.Members() {
+		if m.User != by.User.ID && (alike(m.Alias) || alike(m.Name)) {
 			return true
 		}
 	}
@@ -69,9 +71,9 @@ var (
 	latin = []rune("oll" + "abcehkmoptyxljs" + "abeezhllkkmnvooppttyuxx")
 )
 
-// look returns the same for names that are easily taken for each other: those
+// skeleton returns the same for names that are easily taken for each other: those
 // that differ in letter case, accents, punctuation or look-alike letters.
-func look(name string) string {
+func skeleton(name string) string {
 	return strings.Map(func(r rune) rune {
 		const firstAccent, lastAccent = '\u0300', '\u036f' // other scripts' marks are parts of their letters
 		if !unicode.In(r, unicode.L, unicode.N, unicode.M) || r >= firstAccent && r <= lastAccent {
@@ -83,5 +85,5 @@ func look(name string) string {
 			}
 		}
 		return unicode.ToLower(r)
-	}, norm.NFKD.String(tidy(name)))
+	}, norm.NFKD.String(normalizeAlias(name)))
 }

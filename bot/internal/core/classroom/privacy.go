@@ -7,13 +7,10 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/inbox"
-	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 )
 
-// personalData is the file that mydata sends.
+// personalData is the file that MyData returns.
 type personalData struct {
 	Schema     string                                 `json:"schema"`
 	Course     string                                 `json:"course"`
@@ -30,100 +27,93 @@ type staffAction struct {
 	Command string    `json:"command"`
 }
 
-func (r classroom) myData(c *command.Call) error {
-	me := c.User.ID
+// MyData returns, as JSON, all that the course stores about the caller but grades not yet released.
+func (r Classroom) MyData(by course.Visitor) ([]byte, error) {
+	me := by.User.ID
 	data := personalData{
-		Schema: "agon-mydata-v1", Course: c.Course.Title,
+		Schema: "agon-mydata-v1", Course: by.Course.Title,
 		Extensions: map[course.ActivityID]course.Extension{}, Records: map[string]json.RawMessage{},
 	}
-	data.Member, _ = c.Member(me)
-	data.Roster, _ = c.Student(data.Member.Student)
-	for _, a := range c.Activities() {
-		if none := (course.Extension{User: me}); c.Extension(a.ID, none) != none {
-			data.Extensions[a.ID] = c.Extension(a.ID, none)
+	data.Member, _ = by.Member(me)
+	data.Roster, _ = by.Student(data.Member.Student)
+	for _, a := range by.Activities() {
+		if none := (course.Extension{User: me}); by.Extension(a.ID, none) != none {
+			data.Extensions[a.ID] = by.Extension(a.ID, none)
 		}
 	}
-	for _, e := range c.AuditRecord() {
+	for _, e := range by.AuditRecord() {
 		if e.About == me || e.By == me {
 			data.StaffActions = append(data.StaffActions, staffAction{e.At, e.Command})
 		}
 	}
-	for _, f := range r.others {
+	for _, f := range r.Features {
 		if f.Data == nil {
 			continue
 		}
-		records, err := f.Data(c.Scope, me)
+		records, err := f.Data(by.Scope, me)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		data.Records[f.Name] = records
 	}
-	file, err := json.MarshalIndent(data, "", "  ")
+	return json.MarshalIndent(data, "", "  ")
+}
+
+// An Erasure says what erasing a person deletes.
+type Erasure struct {
+	// RosterRow says that their roster row goes too. RosterStays says that
+	// the course has a roster, which may list them, but they are not linked to it.
+	RosterRow, RosterStays bool
+}
+
+// ErrOnStaff is the cause of a refusal to erase one of the staff.
+const ErrOnStaff refusal.Cause = "on the staff"
+
+// PlanErasure says what [Classroom.Erase] would delete, or why it would refuse.
+func PlanErasure(by course.Staff, user chat.UserID) (Erasure, error) {
+	p := by.Person(user)
+	if p.Staff {
+		return Erasure{}, refusal.Conflict("%s is on the staff. Take them off it first.", p.Name).Because(ErrOnStaff)
+	}
+	return Erasure{RosterRow: p.Student != "", RosterStays: p.Student == "" && len(by.Students()) > 0}, nil
+}
+
+// An ErasedNotice has each face delete what it holds about a person in the course.
+type ErasedNotice struct {
+	User chat.UserID
+	// Last says that no course of the space has them now, so what belongs to no course goes too.
+	Last bool
+}
+
+// Erase deletes all that the course stores about a person. If it was their
+// last course in the space, what they practised before joining one goes too.
+func (r Classroom) Erase(by course.Staff, user chat.UserID) (Erasure, error) {
+	erasure, err := PlanErasure(by, user)
 	if err != nil {
-		return err
+		return erasure, err
 	}
-	m := view.Say("Here is what *%s* stores about you, but for grades that are not yet released.", c.Course.Title)
-	return c.Reply(m.Line("To have it deleted, ask the staff or an administrator.").File("mydata.json", file))
+	by.Concerns(course.Erased)
+	here := by.Course
+	last := !slices.ContainsFunc(course.ForUser(by.Tx, here.Platform, user), func(other course.Course) bool {
+		return other.Space == here.Space && other.ID != here.ID
+	})
+	err = r.forget(by.Scope, ErasedNotice{user, last})
+	if commons, ok := course.InChannel(by.Tx, here.Platform, here.Space, ""); ok && last && err == nil {
+		err = r.forget(by.In(commons), ErasedNotice{User: user})
+	}
+	return erasure, err
 }
 
-func (r classroom) erase(c *command.Call) error {
-	p, err := c.PersonArg("user")
-	switch {
-	case err != nil:
-		return err
-	case p.Staff:
-		return view.Refuse("%s is on the staff. Take them off it first.", p.Name).Then("Staff", "admin staff list")
-	case !c.Has("confirmed"):
-		m := view.Say("Delete all that *%s* stores about *%s*: transcripts, grades, entries and their roster row? This cannot be undone.", c.Course.Title, p.Name)
-		if p.Student == "" {
-			m = view.Say("Delete the transcripts, grades and entries of *%s* in *%s*? This cannot be undone.", p.Name, c.Course.Title).Append(rosterStays(c.Scope, p))
-		}
-		return c.Reply(m.Offer("Erase", chat.Danger, view.Action{Line: c.Line, Args: chat.Args{"user": p.Mention(), "confirmed": "yes"}}))
-	}
-	if err := r.forget(c.Scope, p.User); err != nil {
-		return err
-	}
-	if err := r.forgetIfLast(c.Scope, p.User); err != nil {
-		return err
-	}
-	c.Concerns(course.Erased)
-	m := view.Say("Their data is deleted.").Append(rosterStays(c.Scope, p))
-	return c.Reply(m.Note("Messages already in the chat, files already exported and older backups are not the bot's to delete.").Button("Audit record", "admin course audit"))
-}
-
-// rosterStays warns that erasing someone who is not linked leaves the roster as it is.
-func rosterStays(s *course.Scope, p course.Person) *view.Message {
-	if p.Student != "" || len(s.Students()) == 0 {
-		return new(view.Message)
-	}
-	return view.Say("They are not linked to the roster, so it stays as it is. If it lists them, upload a file without them.")
-}
-
-// forgetIfLast deletes what belongs to no course, such as what a person
-// practised before they joined one, once no course of the space has them.
-func (r classroom) forgetIfLast(s *course.Scope, user chat.UserID) error {
-	platform, space := s.Course.Platform, s.Course.Space
-	if slices.ContainsFunc(course.Knowing(s.Tx, platform, user), func(other course.Course) bool { return other.Space == space }) {
-		return nil
-	}
-	inbox.Forget(s.Tx, platform, space, user)
-	outbox.Erase(s.Tx, platform, 0, user)
-	if commons, ok := course.InChannel(s.Tx, platform, space, ""); ok {
-		return r.forget(&course.Scope{Tx: s.Tx, Now: s.Now, Course: commons}, user)
-	}
-	return nil
-}
-
-func (r classroom) forget(s *course.Scope, user chat.UserID) error {
-	for _, f := range r.others {
+func (r Classroom) forget(s *course.Scope, n ErasedNotice) error {
+	for _, f := range r.Features {
 		if f.Erase == nil {
 			continue
 		}
-		if err := f.Erase(s, user); err != nil {
+		if err := f.Erase(s, n.User); err != nil {
 			return err
 		}
 	}
-	outbox.Erase(s.Tx, s.Course.Platform, s.Course.ID, user)
-	s.Forget(user)
-	return r.kinds.Refresh(s) // their extension may have been the last
+	s.Notify(n)
+	s.Forget(n.User)
+	return r.Kinds.Refresh(s) // their extension may have been the last
 }

@@ -7,65 +7,63 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/bot/internal/machinery/when"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 )
 
 // Keys are a course's own settings.
-var Keys = []command.Arg{
-	{Name: "title", Type: command.Key, Help: "The course's name"},
-	{Name: "timezone", Type: command.Key, Help: "In which dates are read, e.g. Europe/Berlin; default UTC"},
-	{Name: "members", Type: command.Key, Choices: []string{"channel", "anyone", "roster"}, Help: "Who may take part; default channel"},
-}
+var Keys = []string{"title", "timezone", "members"}
 
 const longestTitle = 100
 
-// Configure changes a course's settings, and returns a line about each that changed.
-func Configure(s *course.Scope, settings command.Settings) (*view.Message, error) {
+// A Change is what Configure did.
+type Change struct {
+	Keys     []string // those whose values changed
+	Settings setting.Values
+	// NoRoster says that the course admits only those on its roster, and has none.
+	NoRoster bool
+}
+
+// Configure changes a course's settings.
+func Configure(by course.Staff, settings setting.Values) (Change, error) {
+	s := by.Scope
 	before := Settings(s.Course)
 	if title, ok := settings["title"]; ok {
 		if utf8.RuneCountInString(title) > longestTitle {
-			return nil, view.Refuse("A title may have at most %d characters.", longestTitle).At("title")
+			return Change{}, refusal.Invalid("A title may have at most %d characters.", longestTitle).At("title")
 		}
-		s.Course.Title = cmp.Or(view.Shorten(title, longestTitle), course.DefaultTitle)
+		s.Course.Title = cmp.Or(phrase.Shorten(title, longestTitle), course.DefaultTitle)
 	}
 	if name, ok := settings["timezone"]; ok {
 		zone, err := findZone(name)
 		if err != nil {
-			return nil, err
+			return Change{}, err
 		}
 		s.Course.Timezone = zone
 	}
 	if text, ok := settings["members"]; ok {
-		admission, err := command.ParseChoice("members", cmp.Or(text, string(course.ByChannel)), course.ByChannel, course.Anyone, course.ByRoster)
+		admission, err := setting.ParseChoice("members", cmp.Or(text, string(course.ByChannel)), course.ByChannel, course.Anyone, course.ByRoster)
 		if err != nil {
-			return nil, err
+			return Change{}, err
 		}
 		s.Course.Members = admission
 	}
 	s.SaveCourse()
 
-	m, after := new(view.Message), Settings(s.Course)
+	change := Change{Settings: Settings(s.Course), NoRoster: s.Course.Members == course.ByRoster && len(s.Students()) == 0}
 	for _, key := range Keys {
-		switch value := after[key.Name]; {
-		case value == before[key.Name]:
-		case key.Name == "timezone":
-			m.Item("timezone: %s, where it is now %s", value, when.Format(s.Now, s.Course.Zone()))
-		case value == string(course.ByRoster) && len(s.Students()) == 0:
-			m.Item("members: roster. Only staff can take part until you upload one, with `/challenge-admin roster upload`")
-		default:
-			m.Item("%s: %s", key.Name, value)
+		if change.Settings[key] != before[key] {
+			change.Keys = append(change.Keys, key)
 		}
 	}
-	return m, nil
+	return change, nil
 }
 
 // Settings returns a course's settings, as the course file would have them.
-func Settings(c course.Course) command.Settings {
-	return command.Settings{"title": c.Title, "timezone": cmp.Or(c.Timezone, "UTC"), "members": string(c.Members)}
+func Settings(c course.Course) setting.Values {
+	return setting.Values{"title": c.Title, "timezone": cmp.Or(c.Timezone, "UTC"), "members": string(c.Members)}
 }
 
 var regions = []string{"", "Europe/", "America/", "Asia/", "Africa/", "Australia/", "Pacific/", "Atlantic/", "Indian/"}
@@ -85,7 +83,7 @@ func findZone(typed string) (string, error) {
 			}
 		}
 	}
-	return "", view.Refuse("%q is no time zone that the bot knows. Name a region and a city, such as `Europe/Berlin` or `America/New_York`, so that daylight saving is followed.", view.Shorten(typed, 60)).At("timezone")
+	return "", refusal.Invalid("%q is no time zone that the bot knows. Name a region and a city, such as `Europe/Berlin` or `America/New_York`, so that daylight saving is followed.", phrase.Shorten(typed, 60)).At("timezone")
 }
 
 func capitalise(name string) string {
@@ -96,37 +94,4 @@ func capitalise(name string) string {
 		}
 	}
 	return strings.NewReplacer("_Es_", "_es_", "_Of_", "_of_", "-Au-", "-au-", "Us/", "US/").Replace(string(letters))
-}
-
-func setCourse(c *command.Call) error {
-	changes, err := Configure(c.Scope, c.Keys())
-	if err != nil {
-		return err
-	}
-	if len(changes.Blocks) > 0 {
-		m := view.Say("Changed the course:").Append(changes)
-		if c.Has("timezone") && len(c.Activities()) > 0 {
-			m.Line("Dates already set stay the same moments.")
-		}
-		return c.Reply(m.Button("What is open", "list"))
-	}
-	m, settings := view.Say("Nothing changed. The course's settings are:"), Settings(c.Course)
-	for _, key := range Keys {
-		m.Item("`%s`: %s", key.Name, settings[key.Name])
-	}
-	return c.Reply(m.Button("Help", "admin help course set"))
-}
-
-func (r classroom) archive(c *command.Call) error {
-	if !c.Has("confirmed") {
-		m := view.Say("End *%s*? Everything in it closes now, extensions too, and its channel is free for a new course. Its reports and exports stay. This cannot be undone.", c.Course.Title)
-		return c.Reply(m.Offer("Archive", chat.Danger, c.Again("confirmed", "yes")))
-	}
-	if err := r.kinds.End(c.Scope); err != nil {
-		return err
-	}
-	c.Course.Archived = true
-	c.SaveCourse()
-	m := view.Say("*%s* has ended. `/challenge-admin export` still reaches it, here until the channel has a new course, and in a DM with the bot after that.", c.Course.Title)
-	return c.Reply(m.Primary("Export grades", "admin export grades").Button("Export course", "admin export course"))
 }

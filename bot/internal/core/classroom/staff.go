@@ -1,44 +1,39 @@
 package classroom
 
 import (
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 )
 
-func addStaff(c *command.Call) error {
-	p, err := c.MeetMentioned("user")
-	if err != nil {
-		return err
-	}
-	m, _ := c.Member(p.User)
+// A StaffNotice tells someone that they are now on the staff.
+type StaffNotice struct{ User chat.UserID }
+
+// AddStaff puts a person on the staff, and tells them.
+func AddStaff(by course.Staff, user chat.UserID) {
+	by.Concerns(user)
+	m, _ := by.Member(user)
 	if !m.Staff {
 		m.Staff = true
-		c.SaveMember(m)
-		c.Tell(p.User, view.Say("You are now on the staff of *%s*.", c.Course.Title).Primary("Commands for staff", "admin help"))
+		by.SaveMember(m)
+		by.Notify(StaffNotice{user})
 	}
-	return c.Reply(view.Say("%s is on the staff of *%s*.", p.Name, c.Course.Title).Button("Staff", "admin staff list"))
 }
 
-func removeStaff(c *command.Call) error {
-	p, err := c.PersonArg("user")
-	switch {
-	case err != nil:
-		return err
+// RemoveStaff takes a person off the staff, unless they are the last.
+func RemoveStaff(by course.Staff, user chat.UserID) error {
+	by.Concerns(user)
+	switch p := by.Person(user); {
 	case !p.Staff:
-		return view.Refuse("%s is not on the staff.", p.Name).Then("Staff", "admin staff list")
-	case len(c.Staff()) == 1:
-		return view.Refuse("%s is the last of the staff, and someone has to hear of appeals and faults. Add another first.", p.Name)
+		return refusal.NotFound("%s is not on the staff.", p.Name)
+	case len(by.StaffList()) == 1:
+		return refusal.Conflict("%s is the last of the staff, and someone has to hear of appeals and faults. Add another first.", p.Name)
 	}
-	m, _ := c.Member(p.User)
+	m, _ := by.Member(user)
 	m.Staff = false
-	c.SaveMember(m)
-	return c.Reply(view.Say("%s is no longer on the staff.", p.Name).Button("Staff", "admin staff list"))
+	by.SaveMember(m)
+	return nil
 }
 
-func listStaff(c *command.Call) error {
-	m := view.Title("Staff of %s", c.Course.Title)
-	for _, p := range c.Staff() {
-		m.Item("%s", p.Name)
-	}
-	return c.Reply(m.Note("Administrators count as staff in every course.").Button("Help", "admin help staff"))
-}
+// Staff returns those named as staff. Administrators count as staff without that.
+func Staff(by course.Staff) []course.Person { return by.StaffList() }

@@ -9,6 +9,7 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
 )
@@ -98,7 +99,7 @@ func (k *contest) boardMessage(p page) *view.Message {
 
 	notes := []string{k.rankedBy(p.board)}
 	if size := x.Size(p.board); size > pageRows {
-		notes = slices.Insert(notes, 0, view.Count(size, "entrant", "entrants")+".")
+		notes = slices.Insert(notes, 0, phrase.Count(size, "entrant", "entrants").String()+".")
 	}
 	if k.Worlds == personal {
 		notes = append(notes, luck)
@@ -156,13 +157,13 @@ func (k *contest) table(m *view.Message, p page, rows []standings.Row) {
 				name += " (you)"
 			}
 		}
-		counted := view.Number(r.Score.CasesPassed)
+		counted := phrase.Number(r.Score.CasesPassed)
 		if k.countsClears(p.board) {
 			counted = strconv.Itoa(r.Cleared)
 		} else if p.board != standings.All {
 			counted = casesText(r.Score)
 		}
-		cells = append(cells, []string{rank, name, counted, view.Number(r.Score.TotalWork), agentText(r.Agent)}[:len(titles)])
+		cells = append(cells, []string{rank, name, counted, phrase.Number(r.Score.TotalWork), agentText(r.Agent)}[:len(titles)])
 	}
 	if m.Table(titles, cells); agents {
 		m.Note("† Self-reported, and never ranked on.")
@@ -170,7 +171,7 @@ func (k *contest) table(m *view.Message, p page, rows []standings.Row) {
 }
 
 // name returns what entrants know a person as.
-func (k *contest) name(user chat.UserID) string { return view.Shorten(k.s.Person(user).Public, 32) }
+func (k *contest) name(user chat.UserID) string { return phrase.Shorten(k.s.Person(user).Public, 32) }
 
 func agentText(a *challenge.Agent) string {
 	switch {
@@ -179,7 +180,7 @@ func agentText(a *challenge.Agent) string {
 	case a.Tokens == nil:
 		return a.Name
 	case a.Name == "":
-		return view.Number(*a.Tokens) + " tokens"
+		return phrase.Number(*a.Tokens) + " tokens"
 	}
-	return a.Name + ", " + view.Number(*a.Tokens) + " tokens"
+	return a.Name + ", " + phrase.Number(*a.Tokens) + " tokens"
 }

@@ -6,10 +6,11 @@ import (
 	"fmt"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/face/slash/activities"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/bot/internal/machinery/when"
 	"github.com/agon-chat/agon/engine/challenge"
@@ -22,7 +23,7 @@ const (
 	luck = "No two entries meet the same worlds, so luck moves the ranking."
 )
 
-func (kind) Show(ctx context.Context, c *command.Call, _ course.Activity) error {
+func (chatKind) Show(ctx context.Context, c *command.Call, _ course.Activity) error {
 	var (
 		m  *view.Message
 		id challenge.ID
@@ -52,7 +53,7 @@ func (kind) Show(ctx context.Context, c *command.Call, _ course.Activity) error 
 func (k *contest) ownCard(user chat.UserID) (*view.Message, error) {
 	m := k.card(k.s.Terms(k.Activity, user))
 	if _, entered := k.entrant(user); entered {
-		m.Line("You: %s.", k.standing(user).Text).Button("Your entries", "entries "+string(k.ID))
+		m.Line("You: %s.", k.standing(user).Detail.(standingText).Text).Button("Your entries", "entries "+string(k.ID))
 	}
 	if k.Ended && k.secret() {
 		return m, k.addReveal(m)
@@ -68,7 +69,7 @@ func (k *contest) card(terms course.Terms) *view.Message {
 		m.Line("Always open, with no limit on entries. They are scored on %s.", k.worldsText())
 	} else {
 		m.Item("%s", challengesText(k.Challenges)).Item("Scored on %s", k.worldsText())
-		m.Item("%s per challenge: your best counts, and trying is free", view.Count(k.Quota, "entry", "entries"))
+		m.Item("%s per challenge: your best counts, and trying is free", phrase.Count(k.Quota, "entry", "entries"))
 		k.addRules(m)
 		m.Append(k.dates(terms))
 	}
@@ -82,7 +83,7 @@ func (k *contest) card(terms course.Terms) *view.Message {
 func (k *contest) dates(terms course.Terms) *view.Message {
 	switch {
 	case !k.running() || !terms.Closed(k.s.Now):
-		return activity.Dates(k.s, terms)
+		return activities.Dates(k.s, terms)
 	case k.over():
 		return view.Say("Closed %s. The standings are not final yet: the last entries are being counted.", k.s.Date(terms.Closes))
 	}
@@ -118,7 +119,7 @@ func (r rules) worldsText() string {
 	case public:
 		return fmt.Sprintf("%d published worlds", r.Cases)
 	default:
-		return view.Count(r.Cases, "secret world", "secret worlds") + ", the same for everyone"
+		return phrase.Count(r.Cases, "secret world", "secret worlds").String() + ", the same for everyone"
 	}
 }
 
@@ -134,7 +135,7 @@ func (k *contest) challengeCard(r command.Request, id challenge.ID) *view.Messag
 	}
 	if k.admits(r) == nil {
 		if m.Button("Submit", "submit "+k.ref(id)); k.Quota > 0 {
-			terms += " You have " + view.Count(k.left(r.User.ID, id), "entry", "entries") + " left."
+			terms += " You have " + phrase.Count(k.left(r.User.ID, id), "entry", "entries").String() + " left."
 		}
 	}
 	m.Line("%s", terms).Line("Each world is a *case*. Pass more to rank higher, then use less *work*: every rule, test and step costs some.")
@@ -153,7 +154,7 @@ func addPrimer(m *view.Message, id challenge.ID) error {
 	}
 	training, err := json.Marshal(bundle.Train)
 	par := primer.Par
-	m.Line("This starter is *par*. It passes %d of %d training worlds, with %s work.", par.CasesPassed, par.CasesTotal, view.Number(par.TotalWork))
+	m.Line("This starter is *par*. It passes %d of %d training worlds, with %s work.", par.CasesPassed, par.CasesTotal, phrase.Number(par.TotalWork))
 	m.Listing(primer.Starter).Line("%s", primer.Hint).Note("The files have the full rules and the training cases, for you or your coding agent.")
 	m.Picture(primer.Worlds.Name, primer.Worlds.Data, primer.Worlds.Alt).File("rules.md", primer.Rules).File(id.String()+"-training.json", training)
 	return err

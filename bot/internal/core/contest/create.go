@@ -3,23 +3,26 @@ package contest
 import (
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/face/slash/activities"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
 )
 
 func create(c *command.Call) error {
-	change, err := activity.Configure(c.Scope, kind{}, c.Arg("id"), c.Keys())
+	change, err := activity.Configure(c.Staff(), kind{}, c.Arg("id"), c.Keys())
 	if err != nil {
 		return err
 	}
 	id := string(change.Activity.ID)
-	return c.Reply(change.Report.Primary("Show", "show "+id).Button("Settings", "admin set "+id))
+	return c.Reply(activities.Report(c.Staff(), chatKind{}, change).Primary("Show", "show "+id).Button("Settings", "admin set "+id))
 }
 
-func (kind) Advice(s *course.Scope, a course.Activity) *view.Message {
+func (chatKind) Advice(by course.Staff, a course.Activity) *view.Message {
+	s := by.Scope
 	k := load(s, a)
-	m := view.Say("%s, with %s per person and challenge. Scored on %s.", challengesText(k.Challenges), view.Count(k.Quota, "entry", "entries"), k.worldsText())
+	m := view.Say("%s, with %s per person and challenge. Scored on %s.", challengesText(k.Challenges), phrase.Count(k.Quota, "entry", "entries"), k.worldsText())
 	if k.has(challenge.Crossing) {
 		m.Note("`crossing` (1-999) is the warm-up: par passes every world, and the best known program saves only 3%% of its work, so expect ties. For a cup choose `warren` (1001-1999).")
 	} else {

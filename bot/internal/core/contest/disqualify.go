@@ -3,6 +3,8 @@ package contest
 import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/face/slash/send"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 )
 
@@ -11,12 +13,12 @@ func disqualify(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	reason := view.Shorten(c.Arg("reason"), 500)
+	reason := phrase.Shorten(c.Arg("reason"), 500)
 	k.rule(p, reason)
-	c.Tell(p.User, view.Say("The staff have taken you off the boards of *%s*:", k.Title).Quote(reason).
+	send.Private(c.Scope, p.User, view.Say("The staff have taken you off the boards of *%s*:", k.Title).Quote(reason).
 		Note("Your entries are kept. If this is a mistake, ask the staff of %s.", c.Course.Title).Button("Your entries", "entries "+string(k.ID)))
 	m := view.Say("*%s* is off the boards of `%s`, has no grade there, and has been told why. Their entries are kept.", p.Name, k.ID)
-	return c.Reply(k.offerRepost(m).Button("Undo", "admin reinstate "+string(k.ID)+" "+p.Mention()))
+	return c.Reply(k.offerRepost(m).Button("Undo", "admin reinstate "+string(k.ID)+" "+command.Mention(p.User)))
 }
 
 func reinstate(c *command.Call) error {
@@ -28,7 +30,7 @@ func reinstate(c *command.Call) error {
 		return view.Refuse("%s is not disqualified from `%s`.", p.Name, k.ID).Then("Board", "board "+string(k.ID))
 	}
 	k.rule(p, "")
-	c.Tell(p.User, view.Say("You are back in *%s*, with all your entries.", k.Title).Button("Board", "board "+string(k.ID)))
+	send.Private(c.Scope, p.User, view.Say("You are back in *%s*, with all your entries.", k.Title).Button("Board", "board "+string(k.ID)))
 	return c.Reply(k.offerRepost(view.Say("*%s* is back in `%s`, and has been told.", p.Name, k.ID)).Button("Board", "board "+string(k.ID)))
 }
 
@@ -40,7 +42,7 @@ func entrantArgs(c *command.Call) (*contest, course.Person, error) {
 	if c.Ref().Part != "" {
 		return nil, course.Person{}, view.Refuse("That applies to a whole contest, not to one challenge. Name it alone, as in `%s`.", a.ID)
 	}
-	p, err := c.MeetMentioned("user")
+	p, err := c.AddMentioned("user")
 	return load(c.Scope, a), p, err
 }
 

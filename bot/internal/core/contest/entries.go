@@ -7,6 +7,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/notation"
@@ -42,12 +43,12 @@ func showEntries(c *command.Call) error {
 		m.Line("The program of entry %d:", best[0].Number).Listing(notation.Format(k.submission(best[0]).Program))
 	}
 	if n := places.Count(c.Tx, k.key(string(c.User.ID))); n > 0 {
-		m.Line("%s still being scored.", view.Count(n, "program is", "programs are"))
+		m.Line("%s still being scored.", phrase.Count(n, "program is", "programs are"))
 	}
 	if who, _ := k.entrant(c.User.ID); who.Disqualified != "" {
 		m.Line("You are disqualified, so these are not on the board.").Quote(who.Disqualified)
 	} else if board != standings.All && k.Quota > 0 && !k.Ended {
-		m.Line("%s left.", view.Count(k.left(c.User.ID, board), "entry", "entries"))
+		m.Line("%s left.", phrase.Count(k.left(c.User.ID, board), "entry", "entries"))
 	}
 	if err := k.attachResults(m, best); err != nil {
 		return err
@@ -92,10 +93,10 @@ func listEntries(m *view.Message, all []standings.Entry, best standings.Sheet) {
 		} else if room--; room < 0 {
 			continue
 		}
-		rows = append(rows, []string{strconv.Itoa(e.Number), strconv.Itoa(int(e.Challenge)), casesText(e.Score), view.Number(e.Score.TotalWork), mark})
+		rows = append(rows, []string{strconv.Itoa(e.Number), strconv.Itoa(int(e.Challenge)), casesText(e.Score), phrase.Number(e.Score.TotalWork), mark})
 	}
 	if m.Table([]string{"Entry>", "Challenge", "Cases>", "Work>", ""}, rows); len(rows) < len(all) {
-		m.Note("These are %d of %s. `/challenge mydata` has them all.", len(rows), view.Number(len(all)))
+		m.Note("These are %d of %s. `/challenge mydata` has them all.", len(rows), phrase.Number(len(all)))
 	}
 }
 

@@ -9,11 +9,13 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
+	"github.com/agon-chat/agon/internal/base/cell"
 )
 
-func (kind) Export(ctx context.Context, c *command.Call, _ course.Activity) error {
+func (chatKind) Export(ctx context.Context, c *command.Call, _ course.Activity) error {
 	return c.View(ctx, func() error {
 		k, board, err := target(c, idArg)
 		if err != nil {
@@ -75,7 +77,7 @@ func (k *contest) exportTable(board challenge.ID) *view.Message {
 		}
 		rows = append(rows, row)
 	}
-	m := view.Say("Here are the standings of `%s`: %s.", k.ref(board), view.Count(len(rows), "entrant", "entrants"))
+	m := view.Say("Here are the standings of `%s`: %s.", k.ref(board), phrase.Count(len(rows), "entrant", "entrants"))
 	if k.frozen() {
 		m.Line("They include entries that the frozen board hides, so keep them from entrants.")
 	}
@@ -85,7 +87,7 @@ func (k *contest) exportTable(board challenge.ID) *view.Message {
 	if k.Ended && k.secret() {
 		m.Button("Export the season", "admin export "+k.ref(board)+" json")
 	}
-	return m.File(k.fileName(board)+".csv", view.CSV(slices.Concat(course.PersonColumns(), columns), rows)).Button("Progress", "admin progress "+k.ref(board))
+	return m.File(k.fileName(board)+".csv", cell.CSV(slices.Concat(course.PersonColumns(), columns), rows)).Button("Progress", "admin progress "+k.ref(board))
 }
 
 func tokensCell(a *challenge.Agent) string {

@@ -17,9 +17,13 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/feature"
+	"github.com/agon-chat/agon/bot/internal/face/slash/activities"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/habitat"
 )
 
@@ -27,8 +31,7 @@ import (
 // jobs. Programs that come as files are downloaded from the platforms.
 func New(platforms map[chat.PlatformName]chat.Platform) (activity.Kind, feature.Feature) {
 	return kind{}, feature.Feature{
-		Name:     "contests",
-		Commands: commands(),
+		Name: "contests",
 		Jobs: []job.Handler{
 			scorer{platforms}.handler(),
 			course.Step(freezeJob, announceFreeze),
@@ -37,12 +40,37 @@ func New(platforms map[chat.PlatformName]chat.Platform) (activity.Kind, feature.
 			postJob.Handle(job.Worker[boardID]{Run: runPost}),
 			course.Step(newsJob, tellNews),
 		},
-		Listeners: []outbox.Listener{course.Listen(liveHook, liveSent)},
-		Renamed:   renamed,
-		Data:      data,
-		Erase:     erase,
-		Check:     check,
+		Renamed: renamed,
+		Data:    data,
+		Erase:   erase,
+		Check:   check,
 	}
+}
+
+// Chat returns the commands.
+func Chat() (activities.Kind, command.Feature) {
+	return chatKind{}, command.Feature{Commands: commands(), Deliveries: []outbox.Listener{send.Listen(liveHook, liveSent)}}
+}
+
+type chatKind struct{}
+
+func (chatKind) Name() course.Kind { return course.Contest }
+
+type standingText struct{ Text, Label, Line string }
+
+func (chatKind) Standing(_ course.ActivityID, st activity.Standing) (phrase.Phrase, *view.Message) {
+	s, m := st.Detail.(standingText), new(view.Message)
+	if s.Line != "" {
+		m.Primary(s.Label, s.Line)
+	}
+	return phrase.New("%s", s.Text), m
+}
+
+func (kind) Keys() (keys []string) {
+	for _, key := range (chatKind{}).Keys() {
+		keys = append(keys, key.Name)
+	}
+	return keys
 }
 
 func commands() []*command.Command {
@@ -68,7 +96,7 @@ func commands() []*command.Command {
 		}},
 		{Name: "entries", Who: command.Member, Help: "Your entries, with their result files", Work: command.Query(showEntries), Args: []command.Arg{board}},
 		{Name: "contest", Who: command.Founder, Help: "Set up a contest", Run: create,
-			Args: append([]command.Arg{{Name: "id", Required: true, Help: "A short name, such as cup"}}, kind{}.Keys()...)},
+			Args: append([]command.Arg{{Name: "id", Required: true, Help: "A short name, such as cup"}}, chatKind{}.Keys()...)},
 		{Name: "post", Who: command.Staff, Help: "Post a board here: now, live or on a schedule", Work: post, Args: []command.Arg{
 			named, {Name: "when", Type: command.Text, Help: "live, off, or every friday 17:00; default now"},
 		}},

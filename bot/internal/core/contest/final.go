@@ -6,8 +6,10 @@ import (
 
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/chart"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/internal/base/spell"
 )
@@ -27,7 +29,7 @@ func postFinal(ctx context.Context, r *job.Run, id course.ActivityID) error {
 		return err
 	}
 	return course.Finish(ctx, r, func(s *course.Scope) error {
-		s.Post(m)
+		send.Post(s, m)
 		return nil
 	})
 }
@@ -95,11 +97,11 @@ func (k *contest) race(top page, leaders []standings.Row) chart.Race {
 	var measure func(standings.Row) (score int, counts bool)
 	switch {
 	case len(leaders) > 1 && merit(leaders[1]) == best: // only work told the first two apart
-		race.Measure, race.LowerIsBetter = "work with "+view.Count(best, "case", "cases")+" passed", true
+		race.Measure, race.LowerIsBetter = "work with "+phrase.Count(best, "case", "cases").String()+" passed", true
 		if leaders[0].Cleared == len(k.within(top.board)) {
 			race.Measure = "work with every case passed"
 		} else if k.countsClears(top.board) {
-			race.Measure = "work with " + view.Count(best, "challenge", "challenges") + " cleared"
+			race.Measure = "work with " + phrase.Count(best, "challenge", "challenges").String() + " cleared"
 		}
 		measure = func(r standings.Row) (int, bool) { return r.Score.TotalWork, merit(r) == best }
 	case k.countsClears(top.board):

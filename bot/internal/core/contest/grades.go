@@ -8,7 +8,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/engine/challenge"
 )
 
@@ -56,15 +56,14 @@ func (k *contest) standing(user chat.UserID) activity.Standing {
 	who, _ := k.entrant(user)
 	switch {
 	case who.Disqualified != "":
-		return activity.Standing{Text: "disqualified", Done: true}
+		return activity.Standing{Detail: standingText{Text: "disqualified"}, Done: true}
 	case who.Entries == 0:
-		return activity.Standing{Text: "not entered", Label: "How to enter", Line: "show " + string(k.ID)}
+		return activity.Standing{Detail: standingText{"not entered", "How to enter", "show " + string(k.ID)}}
 	}
 	earned := reached(k.entriesOf(user), k.earns)
 	return activity.Standing{
-		Text:  fmt.Sprintf("%s, %s on %d of %d", view.Count(who.Entries, "entry", "entries"), k.goal(), len(earned), len(k.Challenges)),
-		Done:  !k.inReach(user, k.Challenges, earned),
-		Label: "Show", Line: "show " + string(k.ID),
+		Detail: standingText{fmt.Sprintf("%s, %s on %d of %d", phrase.Count(who.Entries, "entry", "entries"), k.goal(), len(earned), len(k.Challenges)), "Show", "show " + string(k.ID)},
+		Done:   !k.inReach(user, k.Challenges, earned),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
@@ -49,14 +50,14 @@ func (k *contest) editLive(p posting, top page) {
 	if !k.Ended {
 		m.Note("This message keeps itself current.")
 	}
-	content, _ := json.Marshal(m) // it is plain data
+	content, _ := json.Marshal(m.Rendered(nil)) // it is plain data
 	shown := fmt.Sprintf("%x", sha256.Sum256(content))
 	if shown == p.Shown {
 		return
 	}
 	p.Shown, p.Sending = shown, true
 	k.savePosting(p)
-	k.s.Send(outbox.Letter{To: chat.Address{Channel: p.Channel}, Message: m, Replace: p.Message, Then: liveHook.With(boardID{k.ID, p.Board, p.Serial})})
+	send.Letter(k.s, outbox.Letter{To: chat.Address{Channel: p.Channel}, Message: m, Replace: p.Message, Then: liveHook.With(boardID{k.ID, p.Board, p.Serial})})
 }
 
 func liveSent(s *course.Scope, id boardID, r outbox.Result) error {
@@ -73,7 +74,7 @@ func liveSent(s *course.Scope, id boardID, r outbox.Result) error {
 	default:
 		// The outbox has told staff why. Going on would tell them again at every entry.
 		k.order(p.Board, "", "")
-		s.TellStaff(view.Say("The live board of `%s` has stopped. Once that is mended, start it again there with `/challenge-admin post %s live`.", k.ref(p.Board), k.ref(p.Board)))
+		send.Staff(s, view.Say("The live board of `%s` has stopped. Once that is mended, start it again there with `/challenge-admin post %s live`.", k.ref(p.Board), k.ref(p.Board)))
 		return nil
 	}
 	k.savePosting(p)

@@ -8,7 +8,9 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/store"
@@ -73,7 +75,7 @@ func tellNews(s *course.Scope, id course.ActivityID) error {
 	if len(m.Blocks) > 0 {
 		last.At = s.Now
 		news.Put(s.Tx, k.key(), last)
-		s.Post(view.Title("News from %s", k.Title).Append(m).Button("Board", "board "+string(k.ID)))
+		send.Post(s, view.Title("News from %s", k.Title).Append(m).Button("Board", "board "+string(k.ID)))
 	}
 	return nil
 }
@@ -95,9 +97,9 @@ func (k *contest) firstClear(id challenge.ID) (chat.UserID, bool) {
 }
 
 func (k *contest) scoreText(board challenge.ID, r standings.Row) string {
-	counted := view.Count(r.Score.CasesPassed, "case", "cases") + " passed"
+	counted := phrase.Count(r.Score.CasesPassed, "case", "cases").String() + " passed"
 	if k.countsClears(board) {
-		counted = view.Count(r.Cleared, "challenge", "challenges") + " cleared"
+		counted = phrase.Count(r.Cleared, "challenge", "challenges").String() + " cleared"
 	}
-	return counted + " and " + view.Number(r.Score.TotalWork) + " work"
+	return counted + " and " + phrase.Number(r.Score.TotalWork) + " work"
 }

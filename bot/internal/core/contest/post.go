@@ -8,6 +8,7 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
@@ -38,7 +39,7 @@ func post(ctx context.Context, c *command.Call) error {
 		if text := c.Arg("when"); text != "" && !strings.EqualFold(text, "now") {
 			return k.changePosting(c, id.Board, text, channel)
 		}
-		c.Send(outbox.Letter{To: chat.Address{Channel: channel}, Message: k.boardPost(top)})
+		send.Letter(c.Scope, outbox.Letter{To: chat.Address{Channel: channel}, Message: k.boardPost(top)})
 		m := view.Say("Posted in %s.", view.Link(channel, "the channel"))
 		if !k.Ended {
 			m.Button("Keep one live", "admin post "+k.ref(id.Board)+" live")

@@ -8,8 +8,8 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/bot/internal/machinery/when"
 	"github.com/agon-chat/agon/engine/challenge"
@@ -64,7 +64,7 @@ func (k *contest) postAt(p posting, due time.Time) {
 // parsePlan returns livePlan, a schedule in its standard form, or "" for none.
 func parsePlan(text string) (string, error) {
 	switch {
-	case command.Unset(text):
+	case setting.Unset(text):
 		return "", nil
 	case strings.EqualFold(text, livePlan):
 		return livePlan, nil

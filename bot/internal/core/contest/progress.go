@@ -10,11 +10,12 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/chart"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
 )
 
-func (kind) Progress(ctx context.Context, c *command.Call, _ course.Activity) error {
+func (chatKind) Progress(ctx context.Context, c *command.Call, _ course.Activity) error {
 	return c.View(ctx, func() error {
 		k, board, err := target(c, idArg)
 		if err != nil {
@@ -34,7 +35,7 @@ func (kind) Progress(ctx context.Context, c *command.Call, _ course.Activity) er
 			k.addProgress(m, k.within(board), class, section)
 		}
 		if n := places.Count(c.Tx, k.key()); n > 0 {
-			m.Line("%s still being scored.", view.Count(n, "program is", "programs are"))
+			m.Line("%s still being scored.", phrase.Count(n, "program is", "programs are"))
 		}
 		if k.running() && k.Terms().Closed(c.Now) && !k.over() {
 			m.Append(k.dates(k.Terms())).Note("To take an extension back: `/challenge-admin extend %s USER closes=none`.", k.ID)
@@ -77,7 +78,7 @@ func (k *contest) addProgress(m *view.Message, ids []challenge.ID, class []cours
 		names []string
 	}{{"Not started", absent}, {"Under way", trying}, {"Out of entries or time", stuck}, {"Done", done}, {"Disqualified", out}} {
 		if len(group.names) > 0 {
-			m.Item("*%s* (%d): %s", group.title, len(group.names), view.Shorten(strings.Join(group.names, ", "), 300))
+			m.Item("*%s* (%d): %s", group.title, len(group.names), phrase.Shorten(strings.Join(group.names, ", "), 300))
 		}
 	}
 	bars := chart.Bars{Title: k.Title, Section: section, Subtitle: fmt.Sprintf("How many of %d %s", len(class), k.goal()), Total: len(class)}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
+	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/when"
 )
@@ -26,7 +27,7 @@ func (k *contest) postScheduled(p posting, top page) {
 	if p.Ranks != nil && len(rows) > 0 {
 		m.Line("Since last time: %s.", k.moves(p.Ranks, rows[:min(len(rows), pageRows)]))
 	}
-	k.s.Send(outbox.Letter{To: chat.Address{Channel: p.Channel}, Message: m})
+	send.Letter(k.s, outbox.Letter{To: chat.Address{Channel: p.Channel}, Message: m})
 
 	// From now, so that one that was missed many times goes out once.
 	p.Last, p.Ranks = k.s.Now, map[string]int{}

@@ -2,14 +2,14 @@ package contest
 
 import (
 	"context"
-	"errors"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
+	"github.com/agon-chat/agon/bot/internal/machinery/upload"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/habitat"
@@ -21,7 +21,7 @@ type arrival struct {
 	Contest  course.ActivityID `json:"contest"`
 	Board    challenge.ID      `json:"challenge,omitempty"` // as it was named
 	Place    place             `json:"place"`
-	Upload   command.Upload    `json:"upload"`
+	Upload   upload.Upload     `json:"upload"`
 	Agent    challenge.Agent   `json:"agent,omitzero"`
 	Platform chat.PlatformName `json:"platform"`
 	ReplyTo  chat.Address      `json:"reply_to"`
@@ -41,7 +41,7 @@ func (sc scorer) handler() job.Handler {
 	return scoreJob.Handle(job.Worker[arrival]{
 		Run:         sc.run,
 		MaxFailures: scorePatience,
-		Parked: course.Amends(func(s *course.Scope, sent arrival) error {
+		Parked: course.OnParked(func(s *course.Scope, sent arrival) error {
 			k := loadID(s, sent.Contest)
 			k.release(sent)
 			k.answer(sent, sent.refund(view.Refuse("Your program could not be scored, through no fault of yours.")).Message)
@@ -52,7 +52,7 @@ func (sc scorer) handler() job.Handler {
 
 func (sc scorer) run(ctx context.Context, r *job.Run, sent arrival) error {
 	v, err := sc.judge(ctx, r, sent)
-	_, refused := errors.AsType[*view.Refusal](err)
+	_, refused := view.AsRefusal(err)
 	if err != nil && !refused {
 		return err
 	}
@@ -80,12 +80,12 @@ func (k *contest) release(sent arrival) {
 }
 
 func (k *contest) answer(sent arrival, m *view.Message) {
-	k.s.Send(outbox.Letter{To: sent.ReplyTo, Message: m})
+	send.Letter(k.s, outbox.Letter{To: sent.ReplyTo, Message: m})
 }
 
 // refund adds to a refusal that it cost nothing, and the way to send another.
 func (sent arrival) refund(err error) *view.Refusal {
-	r, _ := errors.AsType[*view.Refusal](err)
+	r, _ := view.AsRefusal(err)
 	m := new(view.Message).Append(r.Message).Note("No entry was used.")
 	again := "submit " + ref(sent.Contest, sent.Board)
 	if mend, fits := editor(again, sent.Upload.Text); fits {

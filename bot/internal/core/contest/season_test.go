@@ -12,7 +12,7 @@ import (
 
 	"github.com/agon-chat/agon/bot"
 	"github.com/agon-chat/agon/bot/internal/bottest"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/season"
 )
@@ -65,7 +65,7 @@ func TestAWholeContestIsReproducedFromItsExport(t *testing.T) {
 				}
 				for _, r := range c.Rows {
 					name := names[r.Entrant]
-					posted.Says(fmt.Sprintf("| %s | %d/%d | %s", name, r.CasesPassed, r.CasesTotal, view.Number(r.TotalWork)))
+					posted.Says(fmt.Sprintf("| %s | %d/%d | %s", name, r.CasesPassed, r.CasesTotal, phrase.Number(r.TotalWork)))
 					wantCells(t, table[name], map[string]string{
 						"cases_passed": strconv.Itoa(r.CasesPassed), "total_work": strconv.Itoa(r.TotalWork), "passed": strconv.FormatBool(r.Passed),
 						"program_bytes": strconv.Itoa(r.ProgramBytes), "submission_hash": r.SubmissionHash,
@@ -77,7 +77,7 @@ func TestAWholeContestIsReproducedFromItsExport(t *testing.T) {
 				t.Fatalf("the season has %d entrants on %d challenges", len(totals), len(board.Challenges))
 			}
 			for name, total := range totals {
-				final.Says(fmt.Sprintf("| %s | %d | %s", name, total.CasesPassed, view.Number(total.TotalWork)))
+				final.Says(fmt.Sprintf("| %s | %d | %s", name, total.CasesPassed, phrase.Number(total.TotalWork)))
 			}
 
 			own := ben.Do("/challenge entries cup/1")

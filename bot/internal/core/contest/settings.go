@@ -8,10 +8,13 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/face/slash/activities"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/bot/internal/machinery/when"
 	"github.com/agon-chat/agon/engine/challenge"
@@ -23,13 +26,13 @@ type kind struct{}
 
 func (kind) Name() course.Kind { return course.Contest }
 
-func (kind) Keys() []command.Arg {
+func (chatKind) Keys() []command.Arg {
 	key := func(name, help string) command.Arg { return command.Arg{Name: name, Type: command.Key, Help: help} }
 	return []command.Arg{
 		key("title", "What people see it called"),
 		key("challenges", "A range or a list; default 1001-1004"),
-		activity.OpensKey,
-		activity.ClosesKey,
+		activities.OpensKey,
+		activities.ClosesKey,
 		key("entries", "For each person and challenge; default 16"),
 		key("worlds", "shared (default), personal or public"),
 		key("cases", "How many shared worlds; default 64"),
@@ -38,7 +41,7 @@ func (kind) Keys() []command.Arg {
 		key("freeze", "Stop the board this long before the close"),
 		key("programs", "private (default), or public after the close"),
 		key("post", "live, or a schedule such as friday 17:00"),
-		activity.RemindKey,
+		activities.RemindKey,
 	}
 }
 
@@ -46,7 +49,7 @@ const longestTitle = 80
 
 var defaults = rules{Challenges: firstWarrens, Quota: 16, Worlds: shared, Cases: 64, Programs: privatePrograms}
 
-func (kd kind) Configure(s *course.Scope, a *course.Activity, isNew bool, settings command.Settings) error {
+func (kd kind) Configure(s *course.Scope, a *course.Activity, isNew bool, settings setting.Values) error {
 	if title, ok := settings["title"]; ok {
 		if a.Title = cmp.Or(strings.Join(strings.Fields(title), " "), string(a.ID)); utf8.RuneCountInString(a.Title) > longestTitle {
 			return view.Refuse("A title may have at most %d characters.", longestTitle).At("title")
@@ -56,10 +59,10 @@ func (kd kind) Configure(s *course.Scope, a *course.Activity, isNew bool, settin
 	if isNew {
 		k.rules = defaults
 	}
-	for _, key := range kd.Keys() { // in order, since cases depends on worlds
+	for _, key := range (chatKind{}).Keys() { // in order, since cases depends on worlds
 		if text, ok := settings[key.Name]; ok {
 			if err := k.set(key.Name, strings.TrimSpace(text)); err != nil {
-				return command.Invalid(key.Name, err)
+				return refusal.OfField(key.Name, err)
 			}
 		}
 	}
@@ -81,29 +84,29 @@ func (k *contest) set(key, text string) (err error) {
 	case "challenges":
 		k.Challenges, err = parseChallenges(cmp.Or(text, formatChallenges(defaults.Challenges)))
 	case "entries":
-		k.Quota, err = command.ParseInt(key, cmp.Or(text, strconv.Itoa(defaults.Quota)), 1, season.MaxEntries)
+		k.Quota, err = setting.ParseInt(key, cmp.Or(text, strconv.Itoa(defaults.Quota)), 1, season.MaxEntries)
 	case "worlds":
 		was := k.Worlds
-		if k.Worlds, err = command.ParseChoice(key, cmp.Or(text, string(shared)), shared, personal, public); k.Worlds != was {
+		if k.Worlds, err = setting.ParseChoice(key, cmp.Or(text, string(shared)), shared, personal, public); k.Worlds != was {
 			k.Cases = k.defaultCases()
 		}
 	case "cases":
-		k.Cases, err = command.ParseInt(key, cmp.Or(text, strconv.Itoa(k.defaultCases())), 1, challenge.MaxCases)
+		k.Cases, err = setting.ParseInt(key, cmp.Or(text, strconv.Itoa(k.defaultCases())), 1, challenge.MaxCases)
 		if err == nil && k.Worlds != shared && k.Cases != fewCases {
 			err = view.Refuse("`cases` is for shared worlds. With %s ones, an entry always meets %d.", k.Worlds, fewCases)
 		}
 	case "overall":
 		if k.Overall = ""; text != "" {
-			k.Overall, err = command.ParseChoice(key, text, standings.Cases, standings.Clears)
+			k.Overall, err = setting.ParseChoice(key, text, standings.Cases, standings.Clears)
 		}
 	case "pass_mark":
 		k.PassMark, err = parsePassMark(text)
 	case "freeze":
-		if k.Freeze = 0; !command.Unset(text) {
+		if k.Freeze = 0; !setting.Unset(text) {
 			k.Freeze, err = when.Duration(text)
 		}
 	case "programs":
-		k.Programs, err = command.ParseChoice(key, cmp.Or(text, string(privatePrograms)), privatePrograms, publicPrograms)
+		k.Programs, err = setting.ParseChoice(key, cmp.Or(text, string(privatePrograms)), privatePrograms, publicPrograms)
 	case "post":
 		err = k.setPost(text)
 	}
@@ -118,12 +121,12 @@ func (r rules) defaultCases() int {
 }
 
 func parsePassMark(text string) (int, error) {
-	if command.Unset(text) || strings.EqualFold(text, "par") {
+	if setting.Unset(text) || strings.EqualFold(text, "par") {
 		return 0, nil
 	}
 	n, err := strconv.Atoi(strings.TrimRight(text, "% \u00a0\u202f"))
 	if err != nil || n < 1 || n > 100 {
-		return 0, view.Refuse("`pass_mark` takes a whole percentage from 1%% to 100%%, such as `60%%`, not %q.", view.Shorten(text, 40))
+		return 0, view.Refuse("`pass_mark` takes a whole percentage from 1%% to 100%%, such as `60%%`, not %q.", phrase.Shorten(text, 40))
 	}
 	return n, nil
 }
@@ -156,9 +159,9 @@ func (k *contest) mayFollow(before *contest) error {
 	return nil
 }
 
-func (kind) Settings(s *course.Scope, a course.Activity) command.Settings {
+func (kind) Settings(s *course.Scope, a course.Activity) setting.Values {
 	k := load(s, a)
-	settings := command.Settings{
+	settings := setting.Values{
 		"title": a.Title, "challenges": formatChallenges(k.Challenges), "entries": strconv.Itoa(k.Quota),
 		"worlds": string(k.Worlds), "overall": string(k.overall()), "programs": string(k.Programs),
 	}

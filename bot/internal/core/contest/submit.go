@@ -12,6 +12,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/notation"
@@ -110,7 +111,7 @@ func agentArgs(c *command.Call) (agent challenge.Agent, err error) {
 		var n int
 		n, err = c.Int("tokens", 0, math.MaxInt)
 		if agent.Tokens = new(uint64(n)); err != nil {
-			err = view.Refuse("`tokens` takes a whole number, such as 12000, not %q.", view.Shorten(c.Arg("tokens"), 40)).At("tokens")
+			err = view.Refuse("`tokens` takes a whole number, such as 12000, not %q.", phrase.Shorten(c.Arg("tokens"), 40)).At("tokens")
 		}
 	}
 	return agent, err
@@ -122,7 +123,7 @@ func reported(typed challenge.Agent, file *challenge.Agent) *challenge.Agent {
 	if file != nil {
 		typed.Name, typed.Tokens = cmp.Or(typed.Name, file.Name), cmp.Or(typed.Tokens, file.Tokens)
 	}
-	if typed.Name = strings.TrimSpace(view.Shorten(typed.Name, longestAgent)); typed == (challenge.Agent{}) {
+	if typed.Name = strings.TrimSpace(phrase.Shorten(typed.Name, longestAgent)); typed == (challenge.Agent{}) {
 		return nil
 	}
 	return &typed

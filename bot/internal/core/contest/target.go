@@ -9,6 +9,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
 )
@@ -66,7 +67,7 @@ func candidates(c *command.Call) (found []*contest, id challenge.ID, err error) 
 	}
 	id, _ = challenge.ParseID(named.Part) // no contest has what is no challenge
 	if found = slices.DeleteFunc(found, func(k *contest) bool { return !slices.Contains(k.Challenges, id) }); len(found) == 0 {
-		return nil, 0, view.Refuse("*%s* has no challenge `%s`. It has %s.", k.Title, view.Shorten(named.Part, 40), formatChallenges(k.Challenges)).
+		return nil, 0, view.Refuse("*%s* has no challenge `%s`. It has %s.", k.Title, phrase.Shorten(named.Part, 40), formatChallenges(k.Challenges)).
 			At(challengeArg).Then("Show "+string(k.ID), "show "+string(k.ID))
 	}
 	return found, id, nil

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 )
@@ -28,7 +29,7 @@ func (kind) Open(s *course.Scope, a course.Activity) error {
 		return err
 	}
 	if !a.Terms().Closed(s.Now) {
-		s.Post(k.card(a.Terms()))
+		send.Post(s, k.card(a.Terms()))
 	}
 	return nil
 }
@@ -116,7 +117,7 @@ func announceFreeze(s *course.Scope, id course.ActivityID) error {
 	k.refreshLive()
 	if k.running() && !k.Terms().Closed(s.Now) {
 		m := view.Say("The board of *%s* is frozen. Entries still count until %s, and the final standings will show them.", k.Title, s.Date(k.Closes))
-		s.Post(m.Button("Board", "board "+string(k.ID)))
+		send.Post(s, m.Button("Board", "board "+string(k.ID)))
 	}
 	return nil
 }

@@ -3,12 +3,12 @@ package contest
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/notation"
@@ -49,7 +49,7 @@ func try(ctx context.Context, c *command.Call) error {
 	}
 	file, err := readProgram(data, []challenge.ID{id})
 	typed := c.Upload().Text
-	if mistake, ok := errors.AsType[*view.Refusal](err); ok && c.Filled == nil { // a form offers itself again
+	if mistake, ok := view.AsRefusal(err); ok && c.Filled == nil { // a form offers itself again
 		if mend, fits := editor("try "+name, typed); fits {
 			mistake.Offer(mendLabel, chat.Primary, mend)
 		}
@@ -88,7 +88,7 @@ func reportMessage(r coach.Report) *view.Message {
 	}
 	var rows [][]string
 	for _, share := range r.Work {
-		rows = append(rows, []string{share.Part, view.Number(share.Work), view.Number(share.Par)})
+		rows = append(rows, []string{share.Part, phrase.Number(share.Work), phrase.Number(share.Par)})
 	}
 	film := r.Example.Animation()
 	return m.Table([]string{"Work", "Yours>", "Par>"}, rows).Picture(film.Name, film.Data, film.Alt)

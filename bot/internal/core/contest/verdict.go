@@ -8,6 +8,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/habitat"
@@ -68,11 +69,11 @@ func (k *contest) oneOutcome(o outcome) *view.Message {
 	score := o.Score
 	if o.repeat {
 		return view.Say("You sent that program to `%s` before, so no entry was used. It passed %d of %d cases, with %s work.",
-			k.ref(o.Challenge), score.CasesPassed, score.CasesTotal, view.Number(score.TotalWork))
+			k.ref(o.Challenge), score.CasesPassed, score.CasesTotal, phrase.Number(score.TotalWork))
 	}
 	m := view.Say("`%s`: passed *%d of %d* cases, with %s work and %s bytes.",
-		k.ref(o.Challenge), score.CasesPassed, score.CasesTotal, view.Number(score.TotalWork), view.Number(score.ProgramBytes))
-	m.Line("Par passes %d, with %s. %s", o.par.CasesPassed, view.Number(o.par.TotalWork), coach.AgainstPar(score, o.par, "case"))
+		k.ref(o.Challenge), score.CasesPassed, score.CasesTotal, phrase.Number(score.TotalWork), phrase.Number(score.ProgramBytes))
+	m.Line("Par passes %d, with %s. %s", o.par.CasesPassed, phrase.Number(o.par.TotalWork), coach.AgainstPar(score, o.par, "case"))
 	var standing []string
 	switch {
 	case o.rank > 0 && o.best.Number == o.Number:
@@ -81,7 +82,7 @@ func (k *contest) oneOutcome(o outcome) *view.Message {
 		standing = append(standing, fmt.Sprintf("Your best is still entry %d, at rank %s.", o.best.Number, k.rankText(o.Challenge, o.rank)))
 	}
 	if k.Quota > 0 {
-		standing = append(standing, view.Count(k.left(o.User, o.Challenge), "entry", "entries")+" left.")
+		standing = append(standing, phrase.Count(k.left(o.User, o.Challenge), "entry", "entries").String()+" left.")
 	}
 	return m.Line("%s", strings.Join(standing, " "))
 }
@@ -93,7 +94,7 @@ func (k *contest) manyOutcomes(outcomes []outcome) *view.Message {
 		bytes           = outcomes[0].Score.ProgramBytes
 	)
 	for _, o := range outcomes {
-		row := []string{strconv.Itoa(int(o.Challenge)), casesText(o.Score), view.Number(o.Score.TotalWork), rankCell(o.rank)}
+		row := []string{strconv.Itoa(int(o.Challenge)), casesText(o.Score), phrase.Number(o.Score.TotalWork), rankCell(o.rank)}
 		if k.Quota > 0 {
 			row = append(row, strconv.Itoa(k.left(o.User, o.Challenge)))
 		}
@@ -105,7 +106,7 @@ func (k *contest) manyOutcomes(outcomes []outcome) *view.Message {
 			ahead = append(ahead, o.Challenge)
 		}
 	}
-	m := view.Say("Your program of %s bytes, in *%s*:", view.Number(bytes), k.Title)
+	m := view.Say("Your program of %s bytes, in *%s*:", phrase.Number(bytes), k.Title)
 	m.Table([]string{"Challenge", "Cases>", "Work>", "Rank>", "Left>"}[:len(rows[0])], rows)
 	if len(ahead) > 0 {
 		m.Line("It beats par on %s.", formatChallenges(ahead))
@@ -119,7 +120,7 @@ func (k *contest) manyOutcomes(outcomes []outcome) *view.Message {
 }
 
 func (k *contest) rankText(board challenge.ID, rank int) string {
-	return fmt.Sprintf("%s of %s", view.Number(rank), view.Number(max(rank, k.index().Size(board))))
+	return fmt.Sprintf("%s of %s", phrase.Number(rank), phrase.Number(max(rank, k.index().Size(board))))
 }
 
 func rankCell(rank int) string {

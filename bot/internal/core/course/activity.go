@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -77,6 +78,41 @@ func (s *Scope) ActivityIDs(kind Kind, staff bool) []ActivityID {
 	return ids
 }
 
+// The causes for which FindActivity refuses.
+const (
+	ErrNoActivity refusal.Cause = "no such activity"
+	ErrWrongKind  refusal.Cause = "an activity of another kind"
+)
+
+// FindActivity returns an activity that is not withdrawn, of one kind or, if that is empty, of either.
+func (a actor) FindActivity(id ActivityID, kind Kind) (Activity, error) {
+	return a.findActivity(id, kind, false)
+}
+
+// FindActivity returns an activity, withdrawn or not, of one kind or, if that is empty, of either.
+func (st Staff) FindActivity(id ActivityID, kind Kind) (Activity, error) {
+	return st.findActivity(id, kind, true)
+}
+
+func (s *Scope) findActivity(id ActivityID, kind Kind, withdrawnToo bool) (Activity, error) {
+	a, ok := s.Activity(id)
+	switch {
+	case !ok, a.Withdrawn && !withdrawnToo:
+		r := refusal.NotFound("There is no assignment or contest called `%s` here.", phrase.Shorten(string(id), 60))
+		if kind == Assignment {
+			r = refusal.NotFound("There is no assignment called `%s` here.", phrase.Shorten(string(id), 60))
+		} else if kind == Contest {
+			r = refusal.NotFound("There is no contest called `%s` here.", phrase.Shorten(string(id), 60))
+		}
+		return Activity{}, r.Because(ErrNoActivity)
+	case kind == Assignment && a.Kind != kind:
+		return a, refusal.Invalid("`%s` is a contest, and this command is for an assignment.", a.ID).Because(ErrWrongKind)
+	case kind == Contest && a.Kind != kind:
+		return a, refusal.Invalid("`%s` is an assignment, and this command is for a contest.", a.ID).Because(ErrWrongKind)
+	}
+	return a, nil
+}
+
 // WithArticle returns "an assignment" or "a contest".
 func (k Kind) WithArticle() string {
 	if k == Assignment {
@@ -111,11 +147,11 @@ func ParseID(typed string) (string, error) {
 	id := strings.ToLower(strings.TrimSpace(typed))
 	switch {
 	case !validID.MatchString(id):
-		return "", view.Refuse("%q cannot be an id. Use up to 40 letters (a to z), digits and hyphens, such as `week-1`.", view.Shorten(typed, 60)).At("id")
+		return "", refusal.Invalid("%q cannot be an id. Use up to 40 letters (a to z), digits and hyphens, such as `week-1`.", phrase.Shorten(typed, 60)).At("id")
 	case bareChallenge.MatchString(id):
-		return "", view.Refuse("`%s` cannot be an id, because it names a challenge. Start with a word, such as `week-1`.", id).At("id")
+		return "", refusal.Invalid("`%s` cannot be an id, because it names a challenge. Start with a word, such as `week-1`.", id).At("id")
 	case id == string(Practice) || id == "grades" || id == "course":
-		return "", view.Refuse("`%s` cannot be an id, because commands use that word. Choose another.", id).At("id")
+		return "", refusal.Invalid("`%s` cannot be an id, because commands use that word. Choose another.", id).At("id")
 	}
 	return id, nil
 }

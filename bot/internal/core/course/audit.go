@@ -1,6 +1,9 @@
 package course
 
 import (
+	"cmp"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
@@ -21,10 +24,33 @@ const Erased chat.UserID = "(erased)"
 
 var audit = store.NewTable[AuditEntry]("course.audit")
 
-// Record adds to the audit record.
-func (s *Scope) Record(e AuditEntry) {
+// record adds to the audit record, and returns the entry's key.
+func (s *Scope) record(e AuditEntry) store.Key {
 	e.At = s.Now
-	audit.Put(s.Tx, s.Key().Int(s.Tx.Next("course.audit")), e)
+	key := s.Key().Int(s.Tx.Next("course.audit"))
+	audit.Put(s.Tx, key, e)
+	return key
+}
+
+// Concerns says in the audit record whom the action is about, unless that has been said.
+func (st Staff) Concerns(user chat.UserID) {
+	if user != "" {
+		st.amendEntry(func(e *AuditEntry) { e.About = cmp.Or(e.About, user) })
+	}
+}
+
+// Audit adds to what the audit record says of the action.
+func (st Staff) Audit(format string, values ...any) {
+	st.amendEntry(func(e *AuditEntry) { e.Detail = strings.TrimSpace(e.Detail + " " + fmt.Sprintf(format, values...)) })
+}
+
+func (st Staff) amendEntry(amend func(*AuditEntry)) {
+	if st.entry == "" {
+		return
+	}
+	e, _ := audit.Get(st.Tx, st.entry)
+	amend(&e)
+	audit.Put(st.Tx, st.entry, e)
 }
 
 // AuditRecord returns the audit record, oldest first.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -25,8 +25,8 @@ type Course struct {
 	Timezone string            `json:"timezone,omitempty"` // empty for UTC
 	Members  Admission         `json:"members"`
 	Archived bool              `json:"archived,omitempty"`
-	// Draft says that the command that founds it has not yet succeeded. Until
-	// one does, nothing else finds the course.
+	// Draft says that staff have not yet done anything in it. Until
+	// they do, nothing else finds the course.
 	Draft bool `json:"draft,omitempty"`
 }
 
@@ -80,8 +80,8 @@ func getAll(tx *store.Tx, ids []int64) []Course {
 	return found
 }
 
-// Found makes a draft course in a channel that has none.
-func Found(tx *store.Tx, p chat.PlatformName, space chat.SpaceID, channel chat.ChannelID) Course {
+// Create makes a draft course in a channel that has none.
+func Create(tx *store.Tx, p chat.PlatformName, space chat.SpaceID, channel chat.ChannelID) Course {
 	c := Course{ID: tx.Next("course"), Platform: p, Space: space, Channel: channel, Title: DefaultTitle, Members: ByChannel, Draft: true}
 	if c.IsCommons() {
 		c.Title, c.Members, c.Draft = "Practice", Anyone, false
@@ -106,7 +106,7 @@ func MayStart(tx *store.Tx, p chat.Platform, space chat.SpaceID) error {
 	if onPlatform := getAll(tx, bySpace.All(tx, store.K(string(p.Name())))); len(onPlatform) == 0 {
 		return nil
 	}
-	return view.Refuse("No course can be started here. %s", advice)
+	return refusal.Forbidden("No course can be started here. %s", advice)
 }
 
 // DefaultTitle is the title of a course that was given none.
@@ -118,7 +118,7 @@ func Commons(tx *store.Tx, p chat.PlatformName, space chat.SpaceID) Course {
 	if c, ok := InChannel(tx, p, space, ""); ok {
 		return c
 	}
-	return Found(tx, p, space, "")
+	return Create(tx, p, space, "")
 }
 
 // IsCommons reports whether c is a space's [Commons].

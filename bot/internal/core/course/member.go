@@ -14,7 +14,7 @@ type Member struct {
 	Name    string      `json:"name,omitempty"`  // the platform's
 	Email   string      `json:"email,omitempty"` // the platform's, in lower case
 	Alias   string      `json:"alias,omitempty"`
-	Joined  bool        `json:"joined,omitempty"` // has used a command in the course's channel
+	Joined  bool        `json:"joined,omitempty"` // has spoken to the bot in the course's channel
 	Staff   bool        `json:"staff,omitempty"`
 	Student StudentKey  `json:"student,omitempty"` // their roster row
 }
@@ -29,8 +29,8 @@ func (s *Scope) membershipKey(user chat.UserID) store.Key {
 	return store.K(string(s.Course.Platform), string(user)).Int(s.Course.ID)
 }
 
-// Knowing returns the courses, in any space, that have a person as a Member.
-func Knowing(tx *store.Tx, p chat.PlatformName, user chat.UserID) []Course {
+// ForUser returns the courses, in any space, that have a person as a Member.
+func ForUser(tx *store.Tx, p chat.PlatformName, user chat.UserID) []Course {
 	return getAll(tx, memberships.All(tx, store.K(string(p), string(user))))
 }
 
@@ -59,9 +59,9 @@ func (s *Scope) SaveMember(m Member) {
 	}
 }
 
-// Meet records a person as the platform now describes them, and links them
+// UpsertMember records a person as the platform now describes them, and links them
 // to the roster row that has their address.
-func (s *Scope) Meet(u chat.User, inChannel bool) Member {
+func (s *Scope) UpsertMember(u chat.User, inChannel bool) Member {
 	m, _ := s.Member(u.ID)
 	m.Name = cmp.Or(u.Name, m.Name)
 	m.Email = cmp.Or(strings.ToLower(u.Email), m.Email)
@@ -79,8 +79,8 @@ func (c Course) Admits(m Member) bool {
 	return m.Staff || m.Student != "" || c.Members == Anyone || c.Members == ByChannel && m.Joined
 }
 
-// Staff returns those named as staff. Administrators count as staff without that.
-func (s *Scope) Staff() []Person {
+// StaffList returns those named as staff. Administrators count as staff without that.
+func (s *Scope) StaffList() []Person {
 	var people []Person
 	for _, user := range staff.All(s.Tx, s.Key()) {
 		people = append(people, s.Person(user))

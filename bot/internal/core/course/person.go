@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/internal/base/spell"
 )
 
@@ -74,8 +75,8 @@ func (p Person) Cells() []string {
 	return []string{p.Name, string(p.User), p.StudentID, p.Email, p.Section}
 }
 
-// Mention returns how a command line names the person.
-func (p Person) Mention() string { return "@" + string(p.User) }
+// ErrNobody is the cause of a refusal of a name that is not even close to anyone's.
+const ErrNobody refusal.Cause = "nobody of that name"
 
 // FindPerson returns the member meant by an id, a name, an alias, an address
 // or a student number. Its error is a refusal.
@@ -100,11 +101,11 @@ func (s *Scope) FindPerson(typed string) (Person, error) {
 	case 1:
 		return found[0], nil
 	case 0:
-		advice := "Mention them with @, or put a name of several words in quotation marks."
+		r := refusal.NotFound("Nobody in this course goes by %q.", phrase.Shorten(typed, 60))
 		if name, ok := spell.Nearest(typed, names); ok {
-			advice = "Did you mean " + name + "?"
+			return Person{}, r.And("Did you mean %s?", name)
 		}
-		return Person{}, view.Refuse("Nobody in this course goes by %q. %s", view.Shorten(typed, 60), advice)
+		return Person{}, r.Because(ErrNobody)
 	}
-	return Person{}, view.Refuse("%d people here go by %q. Mention the one you mean with @.", len(found), typed)
+	return Person{}, refusal.Invalid("%d people here go by %q.", len(found), typed)
 }

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/internal/base/spell"
 )
 
@@ -93,9 +94,9 @@ func (s *Scope) findSection(typed string) (string, error) {
 		}
 	}
 	if len(all) == 0 {
-		return "", view.Refuse("This course has no sections. They come from a roster with a section column.").At("section")
+		return "", refusal.NotFound("This course has no sections. They come from a roster with a section column.").At("section")
 	}
-	return "", view.Refuse("There is no section %q. The sections are %s.", view.Shorten(typed, 40), spell.List(all[:min(len(all), 20)], "and")).At("section")
+	return "", refusal.NotFound("There is no section %q. The sections are %s.", phrase.Shorten(typed, 40), spell.List(all[:min(len(all), 20)], "and")).At("section")
 }
 
 // endingIn returns the different names whose last word is word.

@@ -10,9 +10,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/classroom"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/template"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/internal/base/spell"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 )
 
 // versionKey gives the least number under which a template is published, so
@@ -22,21 +20,43 @@ const (
 	lastVersion = 1_000_000
 )
 
-// An applier is one application of a file.
-type applier struct {
-	*course.Scope
-	mistakes
-	last, next memory
-	rezoned    bool
-	broken     []string // templates with mistakes
-	changed    []string // ids
-	report     view.Message
+// Applied is what a file did to a course.
+type Applied struct {
+	Changes []Change
+	Gone    []string // the ids that the last file had, and this one has not; they are kept
+	Notes   Remarks
 }
 
-// Apply makes the course as the file says. It returns a report for staff, and
-// the ids of what changed. After an error, the transaction must be undone.
-func (f *File) Apply(s *course.Scope) (report *view.Message, changed string, err error) {
-	a := &applier{Scope: s, next: memory{f.course.settings, map[string]command.Settings{}, map[string]remembered{}}}
+// A Change is what one entry of a file changed. One of its pointers is set.
+type Change struct {
+	ID       string
+	Course   *classroom.Change
+	Template *Published
+	Activity *activity.Change
+}
+
+// Published is a template's new version.
+type Published struct {
+	Before, After template.Version // Before has the number 0 if the template is new
+	Restored      bool             // the file gave the version's number, and Before is empty
+	HasDraft      bool
+}
+
+// An applier is one application of a file.
+type applier struct {
+	course.Staff
+	Mistakes
+	kinds      activity.Kinds
+	last, next lastApplied
+	rezoned    bool
+	broken     []string // templates with mistakes
+	changes    []Change
+}
+
+// Apply makes the course as the file says. After an error, the transaction must be undone.
+func (f *File) Apply(by course.Staff) (Applied, error) {
+	s := by.Scope
+	a := &applier{Staff: by, kinds: f.kinds, next: lastApplied{f.course.settings, map[string]setting.Values{}, map[string]remembered{}}}
 	a.last, _ = memories.Get(s.Tx, s.Key())
 
 	// Numbered versions go first, so that the newest follows them.
@@ -48,23 +68,26 @@ func (f *File) Apply(s *course.Scope) (report *view.Message, changed string, err
 		for _, e := range part.entries {
 			// The rest is tried after a mistake too, so as to report them all.
 			if err := s.Tx.Try(func() error { return part.apply(e) }); err != nil {
-				if err := a.place(e, err); err != nil {
-					return nil, "", err
+				if err := a.addRefusal(e, err); err != nil {
+					return Applied{}, err
 				}
 			}
 		}
 	}
 	if err := a.err(); err != nil {
-		return nil, "", err
+		return Applied{}, err
 	}
 	if a.rezoned { // schedules follow the zone
 		if err := f.kinds.Refresh(s); err != nil {
-			return nil, "", err
+			return Applied{}, err
 		}
 	}
 	gone := append(carry(a.last.Templates, a.next.Templates), carry(a.last.Activities, a.next.Activities)...)
 	memories.Put(s.Tx, s.Key(), a.next)
-	return a.conclude(gone).Append(f.notes.message()), strings.Join(a.changed, " "), nil
+	for _, change := range a.changes {
+		by.Audit("%s", change.ID)
+	}
+	return Applied{a.changes, gone, f.notes}, nil
 }
 
 func (a *applier) course(e entry) error {
@@ -74,9 +97,9 @@ func (a *applier) course(e entry) error {
 	}
 	settings := edits(a.last.Course, e.settings)
 	_, a.rezoned = settings["timezone"]
-	m, err := classroom.Configure(a.Scope, settings)
-	if err == nil && len(m.Blocks) > 0 {
-		a.tell("course", m)
+	change, err := classroom.Configure(a.Staff, settings)
+	if len(change.Keys) > 0 {
+		a.changes = append(a.changes, Change{ID: "course", Course: &change})
 	}
 	return err
 }
@@ -90,11 +113,11 @@ func (a *applier) template(e entry) (err error) {
 	if e.version > 0 {
 		added, err := template.Restore(a.Scope, e.id, e.version, e.settings)
 		if added {
-			a.tell(e.id, view.Say("Added version %d of template `%s`.", e.version, e.id))
+			a.changes = append(a.changes, Change{ID: e.id, Template: &Published{After: template.Version{Template: e.id, Number: e.version}, Restored: true}})
 		}
 		return err
 	}
-	least, err := command.ParseInt(versionKey, cmp.Or(e.settings[versionKey], "1"), 1, lastVersion)
+	least, err := setting.ParseInt(versionKey, cmp.Or(e.settings[versionKey], "1"), 1, lastVersion)
 	if err != nil {
 		return err
 	}
@@ -103,22 +126,14 @@ func (a *applier) template(e entry) (err error) {
 	if err != nil || after.Number == before.Number {
 		return err
 	}
-	m := view.Say("New template `%s`, *%s* (%s).", e.id, after.Title, after.Brief.Type)
-	if before.Number > 0 {
-		m = view.Say("Published version %d of `%s`, with a new %s. Assignments that have opened keep theirs.",
-			after.Number, e.id, cmp.Or(spell.List(before.Differences(after), "and"), "number"))
-	}
-	if template.HasDraft(a.Scope, e.id) {
-		m.Note("Its draft from chat is kept.")
-	}
-	a.tell(e.id, m)
+	a.changes = append(a.changes, Change{ID: e.id, Template: &Published{Before: before, After: after, HasDraft: template.HasDraft(a.Scope, e.id)}})
 	return nil
 }
 
-func (a *applier) templateEdits(e entry) command.Settings {
+func (a *applier) templateEdits(e entry) setting.Values {
 	last := a.last.Templates[e.id]
 	// A version that this file has just added is not the base of its newest.
-	if slices.Contains(a.changed, e.id) && last == nil {
+	if slices.ContainsFunc(a.changes, func(c Change) bool { return c.ID == e.id }) && last == nil {
 		v, _ := template.Newest(a.Scope, e.id)
 		last = v.Settings()
 	}
@@ -140,41 +155,28 @@ func (a *applier) activity(e entry) error {
 	last := a.last.Activities[e.id]
 	settings := edits(last.Settings, e.settings)
 	act, exists := a.Activity(course.ActivityID(e.id))
-	if exists = exists && act.Kind == e.kind.Name(); exists {
+	exists = exists && act.Kind == e.kind.Name()
+	if exists {
 		if a.rezoned {
 			again := last.rezoned(a.Scope, act)
 			maps.Copy(again, settings)
 			settings = again
 		}
-		dropSame(settings, activity.Settings(a.Scope, e.kind, act))
+		present, _ := a.kinds.Settings(a.Staff, act.ID) // it has none if the entry is called practice, which Configure refuses
+		dropSame(settings, present)
 	}
 	if !exists || len(settings) > 0 {
-		change, err := activity.Configure(a.Scope, e.kind, e.id, settings)
+		change, err := activity.Configure(a.Staff, e.kind, e.id, settings)
 		if err != nil {
 			return err
 		}
-		if act = change.Activity; change.IsNew || len(change.Keys) > 0 {
-			a.tell(e.id, change.Report)
+		act = change.Activity
+		if change.IsNew || len(change.Keys) > 0 {
+			a.changes = append(a.changes, Change{ID: e.id, Activity: &change})
 		}
 	}
 	a.next.Activities[e.id] = last.next(a.Now, act, e.settings, settings)
 	return nil
-}
-
-func (a *applier) tell(id string, m *view.Message) {
-	a.changed = append(a.changed, id)
-	a.report.Blocks = append(a.report.Blocks, m.Blocks...)
-}
-
-func (a *applier) conclude(gone []string) *view.Message {
-	m := view.Say("Nothing changed: *%s* has all that this file says, or was changed in chat since.", a.Course.Title)
-	if len(a.changed) > 0 {
-		m = view.Say("Applied the course file to *%s*.", a.Course.Title).Append(&a.report)
-	}
-	if len(gone) > 0 {
-		m.Line("No longer in the file, but kept: %s. `/challenge-admin withdraw` hides an assignment or a contest.", view.Shorten(spell.List(gone, "and"), 300))
-	}
-	return m
 }
 
 // carry remembers the entries that have left the file, so that one which comes

@@ -10,33 +10,36 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/classroom"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/template"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/internal/base/spell"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 )
 
-type exporter struct {
-	*course.Scope
-	pinned  map[string]map[int]template.Version // what assignments name by number
-	omitted []string
-	advice  view.Message
+// Exported is a course as a file.
+type Exported struct {
+	YAML []byte
+	// Withdrawn and Drafts name the activities, and the templates' drafts, that it leaves out.
+	Withdrawn, Drafts []string
+	Assignments       []course.Activity
 }
 
-// export writes the course as it now stands.
-func export(s *course.Scope, kinds activity.Kinds) *view.Message {
-	x := exporter{Scope: s, pinned: map[string]map[int]template.Version{}}
+type exporter struct {
+	course.Staff
+	Exported
+	kinds  activity.Kinds
+	pinned map[string]map[int]template.Version // what assignments name by number
+}
+
+// Export writes the course as it now stands.
+func Export(by course.Staff, kinds activity.Kinds) Exported {
+	x := exporter{Staff: by, kinds: kinds, pinned: map[string]map[int]template.Version{}}
 	var activities, file writer
 	for _, kind := range kinds {
 		activities.list(listKey(kind), x.activities(kind))
 	}
-	file.settings("", names(classroom.Keys), classroom.Settings(s.Course))
+	file.settings("", classroom.Keys, classroom.Settings(by.Course))
 	file.list(templatesKey, x.templates())
 
-	m := view.Say("Here is *%s* as it now stands. Edit it and apply it, here or in the channel of a new course.", s.Course.Title)
-	if len(x.omitted) > 0 {
-		m.Note("Left out: %s.", view.Shorten(spell.List(x.omitted, "and"), 500))
-	}
-	return m.Append(&x.advice).File("course.yaml", []byte(file.String()+activities.String())).Button("Apply a file", "admin apply")
+	x.YAML = []byte(file.String() + activities.String())
+	return x.Exported
 }
 
 func (x *exporter) activities(kind activity.Kind) string {
@@ -46,17 +49,17 @@ func (x *exporter) activities(kind activity.Kind) string {
 			continue
 		}
 		if a.Withdrawn {
-			x.omitted = append(x.omitted, string(a.ID)+" (withdrawn)")
+			x.Withdrawn = append(x.Withdrawn, string(a.ID))
 			continue
 		}
 		if a.Kind == course.Assignment {
-			x.advice.Append(kind.Advice(x.Scope, a))
+			x.Assignments = append(x.Assignments, a)
 		}
-		settings := activity.Settings(x.Scope, kind, a)
+		settings, _ := x.kinds.Settings(x.Staff, a.ID) // it exists, and is not practice
 		if name := settings["template"]; strings.Contains(name, "@") {
 			x.pin(name)
 		}
-		w.entry(string(a.ID), names(kind.Keys()), settings)
+		w.entry(string(a.ID), kind.Keys(), settings)
 	}
 	return w.String()
 }
@@ -77,13 +80,13 @@ func (x *exporter) templates() string {
 	var w writer
 	for _, id := range template.IDs(x.Scope) {
 		if template.HasDraft(x.Scope, id) {
-			x.omitted = append(x.omitted, "the draft of "+id)
+			x.Drafts = append(x.Drafts, id)
 		}
 		newest, ok := template.Newest(x.Scope, id)
 		if !ok {
 			continue
 		}
-		settings := command.Settings{}
+		settings := setting.Values{}
 		if newest.Number > 1 {
 			settings[versionKey] = strconv.Itoa(newest.Number)
 		}

@@ -9,10 +9,9 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/classroom"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/template"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/internal/base/plaintext"
-	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 // mostEntries bounds the transaction that applies a file.
@@ -24,7 +23,7 @@ type File struct {
 	course     entry
 	templates  []entry
 	activities []entry
-	notes      remarks
+	notes      Remarks
 }
 
 // An entry is the course itself, a template, an assignment or a contest.
@@ -32,7 +31,7 @@ type entry struct {
 	id       string
 	kind     activity.Kind // of an activity
 	version  int           // of a template that is written as "night-bus@2"
-	settings command.Settings
+	settings setting.Values
 	line     int
 	lines    map[string]int // by key
 }
@@ -40,7 +39,7 @@ type entry struct {
 // Read reads a course file. Its error says on which lines the file is wrong, and why.
 func Read(data []byte, kinds activity.Kinds) (*File, error) {
 	if len(data) > Limit {
-		return nil, mistake(1, "The file is too large: the limit is %s.", view.Size(Limit))
+		return nil, mistake(1, "The file is too large: the limit is %s.", phrase.Size(Limit))
 	}
 	text := plaintext.Decode(data)
 	if strings.HasPrefix(text, `{\rtf`) || strings.ContainsRune(text, 0) {
@@ -78,7 +77,7 @@ func read(text string, tab int, kinds activity.Kinds) (*File, error) {
 
 type reader struct {
 	*File
-	mistakes
+	Mistakes
 	room int // for text, which aliases can repeat
 }
 
@@ -86,16 +85,8 @@ const templatesKey = "templates"
 
 func listKey(kind activity.Kind) string { return string(kind.Name()) + "s" }
 
-func names(args []command.Arg) []string {
-	keys := make([]string, len(args))
-	for i, a := range args {
-		keys[i] = a.Name
-	}
-	return keys
-}
-
 func (r *reader) readRoot(root *node) {
-	own, keys := &node{line: 1}, append(names(classroom.Keys), templatesKey)
+	own, keys := &node{line: 1}, append(slices.Clone(classroom.Keys), templatesKey)
 	for _, kind := range r.kinds {
 		keys = append(keys, listKey(kind))
 	}
@@ -105,7 +96,7 @@ func (r *reader) readRoot(root *node) {
 		case p.key == templatesKey:
 			r.readList(p, nil, append([]string{"id", versionKey}, template.Keys...), &r.templates)
 		case i >= 0:
-			r.readList(p, r.kinds[i], append([]string{"id"}, names(r.kinds[i].Keys())...), &r.activities)
+			r.readList(p, r.kinds[i], append([]string{"id"}, r.kinds[i].Keys()...), &r.activities)
 		default:
 			own.pairs = append(own.pairs, p)
 		}
@@ -136,10 +127,10 @@ func (r *reader) readList(list pair, kind activity.Kind, keys []string, into *[]
 }
 
 func (r *reader) readEntry(n *node, where string, keys []string) entry {
-	e := entry{settings: command.Settings{}, line: n.line, lines: map[string]int{}}
+	e := entry{settings: setting.Values{}, line: n.line, lines: map[string]int{}}
 	for _, p := range n.pairs {
 		if !slices.Contains(keys, p.key) {
-			r.add(p.line, "`%s` is no key of %s. %s", p.key, where, spell.Hint(p.key, keys))
+			r.add(p.line, "`%s` is no key of %s. %s", p.key, where, phrase.Hint(p.key, keys))
 			continue
 		}
 		e.lines[p.key] = p.line

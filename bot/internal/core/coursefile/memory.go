@@ -6,20 +6,20 @@ import (
 
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/bot/internal/machinery/when"
 	"github.com/agon-chat/agon/store"
 )
 
-// A memory is what the file last applied said.
-type memory struct {
-	Course     command.Settings            `json:"course,omitempty"`
-	Templates  map[string]command.Settings `json:"templates,omitempty"`
-	Activities map[string]remembered       `json:"activities,omitempty"`
+// lastApplied holds the settings from the last course file applied.
+type lastApplied struct {
+	Course     setting.Values            `json:"course,omitempty"`
+	Templates  map[string]setting.Values `json:"templates,omitempty"`
+	Activities map[string]remembered     `json:"activities,omitempty"`
 }
 
 type remembered struct {
-	Settings command.Settings   `json:"settings,omitempty"`
+	Settings setting.Values     `json:"settings,omitempty"`
 	Dates    map[string]reading `json:"dates,omitempty"` // by key
 }
 
@@ -30,12 +30,12 @@ type reading struct {
 	Moment time.Time `json:"moment"`
 }
 
-var memories = store.NewTable[memory]("coursefile.applied")
+var memories = store.NewTable[lastApplied]("coursefile.applied")
 
 // edits returns the values that differ from those last applied. A key that is
 // gone gets the empty value, which asks for its default.
-func edits(last, now command.Settings) command.Settings {
-	changed := command.Settings{}
+func edits(last, now setting.Values) setting.Values {
+	changed := setting.Values{}
 	for key, value := range now {
 		if last[key] != value {
 			changed[key] = value
@@ -51,25 +51,25 @@ func edits(last, now command.Settings) command.Settings {
 
 // dropSame removes the edits that say what is so already. A date is written
 // to the minute, so reading it back could move it by seconds.
-func dropSame(edits, current command.Settings) {
+func dropSame(edits, current setting.Values) {
 	maps.DeleteFunc(edits, func(key, value string) bool { return current[key] == value })
 }
 
 func dates(a course.Activity) map[string]time.Time {
-	return map[string]time.Time{activity.OpensKey.Name: a.Opens, activity.ClosesKey.Name: a.Closes}
+	return map[string]time.Time{activity.OpensKey: a.Opens, activity.ClosesKey: a.Closes}
 }
 
 // rezoned returns the file's dates as they read in the course's new zone. It
 // leaves out those that were since moved in chat, and all of what has closed.
-func (r remembered) rezoned(s *course.Scope, a course.Activity) command.Settings {
-	settings := command.Settings{}
+func (r remembered) rezoned(s *course.Scope, a course.Activity) setting.Values {
+	settings := setting.Values{}
 	for key, moment := range dates(a) {
 		was, ok := r.Dates[key]
 		if !ok || !was.Moment.Equal(moment) || a.Terms().Closed(s.Now) {
 			continue
 		}
 		read := when.End
-		if key == activity.OpensKey.Name {
+		if key == activity.OpensKey {
 			read = when.Start
 		}
 		// What is no date, such as "never" or "+2d", is the same in every zone.
@@ -82,7 +82,7 @@ func (r remembered) rezoned(s *course.Scope, a course.Activity) command.Settings
 
 // next returns what to remember of an activity once the file's settings,
 // of which some were handed on, are applied.
-func (r remembered) next(now time.Time, a course.Activity, settings, handed command.Settings) remembered {
+func (r remembered) next(now time.Time, a course.Activity, settings, handed setting.Values) remembered {
 	next := remembered{Settings: settings, Dates: map[string]reading{}}
 	for key, moment := range dates(a) {
 		was := r.Dates[key]

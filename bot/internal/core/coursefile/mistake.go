@@ -5,78 +5,71 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 )
 
-// A remark is something to say about a line of the file.
-type remark struct {
-	line int
-	text *view.Message
+// A Remark is something to say about a line of the file.
+type Remark struct {
+	Line int
+	Text phrase.Phrase
 }
 
-type remarks []remark
+// Remarks are some, in any order.
+type Remarks []Remark
 
 // add keeps only so many, since a file can be wrong on 100,000 lines.
-func (r *remarks) add(line int, format string, values ...any) {
+func (r *Remarks) add(line int, format string, values ...any) {
 	if len(*r) < 100 {
-		*r = append(*r, remark{line, view.Say(format, values...)})
+		*r = append(*r, Remark{line, phrase.New(format, values...)})
 	}
 }
 
-// message lists the first few remarks in the order of the file.
-func (r remarks) message() *view.Message {
+// First returns the first few remarks in the order of the file, each with its line, and whether there are more.
+func (r Remarks) First() (first []phrase.Phrase, more bool) {
 	const most = 10
-	sorted := slices.SortedStableFunc(slices.Values(r), func(a, b remark) int { return cmp.Compare(a.line, b.line) })
-	m := new(view.Message)
+	sorted := slices.SortedStableFunc(slices.Values(r), func(a, b Remark) int { return cmp.Compare(a.Line, b.Line) })
 	for _, one := range sorted[:min(most, len(r))] {
-		m.Item("Line %d: ", one.line)
-		item := &m.Blocks[len(m.Blocks)-1]
-		item.Spans = append(item.Spans, one.text.Blocks[0].Spans...)
-		m.Blocks = append(m.Blocks, one.text.Blocks[1:]...)
+		first = append(first, phrase.New("Line %d: %s", one.Line, one.Text))
 	}
-	if len(r) > most {
-		m.Line("…and more after these.")
-	}
-	return m
+	return first, len(r) > most
 }
 
-// mistakes are remarks for which a file is refused.
-type mistakes struct{ remarks }
+// Mistakes are the remarks for which a file is refused. They are the cause of its refusal.
+type Mistakes struct{ Remarks }
 
-func (m mistakes) Error() string { return strings.ReplaceAll(m.message().Text(), "• Line", "Line") }
+func (m Mistakes) Error() string {
+	first, more := m.First()
+	if more {
+		first = append(first, phrase.New("…and more after these."))
+	}
+	return phrase.Join("\n", first...).String()
+}
 
 func mistake(line int, format string, values ...any) error {
-	var m mistakes
+	var m Mistakes
 	m.add(line, format, values...)
-	return m
+	return m.err()
 }
 
-func (m mistakes) err() error {
-	if len(m.remarks) == 0 {
+func (m Mistakes) err() error {
+	if len(m.Remarks) == 0 {
 		return nil
 	}
-	return m
+	return refusal.Invalid("%s", m.Error()).Because(m)
 }
 
-// place files a refusal under the line of its key. It returns any other error.
-func (m *mistakes) place(e entry, err error) error {
-	r, ok := errors.AsType[*view.Refusal](err)
+// addRefusal files a refusal under the line of its key. It returns any other error.
+func (m *Mistakes) addRefusal(e entry, err error) error {
+	r, ok := refusal.As(err)
+	if legacy, isLegacy := errors.AsType[*view.Refusal](err); isLegacy { // TODO: delete once no core package returns a view.Refusal
+		r, ok = refusal.Invalid("%s", legacy.Text()).At(legacy.Key), true
+	}
 	if !ok {
 		return fmt.Errorf("applying line %d: %w", e.line, err)
 	}
-	m.remarks = append(m.remarks, remark{cmp.Or(e.lines[r.Key], e.line), r.Message})
+	m.Remarks = append(m.Remarks, Remark{cmp.Or(e.lines[r.Field], e.line), r.Phrase})
 	return nil
-}
-
-// refusal puts a file's mistakes as chat shows them.
-func refusal(err error) error {
-	m, ok := errors.AsType[mistakes](err)
-	if !ok {
-		return err
-	}
-	r := view.Refuse("Nothing was applied. Please mend the course file:")
-	r.Append(m.message())
-	return r.Then("Send it again", "admin apply")
 }

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 )
 
 const clean = `title: Éthique
@@ -31,7 +31,7 @@ func edited(oldNew ...string) string { return strings.NewReplacer(oldNew...).Rep
 func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	western, _ := charmap.Windows1252.NewEncoder().String(clean)
-	want := []command.Settings{
+	want := []setting.Values{
 		{"title": "Éthique"},
 		{"title": "The mayor’s bus", "type": "socratic", "scenario": "One route must go. Which?", "time_limit": "20m"},
 	}
@@ -62,7 +62,7 @@ func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 		f, err := Read([]byte(file), nil)
 		if err != nil || len(f.templates) != 1 || f.templates[0].id != "bus" {
 			t.Errorf("%s: got %+v, %v", name, f, err)
-		} else if diff := cmp.Diff(want, []command.Settings{f.course.settings, f.templates[0].settings}); diff != "" {
+		} else if diff := cmp.Diff(want, []setting.Values{f.course.settings, f.templates[0].settings}); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
@@ -81,7 +81,7 @@ func TestEntriesCanShareSettings(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(command.Settings{"title": "A", "goal": "Decide.", "criteria": "Decide."}, f.templates[1].settings); diff != "" {
+	if diff := cmp.Diff(setting.Values{"title": "A", "goal": "Decide.", "criteria": "Decide."}, f.templates[1].settings); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -160,7 +160,7 @@ type failer interface{ Fatalf(string, ...any) }
 
 func readsBack(t failer, text string) {
 	var entries, file writer
-	entries.entry("a", []string{"scenario", "goal"}, command.Settings{"scenario": text, "goal": text})
+	entries.entry("a", []string{"scenario", "goal"}, setting.Values{"scenario": text, "goal": text})
 	file.list(templatesKey, entries.String())
 	f, err := Read([]byte(file.String()), nil)
 	if err != nil {
@@ -188,7 +188,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, err := Read(data, nil)
 		if err != nil {
-			if m, ok := errors.AsType[mistakes](err); !ok || m.remarks[0].line < 1 {
+			if m, ok := errors.AsType[Mistakes](err); !ok || m.Remarks[0].Line < 1 {
 				t.Fatalf("the error has no line: %v", err)
 			}
 			return

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/internal/base/plaintext"
 )
 
@@ -26,8 +26,8 @@ func foldKey(key string) string {
 type tidier struct {
 	tab   int // the columns between tab stops
 	width int // that the tabs so far may take, for which the parser pays
-	mistakes
-	notes remarks
+	Mistakes
+	notes Remarks
 
 	// The value under way, which lines indented past its key continue.
 	key    string
@@ -186,9 +186,9 @@ func (t *tidier) checkPlain(n int, text string) {
 		switch {
 		case spaced && (apart || kept == ""):
 		case apart || spaced && ended:
-			t.notes.add(n, "%q was read as a comment, not as part of `%s`.", view.Shorten(cut, 40), t.key)
+			t.notes.add(n, "%q was read as a comment, not as part of `%s`.", phrase.Shorten(cut, 40), t.key)
 		default:
-			t.add(n, "`%s` would be cut off at %q, because # starts a comment. "+quoteIt, t.key, view.Shorten(cut, 30), t.key)
+			t.add(n, "`%s` would be cut off at %q, because # starts a comment. "+quoteIt, t.key, phrase.Shorten(cut, 30), t.key)
 		}
 		text = kept
 	}

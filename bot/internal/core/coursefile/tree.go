@@ -11,7 +11,7 @@ import (
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 )
 
 // The parser's time and memory grow with the product of these, so they are
@@ -62,7 +62,7 @@ func parse(text string) (*node, error) {
 		}
 	}
 	for name, line := range b.unused {
-		b.add(line, "%q is read as an anchor, which nothing uses. Remove it, or put the whole text in \"quotation marks\".", view.Shorten("&"+name, 30))
+		b.add(line, "%q is read as an anchor, which nothing uses. Remove it, or put the whole text in \"quotation marks\".", phrase.Shorten("&"+name, 30))
 	}
 	return root, b.err()
 }
@@ -123,7 +123,7 @@ func checkTokens(tokens token.Tokens) error {
 			}
 			nest(t.Prev.Position.Column)
 		case token.TagType, token.MappingKeyType:
-			return mistake(t.Position.Line, "Text that starts with `%s` needs \"quotation marks\" around it.", view.Shorten(t.Value, 20))
+			return mistake(t.Position.Line, "Text that starts with `%s` needs \"quotation marks\" around it.", phrase.Shorten(t.Value, 20))
 		}
 		if brackets+len(columns) > deepest {
 			return mistake(t.Position.Line, "This is nested more than %d levels deep.", deepest)
@@ -142,11 +142,11 @@ func syntax(text string, err error) error {
 	line = max(1, min(line, len(lines)))
 	return mistake(line, "%q cannot be read (%s). Each line is `key: value`, lined up under the key above. "+
 		"Text that starts with a quotation mark or another sign needs 'single quotation marks' around all of it.",
-		view.Shorten(lines[line-1], 40), view.Shorten(reason, 80))
+		phrase.Shorten(lines[line-1], 40), phrase.Shorten(reason, 80))
 }
 
 type builder struct {
-	mistakes
+	Mistakes
 	anchors map[string]*node
 	unused  map[string]int // the lines of anchors
 }
@@ -176,7 +176,7 @@ func (b *builder) build(from ast.Node) *node {
 			delete(b.unused, name)
 			return shared
 		}
-		b.add(n.line, "Text that starts with `%s` needs \"quotation marks\" around it, or an anchor of that name above.", view.Shorten("*"+name, 30))
+		b.add(n.line, "Text that starts with `%s` needs \"quotation marks\" around it, or an anchor of that name above.", phrase.Shorten("*"+name, 30))
 	default:
 		n.text = strings.TrimSpace(from.GetToken().Value)
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 )
 
 // A writer writes YAML as a teacher would like to edit it.
@@ -18,7 +18,7 @@ func (w *writer) list(key, entries string) {
 	}
 }
 
-func (w *writer) entry(id string, keys []string, settings command.Settings) {
+func (w *writer) entry(id string, keys []string, settings setting.Values) {
 	if w.Len() > 0 {
 		w.WriteString("\n")
 	}
@@ -26,7 +26,7 @@ func (w *writer) entry(id string, keys []string, settings command.Settings) {
 	w.settings("    ", keys, settings)
 }
 
-func (w *writer) settings(indent string, keys []string, settings command.Settings) {
+func (w *writer) settings(indent string, keys []string, settings setting.Values) {
 	for _, key := range keys {
 		if value := settings[key]; value != "" {
 			w.WriteString(indent + key + ": " + scalar(value, indent+"  ") + "\n")

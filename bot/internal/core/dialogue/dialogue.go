@@ -1,45 +1,55 @@
 // Package dialogue runs dialogue challenges. The rules are package session's;
 // this package makes assignments of them, and assembles the rest:
 //
-//   - record: what is stored, and what of it a student may see
+//   - internal/record: what is stored, and what of it a student may see
 //   - report: cards, reports, progress and exports
 //   - grade: release, review, appeal, override and regrade
-//   - talk: a session's way through the chat, the model and the clock
+//   - talk: a session's way through its student, the model and the clock
 //
 // Each imports only those listed before it.
 package dialogue
 
 import (
+	"cmp"
 	"errors"
-	"slices"
+	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
 	"github.com/agon-chat/agon/bot/internal/core/feature"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/core/template"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/scheduler"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/session"
 )
 
-// New returns the kind of activity that assignments are, and the feature.
-// With no models, dialogues are worksheets.
-func New(agent, judge session.Model, calls *scheduler.Scheduler, platforms map[chat.PlatformName]chat.Platform) (activity.Kind, feature.Feature) {
-	host := talk.Host{Agent: agent, Judge: judge, Scheduler: calls, Platforms: platforms}
-	k := kind{host}
-	grader := grade.Grader{Judge: judge, Scheduler: calls, Extended: func(s *course.Scope, a course.Activity) error { return activity.Save(s, k, &a) }}
-	return k, feature.Feature{
-		Name:      "dialogues",
-		Commands:  slices.Concat([]*command.Command{k.assignCommand()}, host.Commands(), reportCommands(), grader.Commands()),
-		Jobs:      append(host.Jobs(), grader.Jobs()...),
-		Listeners: host.Listeners(),
-		Hear:      host.Hear,
-		Live:      record.LiveConversations,
-		Data:      report.Data,
+// Dialogues are the parts, wired together.
+type Dialogues struct {
+	Talk   talk.Dialogues
+	Grader grade.Grader
+	Kind   activity.Kind
+}
+
+// New wires the parts. With no models, dialogues are worksheets.
+func New(agent, judge session.Model, calls *scheduler.Scheduler) Dialogues {
+	k := kind{talk.Dialogues{Agent: agent, Judge: judge, Scheduler: calls}}
+	extended := func(s *course.Scope, a course.Activity) error { return activity.Save(s, k, &a) }
+	return Dialogues{k.talk, grade.Grader{Judge: judge, Scheduler: calls, Extended: extended}, k}
+}
+
+// Feature returns the jobs, and what is stored about people.
+func (d Dialogues) Feature() feature.Feature {
+	return feature.Feature{
+		Name: "dialogues",
+		Jobs: append(d.Talk.Jobs(), d.Grader.Jobs()...),
+		Live: record.LiveConversations,
+		Data: report.Data,
 		Erase: func(s *course.Scope, user chat.UserID) error {
 			grade.Erase(s, user)
 			talk.Erase(s, user)
@@ -49,16 +59,20 @@ func New(agent, judge session.Model, calls *scheduler.Scheduler, platforms map[c
 	}
 }
 
-func reportCommands() []*command.Command {
-	attempt := command.Arg{Name: "attempt", Type: command.Key, Help: "Default: the one that counts"}
-	return []*command.Command{
-		{Name: "report", Who: command.Member, Archives: true, Help: "Your score, feedback and transcript", Work: command.Query(report.Own), Args: []command.Arg{
-			{Name: "assignment", Type: command.Activity, Of: course.Assignment, Help: "Default: your latest"}, attempt, {Name: "preview", Type: command.Hidden},
-		}},
-		{Name: "report", Who: command.Staff, Archives: true, Help: "One student's grade, evidence and transcript", Work: command.Query(report.ForStaff), Args: []command.Arg{
-			{Name: "assignment", Type: command.Activity, Of: course.Assignment, Required: true, Help: "The assignment"},
-			{Name: "user", Type: command.User, Required: true, Help: "The student"}, attempt,
-		}},
-		{Name: "course usage", Who: command.Staff, Archives: true, Help: "Model tokens by assignment", Work: command.Query(report.Usage)},
+// A TakenError is the cause of a refusal to assign under the id of an assignment that exists.
+type TakenError struct{ ID course.ActivityID }
+
+func (TakenError) Error() string { return "the id is taken" }
+
+// Assign sets the template that the settings name for the class. An empty id means the template's.
+func (d Dialogues) Assign(by course.Staff, id string, settings setting.Values) (activity.Change, error) {
+	v, _, err := template.Find(by.Scope, settings["template"])
+	if err != nil {
+		return activity.Change{}, err
 	}
+	id = strings.ToLower(cmp.Or(id, v.Template))
+	if a, taken := by.Activity(course.ActivityID(id)); taken && a.Kind == course.Assignment {
+		return activity.Change{}, refusal.Conflict("There is already an assignment `%s`.", id).At("id").Because(TakenError{a.ID})
+	}
+	return activity.Configure(by, d.Kind, id, settings)
 }

@@ -1,32 +1,30 @@
 package dialogue
 
 import (
-	"context"
 	"slices"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 )
 
 // kind is the activity.Kind of assignments.
-type kind struct{ host talk.Host }
+type kind struct{ talk talk.Dialogues }
 
 func (kind) Name() course.Kind { return course.Assignment }
 
 func (kind) Timed(s *course.Scope, a course.Activity) bool {
-	timed := func(seat record.Seat) bool { return seat.TimeLimit > 0 }
-	return record.Of(s, a).Version(s).TimeLimit > 0 || slices.ContainsFunc(record.Seats(s, a.ID), timed)
+	timed := func(active record.ActiveSession) bool { return active.TimeLimit > 0 }
+	return record.Of(s, a).Version(s).TimeLimit > 0 || slices.ContainsFunc(record.Active(s, a.ID), timed)
 }
 
 func (k kind) Changed(s *course.Scope, a course.Activity) error {
 	as := record.Of(s, a)
-	k.host.Follow(s, as)
+	k.talk.Follow(s, as)
 	grade.Replan(s, as)
 	return nil
 }
@@ -40,13 +38,13 @@ func (kind) Open(s *course.Scope, a course.Activity) error {
 	as.Save(s)
 	s.SaveActivity(as.Activity)
 	if !a.Terms().Closed(s.Now) {
-		s.Post(report.Post(s, as))
+		s.Notify(report.OpenedNotice{Card: report.CardOf(s, as, as.Terms())})
 	}
 	return nil
 }
 
 func (kind) Standing(s *course.Scope, a course.Activity, user chat.UserID) activity.Standing {
-	return report.Standing(s, record.Of(s, a), user)
+	return report.StandingOf(s, record.Of(s, a), user)
 }
 
 func (kind) Grades(s *course.Scope, a course.Activity) (map[chat.UserID]float64, error) {
@@ -72,20 +70,4 @@ func (kind) Unsettled(s *course.Scope, a course.Activity) (held, flagged int) {
 		}
 	}
 	return held, flagged
-}
-
-func (kind) Show(ctx context.Context, c *command.Call, a course.Activity) error {
-	return c.View(ctx, func() error { return report.Show(c, record.Of(c.Scope, a)) })
-}
-
-func (kind) Progress(ctx context.Context, c *command.Call, a course.Activity) error {
-	var p report.Progress
-	if err := c.View(ctx, func() (err error) { p, err = report.ReadProgress(c, record.Of(c.Scope, a)); return err }); err != nil {
-		return err
-	}
-	return c.Reply(p.Message())
-}
-
-func (kind) Export(ctx context.Context, c *command.Call, a course.Activity) error {
-	return c.View(ctx, func() error { return report.Export(c, record.Of(c.Scope, a)) })
 }

@@ -1,30 +1,20 @@
-// Package feature is the shape in which a part of the bot plugs in.
+// Package feature is the shape in which a part of the core plugs in.
 package feature
 
 import (
-	"context"
 	"encoding/json"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
-	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/store"
 )
 
-// A Feature is all that one part of the bot adds to it. Any field but Name may be empty.
+// A Feature is all that one part of the core adds beside its use cases. Any field but Name may be empty.
 type Feature struct {
-	Name      string // heads its part of a person's data
-	Commands  []*command.Command
-	Jobs      []job.Handler
-	Listeners []outbox.Listener
+	Name string // heads its part of a person's data
+	Jobs []job.Handler
 
-	// Exports are the Works of "export WORD", for words that are no ids.
-	Exports map[string]func(context.Context, *command.Call) error
-
-	// Hear is offered each private message; see command.Router.
-	Hear func(*command.Call, chat.Text) (taken bool, err error)
 	// Live lists the conversations in which a message may be a turn, and so
 	// must be fetched if it was missed.
 	Live func(*store.Tx, chat.PlatformName) []chat.ChannelID

@@ -10,7 +10,9 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/internal/base/cell"
 )
 
 // How many claims one reply lists, and so one press decides.
@@ -39,12 +41,12 @@ func review(s *course.Scope) (ready, doubtful []reviewed) {
 			r.row = find.rows[found[0]]
 			rivals[r.row.Key]++
 		default:
-			r.doubt = view.Number(len(found)) + " rows have that, so link them by name"
+			r.doubt = phrase.Number(len(found)) + " rows have that, so link them by name"
 		}
 		all = append(all, r)
 	}
 	for _, r := range all {
-		switch name := view.Shorten(r.row.Name, 60); {
+		switch name := phrase.Shorten(r.row.Name, 60); {
 		case r.doubt != "":
 		case r.row.User != "":
 			r.doubt = name + " is already linked to " + chatName(s, r.row.User)
@@ -81,9 +83,9 @@ func (g gradebook) claims(ctx context.Context, c *command.Call) error {
 		if err := g.kinds.Refresh(c.Scope); err != nil {
 			return err
 		}
-		m := view.Say("Approved %s.", view.Count(len(approved), "claim", "claims"))
+		m := view.Say("Approved %s.", phrase.Count(len(approved), "claim", "claims"))
 		if c.Has("decline") {
-			m = view.Say("Declined %s.", view.Count(len(declined), "claim", "claims"))
+			m = view.Say("Declined %s.", phrase.Count(len(declined), "claim", "claims"))
 		}
 		if len(approved)+len(declined) < len(strings.Fields(c.Arg("approve")+c.Arg("decline"))) {
 			m.Line("The others have changed, or were settled, since that list.")
@@ -110,7 +112,7 @@ func listClaims(c *command.Call) *view.Message {
 	ready, doubtful := review(c.Scope)
 	switch all := len(ready) + len(doubtful); {
 	case !hasRoster(c.Scope):
-		return view.Say("There is no roster yet, and %s waiting for one.", view.Count(all, "claim is", "claims are")).Primary("Upload a roster", "admin roster upload")
+		return view.Say("There is no roster yet, and %s waiting for one.", phrase.Count(all, "claim is", "claims are")).Primary("Upload a roster", "admin roster upload")
 	case all == 0:
 		return view.Say("No claims are waiting.").Append(linkSummary(c.Scope)).File("roster.csv", linkTable(c.Scope)).
 			Button("Export grades", "admin export grades")
@@ -118,21 +120,21 @@ func listClaims(c *command.Call) *view.Message {
 	m := new(view.Message)
 	offer := func(verb string, tone chat.Tone, shown []reviewed, all int) {
 		if all > len(shown) {
-			m.Note("%s more come after these.", view.Number(all-len(shown)))
+			m.Note("%s more come after these.", phrase.Number(all-len(shown)))
 		}
 		m.Offer(verb+" "+strconv.Itoa(len(shown)), tone, view.Action{Line: c.Line, Args: chat.Args{strings.ToLower(verb): numbers(shown)}})
 	}
 	if shown := ready[:min(len(ready), mostReady)]; len(shown) > 0 {
 		m.Line("*Ready to approve*, if each is who they say:")
 		for _, r := range shown {
-			m.Item("%s → *%s*, by `%s`", chatName(c.Scope, r.User), view.Shorten(r.row.Name, 60), view.Shorten(r.Text, 60))
+			m.Item("%s → *%s*, by `%s`", chatName(c.Scope, r.User), phrase.Shorten(r.row.Name, 60), phrase.Shorten(r.Text, 60))
 		}
 		offer("Approve", chat.Primary, shown, len(ready))
 	}
 	if shown := doubtful[:min(len(doubtful), mostDoubtful)]; len(shown) > 0 {
 		m.Line("*In doubt*")
 		for _, r := range shown {
-			m.Item("%s gave `%s`: %s", chatName(c.Scope, r.User), view.Shorten(r.Text, 60), r.doubt)
+			m.Item("%s gave `%s`: %s", chatName(c.Scope, r.User), phrase.Shorten(r.Text, 60), r.doubt)
 		}
 		offer("Decline", chat.Danger, shown, len(doubtful))
 	}
@@ -143,7 +145,7 @@ func linkSummary(s *course.Scope) *view.Message {
 	rows := s.Students()
 	all := len(rows)
 	free := len(slices.DeleteFunc(rows, func(row course.Student) bool { return row.User != "" }))
-	m := view.Say("Linked to a person here: *%s of %s*.", view.Number(all-free), view.Number(all))
+	m := view.Say("Linked to a person here: *%s of %s*.", phrase.Number(all-free), phrase.Number(all))
 	if free > 0 {
 		m.Line("Ask the others to use `/challenge join` with their school e-mail address or student number.")
 	}
@@ -160,5 +162,5 @@ func linkTable(s *course.Scope) []byte {
 		}
 		rows = append(rows, append(p.Cells(), chatName(s, p.User), linked))
 	}
-	return view.CSV(append(course.PersonColumns(), "chat_name", "linked"), rows)
+	return cell.CSV(append(course.PersonColumns(), "chat_name", "linked"), rows)
 }

@@ -6,7 +6,9 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/internal/base/cell"
 )
 
 // differences lists the marks in the uploaded file that are not the same as
@@ -27,18 +29,18 @@ func differences(c *command.Call, f *sheet.File, all []sheet.Difference) *view.M
 	m := new(view.Message)
 	list := func(format string, marks []sheet.Difference) {
 		for _, d := range marks[:min(len(marks), notesShown)] {
-			m.Item(format, view.Shorten(names[d.Key], 60), view.Shorten(d.Title, 60), view.Shorten(d.Old, 20), d.New)
+			m.Item(format, phrase.Shorten(names[d.Key], 60), phrase.Shorten(d.Title, 60), phrase.Shorten(d.Old, 20), d.New)
 		}
 		if len(marks) > notesShown {
-			m.Item("and %s more", view.Number(len(marks)-notesShown))
+			m.Item("and %s more", phrase.Number(len(marks)-notesShown))
 		}
 	}
 	if len(kept) > 0 {
-		m.Line("Kept %s from the uploaded file:", view.Count(len(kept), "mark", "marks"))
+		m.Line("Kept %s from the uploaded file:", phrase.Count(len(kept), "mark", "marks"))
 		list("%s, %s: %s, though Agon has %s", kept)
 	}
 	if len(replaced) > 0 {
-		m.Line("Replaced %s from the uploaded file:", view.Count(len(replaced), "mark", "marks"))
+		m.Line("Replaced %s from the uploaded file:", phrase.Count(len(replaced), "mark", "marks"))
 		list("%s, %s: %s → %s", replaced)
 		m.Offer("Keep the LMS's marks", chat.Plain, c.Again("keep", "yes"))
 	}
@@ -51,7 +53,7 @@ func differences(c *command.Call, f *sheet.File, all []sheet.Difference) *view.M
 			}
 			rows = append(rows, []string{names[d.Key], d.Title, d.Old, d.New, exported})
 		}
-		m.File("differing-marks.csv", view.CSV([]string{"name", "column", "uploaded", "agon", "exported"}, rows))
+		m.File("differing-marks.csv", cell.CSV([]string{"name", "column", "uploaded", "agon", "exported"}, rows))
 	}
 	return m
 }

@@ -2,7 +2,6 @@ package gradebook
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 )
 
@@ -64,7 +64,7 @@ func (g gradebook) gather(s *course.Scope) (*book, error) {
 	activities := slices.DeleteFunc(s.Activities(), func(a course.Activity) bool { return a.Withdrawn })
 	for _, a := range activities {
 		grades, err := g.kinds.Of(a).Grades(s, a)
-		if refusal, ok := errors.AsType[*view.Refusal](err); ok {
+		if refusal, ok := view.AsRefusal(err); ok {
 			b.notes.Item("`%s` is blank. %s", a.ID, strings.TrimSpace(refusal.Text()))
 		} else if err != nil {
 			return nil, err
@@ -95,10 +95,10 @@ func (g gradebook) gather(s *course.Scope) (*book, error) {
 func (b *book) noteUnsettled(s *course.Scope, kind activity.Reviewed, a course.Activity) {
 	held, flagged := kind.Unsettled(s, a)
 	if held > 0 {
-		b.notes.Item("`%s` includes %s still held back from students. An import may show them.", a.ID, view.Count(held, "grade", "grades"))
+		b.notes.Item("`%s` includes %s still held back from students. An import may show them.", a.ID, phrase.Count(held, "grade", "grades"))
 	}
 	if flagged > 0 {
-		b.notes.Item("`%s` includes %s flagged for review.", a.ID, view.Count(flagged, "grade", "grades"))
+		b.notes.Item("`%s` includes %s flagged for review.", a.ID, phrase.Count(flagged, "grade", "grades"))
 		b.flagged = true
 	}
 }
@@ -153,7 +153,7 @@ func (b *book) inFile(keys map[course.StudentKey]string) []sheet.Grades {
 }
 
 func (b *book) write(c *command.Call) (*view.Message, error) {
-	columns := view.Count(len(b.columns), "column", "columns")
+	columns := phrase.Count(len(b.columns), "column", "columns")
 	people := slices.SortedFunc(maps.Values(b.people), course.ByName)
 	original, err := b.file.scrubbed()
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/internal/base/plaintext"
 	"github.com/agon-chat/agon/internal/base/spell"
@@ -67,7 +68,7 @@ func (f finder) named(typed string) (course.Student, error) {
 			}
 		}
 	}
-	typed = view.Shorten(typed, 60)
+	typed = phrase.Shorten(typed, 60)
 	if len(found) == 1 {
 		return f.rows[found[0]], nil
 	}

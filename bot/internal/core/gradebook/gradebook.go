@@ -27,11 +27,10 @@ type gradebook struct {
 }
 
 // Feature returns join, the roster commands and export grades.
-func Feature(kinds activity.Kinds) feature.Feature {
+func Feature(kinds activity.Kinds) (feature.Feature, command.Feature) {
 	g := gradebook{kinds, new(sync.Mutex)}
 	user := command.Arg{Name: "user", Type: command.User, Required: true, Help: "Who"}
-	return feature.Feature{
-		Name: "roster",
+	chatFeature := command.Feature{
 		Commands: []*command.Command{
 			{Name: "join", Who: command.Visitor, Help: "Claim your place on the course's roster", Run: join,
 				Args: []command.Arg{{Name: "email-or-id", Type: command.Text, Help: "Your school e-mail address or student number"}}},
@@ -44,10 +43,13 @@ func Feature(kinds activity.Kinds) feature.Feature {
 				Args: []command.Arg{user, {Name: "row", Type: command.Text, Help: "Its address, id or name; default their claim"}, {Name: "from", Type: command.Hidden}}},
 			{Name: "roster unlink", Who: command.Staff, Help: "Undo a person's link, or decline their claim", Run: g.unlink, Args: []command.Arg{user}},
 		},
-		Jobs:    []job.Handler{course.Step(noticeJob, noticeAgain), scrubJob.Handle(job.Worker[struct{}]{Run: g.scrub})},
 		Exports: map[string]func(context.Context, *command.Call) error{"grades": g.export},
-		Data:    dataOf,
-		Erase:   erase,
-		Check:   check,
 	}
+	return feature.Feature{
+		Name:  "roster",
+		Jobs:  []job.Handler{course.Step(noticeJob, noticeAgain), scrubJob.Handle(job.Worker[struct{}]{Run: g.scrub})},
+		Data:  dataOf,
+		Erase: erase,
+		Check: check,
+	}, chatFeature
 }

@@ -9,7 +9,9 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/store"
 )
@@ -68,7 +70,7 @@ func noticeTimer(s *course.Scope) job.Lane { return s.Timer("claims") }
 
 func notice(s *course.Scope, last int64) {
 	n := len(waiting(s))
-	s.TellStaff(view.Say("%s waiting to be linked to the roster.", view.Count(n, "person is", "people are")).Primary("Claims", "admin roster claims"))
+	send.Staff(s, view.Say("%s waiting to be linked to the roster.", phrase.Count(n, "person is", "people are")).Primary("Claims", "admin roster claims"))
 	noticeJob.Schedule(s.Tx, noticeTimer(s), s.Now.Add(noticeEvery), last)
 }
 

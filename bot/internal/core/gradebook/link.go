@@ -7,13 +7,14 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 )
 
 func (g gradebook) link(ctx context.Context, c *command.Call) error {
 	return c.Update(ctx, func() error {
-		p, err := c.MeetMentioned("user")
+		p, err := c.AddMentioned("user")
 		if err != nil {
 			return err
 		}
@@ -26,7 +27,7 @@ func (g gradebook) link(ctx context.Context, c *command.Call) error {
 		name := chatName(c.Scope, p.User)
 		if row.User != "" && row.User != p.User && c.Arg("from") != string(row.User) {
 			m := view.Say("*%s* is linked to %s. Give the row to %s instead? The gradebook will then show %s's grades in it.", row.Name, chatName(c.Scope, row.User), name, name)
-			args := chat.Args{"user": p.Mention(), "row": typed, "from": string(row.User)}
+			args := chat.Args{"user": command.Mention(p.User), "row": typed, "from": string(row.User)}
 			return c.Reply(m.Offer("Move the link", chat.Danger, view.Action{Line: c.Line, Args: args}))
 		}
 		if row.User != p.User {
@@ -95,5 +96,5 @@ func decline(s *course.Scope, cl claim) {
 }
 
 func tell(s *course.Scope, user chat.UserID, m *view.Message) {
-	s.Send(outbox.Letter{To: chat.Address{User: user}, Message: m, Bulk: true})
+	send.Letter(s, outbox.Letter{To: chat.Address{User: user}, Message: m, Bulk: true})
 }

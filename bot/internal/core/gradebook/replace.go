@@ -5,6 +5,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/internal/base/spell"
 	"github.com/agon-chat/agon/store"
@@ -29,7 +30,7 @@ func rowsOf(students []sheet.Student) []course.Student {
 	for i, st := range students {
 		rows[i] = course.Student{
 			Key: course.StudentKey(st.Key), Email: st.Email, SharesEmail: st.SharesEmail, ID: st.ID, Login: st.Login,
-			Name: view.Shorten(st.Name, longestCell), Section: view.Shorten(st.Section, longestSections),
+			Name: phrase.Shorten(st.Name, longestCell), Section: phrase.Shorten(st.Section, longestSections),
 		}
 	}
 	return rows
@@ -128,10 +129,10 @@ func few(names []string) string {
 	const most = 8
 	var shown []string
 	for _, name := range names[:min(len(names), most)] {
-		shown = append(shown, view.Shorten(name, 60))
+		shown = append(shown, phrase.Shorten(name, 60))
 	}
 	if len(names) > most {
-		shown = append(shown, view.Number(len(names)-most)+" more")
+		shown = append(shown, phrase.Number(len(names)-most)+" more")
 	}
 	return spell.List(shown, "and")
 }

@@ -10,7 +10,9 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/internal/base/cell"
 )
 
 func (g gradebook) upload(ctx context.Context, c *command.Call) error {
@@ -34,7 +36,7 @@ func (g gradebook) upload(ctx context.Context, c *command.Call) error {
 		if err := g.kinds.Refresh(c.Scope); err != nil {
 			return err
 		}
-		c.Audit("%s", view.Count(len(roster.Students), "student", "students"))
+		c.Staff().Audit("%s", phrase.Count(len(roster.Students), "student", "students"))
 		m := new(view.Message).Append(described).Append(change.report())
 		if unlisted != nil {
 			m.Line("The workspace's members could not be listed just now, so each is matched by address at their next command.")
@@ -55,12 +57,12 @@ func directory(ctx context.Context, c *command.Call) ([]chat.User, error) {
 func matchAddresses(c *command.Call, people []chat.User) {
 	for _, u := range people {
 		if _, ok := c.StudentByEmail(strings.ToLower(u.Email)); ok {
-			c.Meet(u, false)
+			c.UpsertMember(u, false)
 		}
 	}
 	for _, m := range c.Members() {
 		if m.Student == "" {
-			c.Meet(chat.User{ID: m.User}, false)
+			c.UpsertMember(chat.User{ID: m.User}, false)
 		}
 	}
 	for _, cl := range claims.All(c.Tx, c.Key()) { // they were promised a message
@@ -80,9 +82,9 @@ func Describe(r *sheet.Roster, most int) *view.Message {
 	if r.Format == sheet.Plain {
 		source = "a table"
 	}
-	m := view.Say("Read *%s* from %s.", view.Count(len(r.Students), "student", "students"), source)
+	m := view.Say("Read *%s* from %s.", phrase.Count(len(r.Students), "student", "students"), source)
 	for _, use := range r.Columns {
-		m.Item("%s: from %q", use.As, view.Shorten(use.Header, 40))
+		m.Item("%s: from %q", use.As, phrase.Shorten(use.Header, 40))
 	}
 	has := func(field sheet.Field) bool {
 		return slices.ContainsFunc(r.Columns, func(u sheet.Use) bool { return u.As == field })
@@ -106,7 +108,7 @@ func Describe(r *sheet.Roster, most int) *view.Message {
 func sections(students []sheet.Student) []string {
 	var values, names []string
 	for _, s := range students {
-		values = append(values, view.Shorten(s.Section, longestSections))
+		values = append(values, phrase.Shorten(s.Section, longestSections))
 	}
 	sectionsOf, sizes := course.SplitSections(values), map[string]int{}
 	for _, value := range values {
@@ -118,7 +120,7 @@ func sections(students []sheet.Student) []string {
 		}
 	}
 	for i, name := range names {
-		names[i] = view.Shorten(name, 40) + " (" + view.Number(sizes[name]) + ")"
+		names[i] = phrase.Shorten(name, 40) + " (" + phrase.Number(sizes[name]) + ")"
 	}
 	return names
 }
@@ -127,12 +129,12 @@ func listNotes(m *view.Message, lead string, notes []sheet.Note, most int) {
 	if len(notes) == 0 {
 		return
 	}
-	m.Line("%s %s:", lead, view.Count(len(notes), "row", "rows"))
+	m.Line("%s %s:", lead, phrase.Count(len(notes), "row", "rows"))
 	for _, n := range notes[:min(len(notes), most)] {
 		m.Item("%s", n.String())
 	}
 	if len(notes) > most {
-		m.Item("and %s more", view.Number(len(notes)-most))
+		m.Item("and %s more", phrase.Number(len(notes)-most))
 	}
 }
 
@@ -149,5 +151,5 @@ func allNotes(r *sheet.Roster) *view.Message {
 	for _, n := range r.Doubts {
 		rows = append(rows, []string{strconv.Itoa(n.Row), "no", n.Text})
 	}
-	return m.File("roster-notes.csv", view.CSV([]string{"row", "skipped", "note"}, rows))
+	return m.File("roster-notes.csv", cell.CSV([]string{"row", "skipped", "note"}, rows))
 }

@@ -11,10 +11,12 @@ import (
 )
 
 // Feature returns the template commands.
-func Feature() feature.Feature {
+func Feature() feature.Feature { return feature.Feature{Name: "templates", Check: check} }
+
+// Chat returns the commands.
+func Chat() command.Feature {
 	id := command.Arg{Name: "id", Help: "The template", Complete: func(c *command.Call) []string { return IDs(c.Scope) }}
-	return feature.Feature{
-		Name: "templates",
+	return command.Feature{
 		Commands: []*command.Command{
 			{Name: "template new", Who: command.Founder, Help: "Write a dialogue exercise, by form", Run: create,
 				Args: []command.Arg{{Name: "id", Help: "A short name, such as night-bus"}, {Name: "type", Type: command.Hidden}}},
@@ -24,7 +26,6 @@ func Feature() feature.Feature {
 			{Name: "template list", Who: command.Staff, Archives: true, Help: "The course's templates", Work: command.Query(list)},
 			{Name: "template show", Who: command.Staff, Archives: true, Help: "A template, or a version such as night-bus@2", Run: withID(show), Args: []command.Arg{id}},
 		},
-		Check: check,
 	}
 }
 
@@ -75,7 +76,7 @@ func publish(c *command.Call, v Version) error {
 	v.Number = before.Number + 1
 	put(c.Scope, v)
 	dropDraft(c.Scope, v.Template)
-	c.Audit("version %d", v.Number)
+	c.Staff().Audit("version %d", v.Number)
 
 	m := view.Say("Published *%s* as `%s`.", v.Title, v.Name())
 	if before.Number > 0 {

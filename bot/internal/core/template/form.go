@@ -11,6 +11,8 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/internal/base/spell"
 	"github.com/agon-chat/agon/session"
@@ -109,7 +111,7 @@ func edit(c *command.Call, v Version) error {
 	}
 	then.Form = &form
 	m := view.Say("A form holds %s characters a field, so this one leaves out the %s, which stays as it is. To change that, export the course, edit the file and apply it.",
-		view.Number(chat.MaxFieldLength), spell.List(tooLong, "and"))
+		phrase.Number(chat.MaxFieldLength), spell.List(tooLong, "and"))
 	return c.Reply(m.Offer("Edit the rest", chat.Primary, then).Button("Export course", "admin export course"))
 }
 
@@ -121,7 +123,7 @@ func checksum(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byt
 
 // prefill gives each field its present value. It removes and names the fields
 // that a platform would cut short, which count characters as UTF-16 does.
-func prefill(form *chat.Form, settings command.Settings) (tooLong []string) {
+func prefill(form *chat.Form, settings setting.Values) (tooLong []string) {
 	var fields []chat.Field
 	for _, f := range form.Fields {
 		if f.Value = settings[f.Name]; len(utf16.Encode([]rune(f.Value))) > chat.MaxFieldLength {
@@ -135,7 +137,7 @@ func prefill(form *chat.Form, settings command.Settings) (tooLong []string) {
 }
 
 func save(c *command.Call, base Version) error {
-	d, err := base.with(command.Settings(c.Args))
+	d, err := base.with(setting.Values(c.Args))
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,7 @@ package template
 
 import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/internal/base/spell"
 )
@@ -10,7 +10,7 @@ import (
 // Publish changes some settings of a template's newest version, and publishes
 // the result if it is any different. The new version's number is at least
 // least. It returns the newest version before, if any, and after.
-func Publish(s *course.Scope, id string, least int, settings command.Settings) (before, after Version, err error) {
+func Publish(s *course.Scope, id string, least int, settings setting.Values) (before, after Version, err error) {
 	before, _ = Newest(s, id)
 	before.Template = id
 	if after, err = before.with(settings); err != nil {
@@ -38,7 +38,7 @@ func rebaseDraft(s *course.Scope, before, after Version) {
 			continue
 		}
 		// A size may not suit the draft's own type, and then stays out.
-		if next, err := d.with(command.Settings{key: published[key]}); err == nil {
+		if next, err := d.with(setting.Values{key: published[key]}); err == nil {
 			d = next
 		}
 	}
@@ -67,7 +67,7 @@ func HasDraft(s *course.Scope, id string) bool { return versions.Has(s.Tx, key(s
 
 // Restore stores a version under its own number, as is needed to carry it to
 // another course. It reports false if the course has that very version already.
-func Restore(s *course.Scope, id string, number int, settings command.Settings) (bool, error) {
+func Restore(s *course.Scope, id string, number int, settings setting.Values) (bool, error) {
 	v, err := Version{Template: id, Number: number}.with(settings)
 	if err != nil {
 		return false, err

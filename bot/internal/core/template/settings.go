@@ -7,7 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/bot/internal/machinery/when"
 	"github.com/agon-chat/agon/internal/base/spell"
@@ -24,8 +26,8 @@ const (
 )
 
 // Settings returns v as the course file would have it. What is unset is left out.
-func (v Version) Settings() command.Settings {
-	settings := command.Settings{"type": string(v.Brief.Type)}
+func (v Version) Settings() setting.Values {
+	settings := setting.Values{"type": string(v.Brief.Type)}
 	for key, text := range v.texts() {
 		settings[key] = *text
 	}
@@ -60,7 +62,7 @@ func (v Version) Differences(other Version) []string {
 
 // with returns v with some settings changed. It refuses, at the key, whatever
 // could not be played, so that even a draft is always ready to preview.
-func (v Version) with(settings command.Settings) (Version, error) {
+func (v Version) with(settings setting.Values) (Version, error) {
 	for _, key := range Keys {
 		if text, ok := settings[key]; ok {
 			if err := v.set(key, strings.TrimSpace(text)); err != nil {
@@ -83,10 +85,10 @@ func (v *Version) set(key, text string) (err error) {
 	case "depth":
 		v.Brief.Depth, err = v.size(key, text)
 	case "time_limit":
-		if command.Unset(text) {
+		if setting.Unset(text) {
 			v.TimeLimit = 0
 		} else if v.TimeLimit, err = when.Duration(text); err != nil {
-			return command.Invalid(key, err)
+			return refusal.OfField(key, err)
 		}
 	default:
 		limit := longestText
@@ -94,7 +96,7 @@ func (v *Version) set(key, text string) (err error) {
 			limit, text = longestTitle, strings.Join(strings.Fields(text), " ")
 		}
 		if n := utf8.RuneCountInString(text); n > limit {
-			return view.Refuse("`%s` may have at most %s characters, and this has %s.", key, view.Number(limit), view.Number(n)).At(key)
+			return view.Refuse("`%s` may have at most %s characters, and this has %s.", key, phrase.Number(limit), phrase.Number(n)).At(key)
 		}
 		*v.texts()[key] = text
 	}
@@ -105,7 +107,7 @@ func (v *Version) set(key, text string) (err error) {
 func (v *Version) setType(text string) (err error) {
 	var t session.Type
 	if text != "" {
-		t, err = command.ParseChoice("type", text, session.Types()...)
+		t, err = setting.ParseChoice("type", text, session.Types()...)
 	}
 	if guide := t.Guide(); guide.SizeKey != v.Brief.Type.Guide().SizeKey || max(v.Brief.Rounds, v.Brief.Depth) > guide.MaxSize {
 		v.Brief.Rounds, v.Brief.Depth = 0, 0
@@ -119,7 +121,7 @@ func (v Version) size(key, text string) (int, error) {
 	case text == "":
 		return 0, nil
 	case key == guide.SizeKey:
-		return command.ParseInt(key, text, 1, guide.MaxSize)
+		return setting.ParseInt(key, text, 1, guide.MaxSize)
 	case guide.SizeKey != "":
 		return 0, view.Refuse("The %s type has no `%s`. Did you mean `%s`?", v.Brief.Type, key, guide.SizeKey).At(key)
 	}

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/internal/base/spell"
 	"github.com/agon-chat/agon/session"
 	"github.com/agon-chat/agon/store"
 )
@@ -86,7 +86,7 @@ func Find(s *course.Scope, typed string) (v Version, pinned bool, err error) {
 	if v, ok := Get(s, id, n); ok {
 		return v, true, nil
 	}
-	r := view.Refuse("`%s` has no version `%s`. Its newest is `%s`.", id, view.Shorten(number, 20), newest.Name()).At("template")
+	r := view.Refuse("`%s` has no version `%s`. Its newest is `%s`.", id, phrase.Shorten(number, 20), newest.Name()).At("template")
 	if n == newest.Number+1 && HasDraft(s, id) {
 		r.Line("Its draft becomes version %d once it is published.", n).Button("Show the draft", "admin template show "+id)
 	}
@@ -105,9 +105,9 @@ func Draft(s *course.Scope, typed string) (Version, error) {
 func fold(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
 
 func unknown(s *course.Scope, id string) *view.Refusal {
-	known, id := IDs(s), view.Shorten(id, 60)
+	known, id := IDs(s), phrase.Shorten(id, 60)
 	if len(known) == 0 {
 		return view.Refuse("There is no template `%s`: this course has none yet.", id).Then("New template", "admin template new")
 	}
-	return view.Refuse("There is no template `%s`. %s", id, spell.Hint(id, known)).Then("Templates", "admin template list")
+	return view.Refuse("There is no template `%s`. %s", id, phrase.Hint(id, known)).Then("Templates", "admin template list")
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/internal/base/canvas"
 )
 
@@ -38,7 +38,7 @@ func newPlot(c *canvas.Canvas, r Race) plot {
 	}
 	p := plot{Canvas: c, upsideDown: r.LowerIsBetter, stretches: r.stretches(times)}
 	p.low, p.high, p.step = roundScale(slices.Min(scores), slices.Max(scores))
-	p.left = canvas.Margin + c.Measure(view.Number(p.high), canvas.Small) + axisGap
+	p.left = canvas.Margin + c.Measure(phrase.Number(p.high), canvas.Small) + axisGap
 	p.right = canvas.Width - canvas.Margin - labelWidth
 	p.top, p.bottom = canvas.HeadingHeight+20, raceHeight-56
 	layOut(p.stretches, p.left, p.right)
@@ -95,7 +95,7 @@ func (p plot) drawAxes() {
 	for score := p.low; score <= p.high; score += p.step {
 		y := p.y(score)
 		p.Box(image.Rect(int(p.left), int(y), int(p.right), int(y)+1), canvas.Mist)
-		p.Text(view.Number(score), p.left-axisGap, y, canvas.Small, canvas.Grey, canvas.Right)
+		p.Text(phrase.Number(score), p.left-axisGap, y, canvas.Small, canvas.Grey, canvas.Right)
 	}
 	for _, s := range p.stretches[1:] {
 		p.Box(image.Rect(int(s.left)-gapWidth+4, int(p.top), int(s.left)-4, int(p.bottom)+8), canvas.Mist)

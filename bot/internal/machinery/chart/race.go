@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/internal/base/canvas"
 )
 
@@ -159,7 +159,7 @@ func (p plot) drawLabels(labels []label) {
 			ink = canvas.Black
 		}
 		x += 14
-		room := edge - x - p.Text(view.Number(l.score), edge, l.y, canvas.Small, canvas.Grey, canvas.Right) - 8
+		room := edge - x - p.Text(phrase.Number(l.score), edge, l.y, canvas.Small, canvas.Grey, canvas.Right) - 8
 		p.Text(p.Fit(l.name, canvas.Small, room), x, l.y, canvas.Small, ink, canvas.Left)
 	}
 }

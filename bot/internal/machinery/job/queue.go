@@ -13,9 +13,11 @@ import (
 
 // Config configures a Queue.
 type Config struct {
-	DB       *store.DB
-	Now      func() time.Time
-	Log      *slog.Logger
+	DB  *store.DB
+	Now func() time.Time
+	Log *slog.Logger
+	// Shared is what every job can reach through Run.Shared.
+	Shared   any
 	Handlers []Handler
 	// Serial runs one job at a time, oldest first, so that their effects
 	// always come in the same order.

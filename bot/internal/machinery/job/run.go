@@ -21,6 +21,9 @@ var errClaimLost = errors.New("the job is no longer this process's")
 // Now tells the time.
 func (r *Run) Now() time.Time { return r.queue.cfg.Now() }
 
+// Shared returns Config.Shared.
+func (r *Run) Shared() any { return r.queue.cfg.Shared }
+
 // ID returns the job's id, which is the same in each try.
 func (r *Run) ID() int64 { return r.ticket.ID }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/store"
 )
@@ -65,7 +66,7 @@ func bindAll(tx *store.Tx, now time.Time, l Letter) []chat.Button {
 		b.Action.Course = cmp.Or(b.Action.Course, l.Course)
 		id := Bind(tx, now, l.Platform, l.To.User, b.Action)
 		if len(buttons) < maxButtons && !slices.ContainsFunc(buttons, func(b chat.Button) bool { return b.ID == id }) {
-			buttons = append(buttons, chat.Button{ID: id, Label: view.Shorten(b.Label, 70), Tone: b.Tone})
+			buttons = append(buttons, chat.Button{ID: id, Label: phrase.Shorten(l.Language.Translate(b.Label), 70), Tone: b.Tone})
 		}
 	}
 	return buttons

@@ -74,7 +74,7 @@ func (c *Courier) deliver(ctx context.Context, r *job.Run, e envelope) error {
 // settle tells whoever needs to know what became of a letter.
 func (c *Courier) settle(tx *store.Tx, r *job.Run, e envelope, sent chat.Sent, failure *chat.Error) error {
 	d := e.Delivery
-	result := Result{Course: r.Lane().Course, At: r.Now(), Sent: sent, Failed: failure}
+	result := Result{Run: r, Course: r.Lane().Course, At: r.Now(), Sent: sent, Failed: failure}
 	if e.Delayed != nil {
 		delayed.Delete(tx, store.K(d.Key))
 	}

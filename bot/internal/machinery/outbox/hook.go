@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -30,6 +31,7 @@ func (h Hook[P]) With(payload P) *Callback {
 
 // A Result is what became of a letter.
 type Result struct {
+	Run    *job.Run // the job that sent it
 	Course int64
 	At     time.Time
 	Sent   chat.Sent

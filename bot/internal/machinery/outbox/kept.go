@@ -26,7 +26,7 @@ func keep(tx *store.Tx, e envelope, r Result) {
 	}
 	e.Kept = true
 	why := new(view.Message).Note("This could not reach you earlier. %s", r.Failed.Text)
-	e.Delivery.Message.Blocks = append(why.Blocks, e.Delivery.Message.Blocks...)
+	e.Delivery.Message.Blocks = append(why.Render(nil), e.Delivery.Message.Blocks...)
 	key := personKey(e.Platform, e.Delivery.To.User).Int(r.Course).Int(tx.Next("outbox.kept"))
 	kept.Put(tx, key, keptLetter{Course: r.Course, Envelope: e})
 }

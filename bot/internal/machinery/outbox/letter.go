@@ -12,6 +12,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/store"
 )
@@ -24,6 +25,8 @@ type Letter struct {
 	// Without it they are anyone's.
 	To      chat.Address
 	Message *view.Message
+	// Language is the reader's.
+	Language phrase.Catalog
 
 	// Open, Replace, Archive and Confidential are as in chat.Delivery.
 	Open         string
@@ -71,7 +74,7 @@ func Bulk(p chat.PlatformName) job.Pool { return job.Pool("bulk/" + p) }
 func Send(tx *store.Tx, now time.Time, l Letter) {
 	e := envelope{Platform: l.Platform, Then: l.Then, Delayed: l.Delayed, Expires: l.Expires, Delivery: chat.Delivery{
 		To:           l.To,
-		Message:      chat.Message{Blocks: l.Message.Blocks, Files: l.Message.Files, Buttons: bindAll(tx, now, l)},
+		Message:      chat.Message{Blocks: l.Message.Render(l.Language), Files: l.Message.Files, Buttons: bindAll(tx, now, l)},
 		Open:         l.Open,
 		Replace:      l.Replace,
 		Archive:      l.Archive,

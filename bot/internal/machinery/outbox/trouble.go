@@ -7,6 +7,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/store"
 )
@@ -32,7 +33,7 @@ func (c *Courier) postpone(ctx context.Context, r *job.Run, e envelope, busy *ch
 		return job.Later(busy.Wait, busy)
 	}
 	err := r.Update(ctx, func(tx *store.Tx) error {
-		result := Result{Course: r.Lane().Course, At: r.Now(), Due: r.Now().Add(busy.Wait)}
+		result := Result{Run: r, Course: r.Lane().Course, At: r.Now(), Due: r.Now().Add(busy.Wait)}
 		c.alert(tx, result, busy.Alert)
 		key := store.K(e.Delivery.Key)
 		if !announce || delayed.Has(tx, key) {
@@ -64,10 +65,10 @@ func (c *Courier) alert(tx *store.Tx, r Result, text string) {
 func (e envelope) withoutFiles(reason string) envelope {
 	note := new(view.Message)
 	for _, f := range e.Delivery.Message.Files {
-		note.Line("`%s` (%s) could not be sent.", f.Name, view.Size(int64(len(f.Data))))
+		note.Line("`%s` (%s) could not be sent.", f.Name, phrase.Size(int64(len(f.Data))))
 	}
 	note.Line("%s", reason)
-	e.Delivery.Message.Blocks = slices.Concat(e.Delivery.Message.Blocks, note.Blocks)
+	e.Delivery.Message.Blocks = slices.Concat(e.Delivery.Message.Blocks, note.Render(nil))
 	e.Delivery.Message.Files = nil
 	return e
 }

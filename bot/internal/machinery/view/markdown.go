@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 )
 
 var markdownParser = goldmark.New(
@@ -57,7 +58,7 @@ func (r *markdown) blocks(parent ast.Node, kind chat.BlockKind, indent string) {
 }
 
 func (r *markdown) text(kind chat.BlockKind, n ast.Node, style chat.Style) {
-	r.m.add(kind, r.inline(appendText(nil, r.marker, 0), n, style))
+	r.m.add(kind, r.inline(phrase.AppendText(nil, r.marker, 0), n, style))
 	r.marker = ""
 }
 
@@ -81,7 +82,7 @@ func (r *markdown) table(table *extast.Table) {
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
 		var cells []string
 		for c := row.FirstChild(); c != nil; c = c.NextSibling() {
-			cells = append(cells, textOf(r.inline(nil, c, 0)))
+			cells = append(cells, phrase.Text(r.inline(nil, c, 0)))
 		}
 		if t.Columns != nil {
 			t.Rows = append(t.Rows, cells)
@@ -91,14 +92,14 @@ func (r *markdown) table(table *extast.Table) {
 			t.Columns = append(t.Columns, chat.Column{Title: title})
 		}
 	}
-	r.m.Blocks = append(r.m.Blocks, chat.Block{Table: &t})
+	r.m.Blocks = append(r.m.Blocks, Block{Block: chat.Block{Table: &t}})
 }
 
 func (r *markdown) inline(out []chat.Span, parent ast.Node, style chat.Style) []chat.Span {
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
 		switch n := n.(type) {
 		case *ast.Text:
-			out = appendText(out, r.literal(n), style)
+			out = phrase.AppendText(out, r.literal(n), style)
 		case *ast.CodeSpan:
 			out = r.inline(out, n, style|chat.Code)
 		case *ast.Emphasis:
@@ -110,13 +111,13 @@ func (r *markdown) inline(out []chat.Span, parent ast.Node, style chat.Style) []
 		case *extast.Strikethrough:
 			out = r.inline(out, n, style|chat.Strike)
 		case *ast.Link:
-			out = appendText(r.inline(out, n, style), " ("+string(n.Destination)+")", style)
+			out = phrase.AppendText(r.inline(out, n, style), " ("+string(n.Destination)+")", style)
 		case *ast.Image:
-			out = appendText(r.inline(out, n, style), " ("+string(n.Destination)+")", style)
+			out = phrase.AppendText(r.inline(out, n, style), " ("+string(n.Destination)+")", style)
 		case *ast.AutoLink:
-			out = appendText(out, string(n.Label(r.source)), style)
+			out = phrase.AppendText(out, string(n.Label(r.source)), style)
 		case *ast.RawHTML:
-			out = appendText(out, string(n.Segments.Value(r.source)), style)
+			out = phrase.AppendText(out, string(n.Segments.Value(r.source)), style)
 		}
 	}
 	return out

@@ -1,23 +1,33 @@
-// Package view builds what the bot says. It knows no feature.
+// Package view builds chat messages out of phrases. It knows no feature.
 //
-// Text is made as fmt makes it, from a format and values, with one addition:
-// in the format, and only there, *stars* make bold and `backticks` make code.
-// Values are always literal, so nothing that a person wrote is ever markup.
-// A value that is a [chat.Span], such as a [Date], is put in as it is.
+// Its formats are those of package phrase. A message stays unrendered until it
+// is sent, when its reader is known.
 package view
 
 import (
+	"encoding/json"
+	"errors"
+	"slices"
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 )
 
 // A Message is a chat.Message whose buttons have no ids yet. Its methods add
 // to it and return it. The zero Message is empty and ready to use.
 type Message struct {
-	Blocks  []chat.Block      `json:"blocks"`
+	Blocks  []Block           `json:"blocks"`
 	Buttons []Button          `json:"buttons,omitempty"`
 	Files   []chat.Attachment `json:"files,omitempty"`
+}
+
+// A Block is a chat.Block whose text may still be a phrase.
+type Block struct {
+	chat.Block
+	phrase *phrase.Phrase
+	// continues says that the block belongs to the paragraph before it.
+	continues bool
 }
 
 // Say starts a message with a paragraph.
@@ -28,29 +38,36 @@ func Title(format string, values ...any) *Message { return new(Message).Heading(
 
 // Line adds a paragraph.
 func (m *Message) Line(format string, values ...any) *Message {
-	return m.add(chat.Paragraph, spans(format, values...))
+	return m.addPhrase(chat.Paragraph, phrase.New(format, values...))
+}
+
+// Also adds a sentence to the last paragraph.
+func (m *Message) Also(format string, values ...any) *Message {
+	m.Line(format, values...)
+	m.Blocks[len(m.Blocks)-1].continues = true
+	return m
 }
 
 // Heading adds a heading.
 func (m *Message) Heading(format string, values ...any) *Message {
-	return m.add(chat.Heading, spans(format, values...))
+	return m.addPhrase(chat.Heading, phrase.New(format, values...))
 }
 
 // Item adds a line of a bulleted list.
 func (m *Message) Item(format string, values ...any) *Message {
-	return m.add(chat.Item, append([]chat.Span{{Text: bullet}}, spans(format, values...)...))
+	return m.addPhrase(chat.Item, phrase.New(bullet+"%s", phrase.New(format, values...)))
 }
 
 const bullet = "• "
 
 // Note adds small print.
 func (m *Message) Note(format string, values ...any) *Message {
-	return m.add(chat.Note, spans(format, values...))
+	return m.addPhrase(chat.Note, phrase.New(format, values...))
 }
 
 // Milestone adds the marker of something achieved.
 func (m *Message) Milestone(format string, values ...any) *Message {
-	return m.add(chat.Milestone, spans(format, values...))
+	return m.addPhrase(chat.Milestone, phrase.New(format, values...))
 }
 
 // Quote adds someone's words, set off from the bot's.
@@ -74,7 +91,7 @@ func (m *Message) Table(titles []string, rows [][]string) *Message {
 		title, number := strings.CutSuffix(title, ">")
 		t.Columns = append(t.Columns, chat.Column{Title: title, Number: number})
 	}
-	m.Blocks = append(m.Blocks, chat.Block{Table: t})
+	m.Blocks = append(m.Blocks, Block{Block: chat.Block{Table: t}})
 	return m
 }
 
@@ -95,29 +112,70 @@ func (m *Message) Append(more *Message) *Message {
 	return m
 }
 
-// Text returns the message's words without styles or tables, a block to a line.
+// Render returns the message's blocks in a reader's language. It leaves out
+// those with nothing to show, which platforms refuse.
+func (m *Message) Render(c phrase.Catalog) (blocks []chat.Block) {
+	for _, b := range m.Blocks {
+		if b.phrase != nil {
+			b.Spans = b.phrase.Render(c)
+		}
+		switch last := len(blocks) - 1; {
+		case b.Table == nil && blank(b.Spans):
+		case b.continues && last >= 0:
+			blocks[last].Spans = slices.Concat(blocks[last].Spans, []chat.Span{{Text: " "}}, b.Spans)
+		default:
+			blocks = append(blocks, b.Block)
+		}
+	}
+	return blocks
+}
+
+// Rendered returns a copy of the message in a reader's language. Only such a message can be stored.
+func (m *Message) Rendered(c phrase.Catalog) *Message {
+	rendered := &Message{Buttons: slices.Clone(m.Buttons), Files: m.Files}
+	for _, b := range m.Render(c) {
+		rendered.Blocks = append(rendered.Blocks, Block{Block: b})
+	}
+	for i, b := range m.Buttons {
+		rendered.Buttons[i].Label = c.Translate(b.Label)
+	}
+	return rendered
+}
+
+// MarshalJSON refuses a block that has not been rendered, whose words would be lost.
+func (b Block) MarshalJSON() ([]byte, error) {
+	if b.phrase != nil {
+		return nil, errors.New("a message is stored before it is rendered")
+	}
+	return json.Marshal(b.Block)
+}
+
+// Text returns the message in English without styles or tables, a block to a line.
 func (m *Message) Text() string {
 	var lines []string
-	for _, b := range m.Blocks {
+	for _, b := range m.Render(nil) {
 		if b.Table == nil {
-			lines = append(lines, textOf(b.Spans))
+			lines = append(lines, phrase.Text(b.Spans))
 		}
 	}
 	return strings.Join(lines, "\n")
 }
 
-// add leaves out a block with nothing to show, which platforms refuse.
+func (m *Message) addPhrase(kind chat.BlockKind, p phrase.Phrase) *Message {
+	m.Blocks = append(m.Blocks, Block{Block: chat.Block{Kind: kind}, phrase: &p})
+	return m
+}
+
 func (m *Message) add(kind chat.BlockKind, spans []chat.Span) *Message {
-	if strings.TrimSpace(textOf(spans)) != "" {
-		m.Blocks = append(m.Blocks, chat.Block{Kind: kind, Spans: spans})
+	if !blank(spans) {
+		m.Blocks = append(m.Blocks, Block{Block: chat.Block{Kind: kind, Spans: spans}})
 	}
 	return m
 }
 
-func textOf(spans []chat.Span) string {
-	var b strings.Builder
-	for _, s := range spans {
-		b.WriteString(s.Text)
-	}
-	return b.String()
+func blank(spans []chat.Span) bool { return strings.TrimSpace(phrase.Text(spans)) == "" }
+
+// Link shows a link to a channel, or failing that the text.
+func Link(channel chat.ChannelID, text string) chat.Span {
+	return chat.Span{Text: text, Channel: channel}
 }

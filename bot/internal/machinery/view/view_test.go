@@ -1,19 +1,19 @@
 package view
 
 import (
-	"encoding/csv"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 )
 
 // show writes blocks as kind:text, with each styled span as {style text}.
 func show(m *Message) string {
 	var lines []string
-	for _, b := range m.Blocks {
+	for _, b := range m.Render(nil) {
 		line := string(b.Kind) + ":"
 		for _, s := range b.Spans {
 			if s.Style == 0 {
@@ -36,7 +36,8 @@ func TestOnlyTheFormatIsMarkup(t *testing.T) {
 		":Hello {b *ana* `x` %s}.":           Say("Hello *%s*.", "*ana* `x` %s"),
 		":Type {c /challenge show 3}":        Say("Type `/challenge show %d`", 3),
 		":60% of 1.50, \"q\"":                Say("%d%% of %.2f, %q", 60, 1.5, "q"),
-		":Due {b Mon 18 Jan 2027 12:00 UTC}": Say("Due *%s*", Date(noon, time.UTC)),
+		":Due {b Mon 18 Jan 2027 12:00 UTC}": Say("Due *%s*", phrase.Date(noon, time.UTC)),
+		":One. {b Two}.":                     Say("One.").Append(Also("*%s*.", "Two")),
 		"note:kept":                          Say("%s", " \n").Quote("").Table([]string{"a"}, nil).Note("kept"),
 	} {
 		if got := show(m); got != want {
@@ -69,29 +70,13 @@ func TestMarkdown(t *testing.T) {
 func FuzzMarkdownMakesOnlyProse(f *testing.F) {
 	f.Add("-# ✓ Milestone\n> - [a](b)\n\n| a |\n|-|")
 	f.Fuzz(func(t *testing.T, source string) {
-		for _, b := range new(Message).Markdown(source).Blocks {
+		for _, b := range new(Message).Markdown(source).Render(nil) {
 			if b.Kind == chat.Note || b.Kind == chat.Milestone || b.Kind == chat.Heading {
 				t.Errorf("%q made a %s", source, b.Kind)
 			}
-			if b.Table == nil && strings.TrimSpace(textOf(b.Spans)) == "" {
+			if b.Table == nil && strings.TrimSpace(phrase.Text(b.Spans)) == "" {
 				t.Errorf("%q made an empty block", source)
 			}
 		}
 	})
-}
-
-func TestCSVRunsNoFormula(t *testing.T) {
-	data := CSV([]string{"name", "id"}, [][]string{{"=1+1", "007"}, {"Zoë, \"Z\"", "@x"}})
-	text, marked := strings.CutPrefix(string(data), "\ufeff")
-	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
-	if got := fmt.Sprint(rows); err != nil || !marked || got != `[[name id] ['=1+1 007] [Zoë, "Z" '@x]]` {
-		t.Errorf("got %s, marked %t, %v", got, marked, err)
-	}
-}
-
-func TestNumbers(t *testing.T) {
-	got := strings.Join([]string{Number(999), Number(-123456), Count(1, "entry", "entries"), Count(1234567, "token", "tokens"), Size(256 << 10), Shorten("déjà\n vu again", 9)}, "|")
-	if want := "999|-123,456|1 entry|1,234,567 tokens|256 KiB|déjà vu…"; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
 }

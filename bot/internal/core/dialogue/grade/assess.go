@@ -6,7 +6,7 @@ import (
 	"errors"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/internal/app/transcripts"
@@ -25,7 +25,7 @@ const regradeJob job.Kind[regradeTask] = "dialogue.regrade"
 // regradeLanes is how many sessions of a course are graded again at once.
 const regradeLanes = 4
 
-// regrading returns the task's, unless it has been discarded or replaced.
+// regrading returns the task's regrading, unless that has been discarded or replaced.
 func (t regradeTask) regrading(s *course.Scope) (regrading, bool) {
 	r := regrading{Assignment: t.Ref.Assignment}
 	if t.Alone {
@@ -44,7 +44,8 @@ func (g Grader) assess(ctx context.Context, run *job.Run, t regradeTask) error {
 	)
 	err := course.View(ctx, run, func(s *course.Scope) error {
 		r, current := t.regrading(s)
-		if at, wanted = record.Get(s, t.Ref); wanted && current {
+		at, wanted = record.Get(s, t.Ref)
+		if wanted && current {
 			version, _ = template.Get(s, at.Template, r.criteriaFor(at))
 		}
 		wanted = wanted && current && g.Judge != nil

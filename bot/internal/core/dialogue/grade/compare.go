@@ -2,182 +2,131 @@ package grade
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/internal/app/transcripts"
 )
 
-// mostRows is how many of a comparison's rows go in the message. Its file has all.
-const mostRows = 12
-
-// A pair is an attempt's grade beside the one proposed.
-type pair struct {
-	proposal
-	person     course.Person
-	old        transcripts.Grade
-	hadGrade   bool
-	overridden bool
+// A Pair is an attempt's grade beside the one proposed.
+type Pair struct {
+	Student    course.Person
+	Attempt    int
+	Old        *transcripts.Grade // nil if it has none
+	New        *transcripts.Grade // nil if it could not be graded
+	Failure    string             // why it could not
+	Overridden bool               // a score from staff goes on standing
 }
 
 // distance orders pairs by how far the score would move. A first score moves furthest.
-func (p pair) distance() int {
-	if !p.hadGrade {
+func (p Pair) distance() int {
+	if p.Old == nil {
 		return 101
 	}
-	return max(p.Grade.Score-p.old.Score, p.old.Score-p.Grade.Score)
+	return max(p.New.Score-p.Old.Score, p.Old.Score-p.New.Score)
 }
 
-func (r regrading) action(decision string) view.Action {
-	args := chat.Args{"assignment": string(r.Assignment), decision: strconv.FormatInt(r.ID, 10)}
-	if r.Only != "" {
-		args["user"] = "@" + string(r.Only)
-	}
-	return view.Action{Line: "admin regrade", Args: args}
+// A ComparisonNotice shows old and new grades side by side to whoever asked for a regrade.
+type ComparisonNotice struct {
+	Regrade
+	Title   string
+	ReplyTo chat.Address
+	Graded  []Pair // those that would move furthest first; with none, the regrade is over
+	Failed  []Pair
 }
 
-// show sends old and new grades side by side to whoever asked.
+// show sends the comparison, and notes which grades it was made against.
 func (r regrading) show(s *course.Scope) {
-	var graded, failed []pair
+	n := ComparisonNotice{Regrade: r.name(), Title: record.Find(s, r.Assignment).Title, ReplyTo: r.ReplyTo}
 	for _, p := range proposals.All(s.Tx, r.key(s)) {
 		at, _ := record.Get(s, p.Ref)
 		p.Grades = new(len(at.Grades))
 		proposals.Put(s.Tx, r.key(s).Int(p.Ref.ID), p)
-		one := pair{proposal: p, person: s.Person(at.User), overridden: len(at.Overrides) > 0}
-		if one.old, one.hadGrade = at.Grade(); p.Failure == "" {
-			graded = append(graded, one)
-		} else {
-			failed = append(failed, one)
-		}
-	}
-	slices.SortStableFunc(graded, func(a, b pair) int { return cmp.Or(b.distance()-a.distance(), course.ByName(a.person, b.person)) })
-	m := view.Title("Regrade of %s", record.Find(s, r.Assignment).Title).Append(sideBySide(graded))
-	if len(failed) > 0 {
-		m.Line("Could not be graded, and will stay as it is: %s. For %s, %s", view.Count(len(failed), "session", "sessions"), failed[0].person.Name, failed[0].Failure)
-	}
-	if len(graded) == 0 {
-		r.delete(s)
-		m.Button("Review", "admin review "+string(r.Assignment))
-	} else {
-		m.Line("Nothing has changed yet.").File(string(r.Assignment)+"-regrade.csv", comparison(append(graded, failed...)))
-		m.Offer("Apply", chat.Primary, r.action("apply")).Offer("Discard", chat.Plain, r.action("discard"))
-	}
-	s.Send(outbox.Letter{To: r.ReplyTo, Message: m, Confidential: true})
-}
 
-func sideBySide(pairs []pair) *view.Message {
-	var (
-		rows                      [][]string
-		up, down, flipped, staffs int
-	)
-	for _, p := range pairs {
-		name, old := fmt.Sprintf("%s (%d)", p.person.Name, p.Ref.Number), "none"
-		if p.hadGrade {
-			old = strconv.Itoa(p.old.Score)
+		pair := Pair{Student: s.Person(at.User), Attempt: at.Number, Failure: p.Failure, Overridden: len(at.Overrides) > 0}
+		if old, ok := at.Grade(); ok {
+			pair.Old = &old
 		}
-		switch {
-		case p.overridden:
-			name = "* " + name
-			staffs++
-		case !p.hadGrade:
-		case p.Grade.Score > p.old.Score:
-			up++
-		case p.Grade.Score < p.old.Score:
-			down++
-		}
-		if p.hadGrade && !p.overridden && p.old.Passed != p.Grade.Passed {
-			flipped++
-		}
-		rows = append(rows, []string{name, old, strconv.Itoa(p.Grade.Score)})
-	}
-	m := new(view.Message).Table([]string{"Student (attempt)", "Old>", "New>"}, rows[:min(len(rows), mostRows)])
-	switch {
-	case len(pairs) == 1:
-		m.Line("The new feedback:").Quote(pairs[0].Grade.Feedback)
-	case len(pairs) > 1:
-		m.Line("Of %d, %d would go up and %d down, and %d between pass and fail. The file has every one, with its feedback.", len(pairs), up, down, flipped)
-	}
-	if staffs > 0 {
-		m.Note("%s Has a score from staff, which goes on standing.", "*")
-	}
-	return m
-}
-
-func comparison(pairs []pair) []byte {
-	cells := func(g transcripts.Grade, there bool) []string {
-		if !there {
-			return []string{"", "", ""}
-		}
-		return []string{strconv.Itoa(g.Score), strconv.FormatBool(g.Passed), g.Feedback}
-	}
-	var rows [][]string
-	for _, p := range pairs {
-		rest := []string{strconv.Itoa(p.Ref.Number), strconv.FormatBool(p.overridden), p.Failure}
-		rows = append(rows, slices.Concat(p.person.Cells(), rest, cells(p.old, p.hadGrade), cells(p.Grade, p.Failure == "")))
-	}
-	return view.CSV(append(course.PersonColumns(), "attempt", "overridden", "failure", "old_score", "old_passed", "old_feedback", "new_score", "new_passed", "new_feedback"), rows)
-}
-
-// decide applies or discards a regrading.
-func decide(c *command.Call) error {
-	as, r, err := subject(c)
-	if err != nil {
-		return err
-	}
-	review := "admin review " + string(as.ID)
-	r, ok := regradings.Get(c.Tx, r.key(c.Scope))
-	if !ok || strconv.FormatInt(r.ID, 10) != c.Arg("apply")+c.Arg("discard") {
-		return view.Refuse("That regrade has been applied, discarded or replaced by a later one.").Then("Review", review)
-	}
-	proposed := slices.DeleteFunc(proposals.All(c.Tx, r.key(c.Scope)), func(p proposal) bool {
-		at, _ := record.Get(c.Scope, p.Ref)
-		return p.Failure != "" || !at.HandedIn() // a message that was sent in time may have reopened it
-	})
-	r.delete(c.Scope)
-	if c.Has("discard") {
-		return c.Reply(view.Say("The regrade is discarded, and no grade has changed.").Button("Review", review))
-	}
-	var (
-		changed  int
-		outdated []string
-	)
-	for _, p := range proposed {
-		at, _ := record.Get(c.Scope, p.Ref)
-		if p.outdated(at) {
-			outdated = append(outdated, c.Person(at.User).Name)
+		if p.Failure != "" {
+			n.Failed = append(n.Failed, pair)
 			continue
 		}
-		before, had := at.Mark()
-		p.Grade.At = c.Now
-		at.Grades, at.Trouble = append(at.Grades, p.Grade), record.Trouble{}
-		after, _ := at.Mark()
-		moved, preface := !had || after != before, view.Say("Staff have had your work graded again.")
-		// A whole class's regrade answers nobody's appeal.
-		switch _, appealed := at.Appeal(); {
-		case r.Only != "" && (moved || appealed && len(at.Overrides) == 0):
-			answer(c, as, at, preface)
-		case moved:
-			Announce(c.Scope, as, at, preface, true)
+		pair.New = &p.Grade
+		n.Graded = append(n.Graded, pair)
+	}
+	slices.SortStableFunc(n.Graded, func(a, b Pair) int { return cmp.Or(b.distance()-a.distance(), course.ByName(a.Student, b.Student)) })
+	if len(n.Graded) == 0 {
+		r.delete(s)
+	}
+	s.Notify(n)
+}
+
+// take ends a regrade, and returns the grades that it proposed.
+func take(by course.Staff, name Regrade) ([]proposal, error) {
+	by.Concerns(name.Only)
+	key := regrading{Assignment: name.Assignment, Only: name.Only}.key(by.Scope)
+	r, ok := regradings.Get(by.Tx, key)
+	if !ok || r.ID != name.ID {
+		return nil, refusal.NotFound("That regrade has been applied, discarded or replaced by a later one.").Because(ErrRegradeGone)
+	}
+	proposed := proposals.All(by.Tx, key)
+	r.delete(by.Scope)
+	return proposed, nil
+}
+
+// DiscardRegrade drops a regrade, finished or not.
+func DiscardRegrade(by course.Staff, name Regrade) error {
+	_, err := take(by, name)
+	return err
+}
+
+// Applied counts the new grades, and the results that they changed.
+type Applied struct {
+	Grades, Changed int
+	// Outdated names those who were graded again after the comparison, and were left as they are.
+	Outdated []string
+}
+
+// ApplyRegrade adds a regrade's grades to their attempts, and tells the students whose results change.
+func ApplyRegrade(by course.Staff, name Regrade) (done Applied, err error) {
+	proposed, err := take(by, name)
+	as := record.Find(by.Scope, name.Assignment)
+	for _, p := range proposed {
+		at, _ := record.Get(by.Scope, p.Ref)
+		switch {
+		case p.Failure != "", !at.HandedIn(): // a message that was sent in time may have reopened it
+		case p.outdated(at):
+			done.Outdated = append(done.Outdated, by.Person(at.User).Name)
 		default:
-			at.Save(c.Scope)
-		}
-		if moved {
-			changed++
+			done.Grades++
+			if addGrade(by.Scope, as, at, p.Grade, name.Only != "") {
+				done.Changed++
+			}
 		}
 	}
-	m := view.Say("Applied %s, which changed %s. Earlier grades stay on record.", view.Count(len(proposed)-len(outdated), "new grade", "new grades"), view.Count(changed, "result", "results"))
-	if len(outdated) > 0 {
-		m.Line("Left as they are, since they were graded again after this comparison: %s.", view.Shorten(strings.Join(outdated, ", "), 500))
+	return done, err
+}
+
+// addGrade reports whether the grade changed the attempt's result. Only a regrade of one student alone answers their appeal.
+func addGrade(s *course.Scope, as record.Assignment, at *record.Attempt, g transcripts.Grade, alone bool) (changed bool) {
+	before, had := at.Mark()
+	g.At = s.Now
+	at.Grades = append(at.Grades, g)
+	at.Trouble = record.Trouble{}
+	after, _ := at.Mark()
+	changed = !had || after != before
+
+	_, appealed := at.Appeal()
+	switch {
+	case alone && (changed || appealed && len(at.Overrides) == 0):
+		settleAndAnnounce(s, as, at, Regraded)
+	case changed:
+		Announce(s, as, at, Regraded, true)
+	default:
+		at.Save(s)
 	}
-	m.Append(report.OtherCriteria(c.Scope, as))
-	return c.Reply(m.Note("Students whose results changed are told, once their grades are released.").Button("Review", review).Button("Export", "admin export "+string(as.ID)))
+	return changed
 }

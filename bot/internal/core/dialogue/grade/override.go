@@ -1,152 +1,71 @@
 package grade
 
 import (
-	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/internal/app/transcripts"
 	"github.com/agon-chat/agon/session"
 )
 
-// mostAppeals bounds what one attempt stores, and how often staff are called to it.
-const mostAppeals = 5
-
-func appeal(c *command.Call) error {
-	a, err := c.ActivityArg()
-	if err != nil {
-		return err
-	}
-	// Which attempt is meant must not depend on a grade that is held back.
-	mine := record.Of(c.Scope, a).ShownTo(c.Scope, c.User.ID)
-	shown, ok := mine.Main()
-	if n, _ := strconv.Atoi(c.Arg("number")); n > 0 && n <= len(mine) {
-		shown = mine[n-1]
-	}
-	text := c.Arg("text")
-	switch {
-	case !ok || !shown.Played():
-		return view.Refuse("You have no finished attempt at *%s*, so there is nothing to appeal yet.", a.Title).Then("Show", "show "+string(a.ID))
-	case len(shown.Appeals) >= mostAppeals:
-		return view.Refuse("One attempt can be appealed %d times. Please write to the staff yourself.", mostAppeals)
-	case text == "" && c.Filled == nil:
-		field := chat.Field{Name: "text", Label: "What should the staff look at?", Kind: chat.FieldParagraph, Required: true, Hint: "Point to the turn that you think was misjudged."}
-		return c.Ask(chat.Form{Title: "Appeal", Fields: []chat.Field{field}}, c.Again("number", strconv.Itoa(shown.Number)))
-	}
-	if err := checkWords("text", text); err != nil {
-		return err
-	}
-	at, _ := record.Get(c.Scope, shown.Ref)
-	_, open := at.Appeal()
-	at.Appeals = append(at.Appeals, record.Appeal{Text: text, At: c.At})
-	at.Save(c.Scope)
-	if open {
-		return c.Reply(view.Say("That is added to your appeal, which is still with the staff.").Button("What is open", "list"))
-	}
-	c.TellStaff(view.Say("%s appeals attempt %d at *%s*:", c.Person(at.User).Name, at.Number, a.Title).Quote(text).Primary("Report", report.StaffLine("report", at.Ref)))
-	m := view.Say("Your appeal of attempt %d at *%s* is with the staff. You will be told when they answer.", at.Number, a.Title)
-	return c.Reply(m.Button("What is open", "list"))
+// An OverrideInput is staff's own score for an attempt.
+type OverrideInput struct {
+	report.AttemptInput
+	Score  int
+	Passed *bool // nil to go by the score
+	Reason string
 }
 
-// checkWords holds what is typed to what a form would take.
-func checkWords(name, text string) error {
-	switch n := utf8.RuneCountInString(text); {
-	case !strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.So) }):
-		return view.Refuse("The %s is missing.", name).At(name)
-	case n > chat.MaxFieldLength:
-		return view.Refuse("The %s may have %s characters, and this has %s.", name, view.Number(chat.MaxFieldLength), view.Number(n)).At(name)
-	}
-	return nil
+// Overridden is what a score has come to.
+type Overridden struct {
+	Attempt report.Ref
+	Mark    report.Mark
+	Before  *report.Mark // nil if it had no score
+	// Best is the attempt that now counts.
+	Best      report.Ref
+	BestScore int
+	// Unscored is the student's latest attempt, if that is handed in and has no score.
+	Unscored *report.Ref
+	Held     bool // the student does not see it yet
 }
 
-func override(c *command.Call) error {
-	as, p, theirs, err := report.Named(c)
-	if err != nil {
-		return err
-	}
-	o, err := readOverride(c)
-	if err != nil {
-		return err
-	}
-	at, err := report.Chosen(c, theirs)
+// An UnplayedError is the cause of a refusal to score an attempt that is under way, or had no turn.
+type UnplayedError struct{ Attempt report.Ref }
+
+func (UnplayedError) Error() string { return "the attempt was not played" }
+
+// Override records a staff score for a finished attempt, and settles its appeals.
+func Override(by course.Staff, in OverrideInput) (o Overridden, err error) {
+	as, at, all, err := in.Find(by)
 	switch {
 	case err != nil:
-		return err
-	case !at.Played():
-		why := "had no turn"
-		if at.UnderWay() {
-			why = "is still under way"
-		}
-		r := view.Refuse("Attempt %d of %s %s, so it cannot be scored.", at.Number, p.Name, why)
-		if at.Number > 1 {
-			r.Line("For an earlier one, put `attempt=%d` before the reason.", at.Number-1)
-		}
-		return r.Then("Report", report.StaffLine("report", at.Ref))
-	}
-	before, had := at.Mark()
-	// To confirm a score changes nothing.
-	if had && o.Passed == nil && o.Score == before.Score && before.Passed != (o.Score >= session.PassMark) {
-		o.Passed = &before.Passed
-	}
-	at.Overrides = append(at.Overrides, o)
-	after, _ := at.Mark()
-	m := view.Say("%s, attempt %d at *%s*: *%s*.", p.Name, at.Number, as.Title, after)
-	if had {
-		m.Line("The earlier score, %d, stays on record.", before.Score)
-	}
-	if best, _ := theirs.Counting(); best != at {
-		mark, _ := best.Mark()
-		m.Line("Attempt %d, with %d, is the one that counts.", best.Number, mark.Score).Button("See that attempt", report.StaffLine("report", best.Ref))
-	}
-	if latest, _ := theirs.Latest(); latest.HandedIn() && !latest.Marked() {
-		m.Line("Attempt %d has no score yet.", latest.Number).Button("See attempt "+strconv.Itoa(latest.Number), report.StaffLine("report", latest.Ref))
-	}
-	if o.Passed == nil && !after.Passed {
-		m.Note("A pass is %d or more, unless you give `passed=yes` before the reason.", session.PassMark)
-	}
-	if !answer(c, as, at, view.Say("Staff have scored your work.")) {
-		m.Line("They will see it once it is released.").Button("Release", "admin release "+string(as.ID))
-	}
-	return c.Reply(m.Primary("Review", "admin review "+string(as.ID)))
-}
-
-func readOverride(c *command.Call) (o transcripts.Override, err error) {
-	o = transcripts.Override{Reason: c.Arg("reason"), At: c.Now}
-	if o.Score, err = command.ParseInt("score", strings.TrimSuffix(strings.TrimSuffix(c.Arg("score"), "%"), "/100"), 0, 100); err != nil {
 		return o, err
+	case in.Score < 0 || in.Score > 100:
+		return o, refusal.Invalid("`score` takes a whole number from 0 to 100, not \"%d\".", in.Score).At("score")
+	case checkWords("reason", in.Reason) != nil:
+		return o, checkWords("reason", in.Reason)
+	case at.UnderWay():
+		return o, refusal.Conflict("Attempt %d of %s is still under way, so it cannot be scored.", at.Number, by.Person(at.User).Name).Because(UnplayedError{at.Ref})
+	case !at.Played():
+		return o, refusal.Conflict("Attempt %d of %s had no turn, so it cannot be scored.", at.Number, by.Person(at.User).Name).Because(UnplayedError{at.Ref})
 	}
-	// Read as prose, it would put the score on another attempt than was meant.
-	if words := strings.Fields(strings.ToLower(o.Reason)); c.Filled == nil && len(words) > 0 {
-		if key, _, _ := strings.Cut(words[len(words)-1], "="); key != words[len(words)-1] && (key == "attempt" || key == "passed") {
-			return o, view.Refuse("Put `%s=` before the reason, which is all the rest of the line.", key).At("reason")
+	if before, had := at.Mark(); had {
+		o.Before = &before
+		// To confirm a score changes nothing.
+		if in.Passed == nil && in.Score == before.Score && before.Passed != (in.Score >= session.PassMark) {
+			in.Passed = &before.Passed
 		}
 	}
-	if c.Arg("passed") != "" {
-		passed, err := command.ParseBool("passed", c.Arg("passed"))
-		if err != nil {
-			return o, err
-		}
-		o.Passed = &passed
-	}
-	return o, checkWords("reason", o.Reason)
-}
+	at.Overrides = append(at.Overrides, transcripts.Override{Score: in.Score, Passed: in.Passed, Reason: in.Reason, At: by.Now})
+	o.Held = !settleAndAnnounce(by.Scope, as, at, Scored)
 
-// answer announces a score that staff have decided on, which settles any appeal.
-func answer(c *command.Call, as record.Assignment, at *record.Attempt, preface *view.Message) (told bool) {
-	_, appealed := at.Appeal()
-	for i, a := range at.Appeals {
-		if a.Settled.IsZero() {
-			at.Appeals[i].Settled, preface = c.Now, view.Say("Staff have answered your appeal.")
-		}
+	o.Attempt = at.Ref
+	o.Mark, _ = at.Mark()
+	best, _ := all.Counting()
+	bestMark, _ := best.Mark()
+	o.Best, o.BestScore = best.Ref, bestMark.Score
+	if latest, _ := all.Latest(); latest.HandedIn() && !latest.Marked() {
+		o.Unscored = &latest.Ref
 	}
-	if told = Announce(c.Scope, as, at, preface, false); !told && appealed {
-		at.Tell(c.Scope, preface.Append(report.Result(c.Scope, as, at)), false)
-	}
-	return told
+	return o, nil
 }

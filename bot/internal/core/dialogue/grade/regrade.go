@@ -1,17 +1,15 @@
 package grade
 
 import (
-	"context"
 	"strconv"
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/template"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/internal/app/transcripts"
 	"github.com/agon-chat/agon/store"
 )
@@ -53,67 +51,79 @@ func (r regrading) delete(s *course.Scope) {
 	proposals.DeleteAll(s.Tx, r.key(s))
 }
 
-func (g Grader) regrade(ctx context.Context, c *command.Call) error {
-	if c.Has("apply") || c.Has("discard") {
-		return c.Update(ctx, func() error { return decide(c) })
-	}
-	var (
-		r    regrading
-		refs []record.Ref
-	)
-	if err := c.View(ctx, func() (err error) { r, refs, err = g.choose(c); return err }); err != nil {
-		return err
-	}
-	return c.Update(ctx, func() error {
-		r.ID, r.Left, r.ReplyTo = c.Tx.Next("dialogue.regrade"), len(refs), c.ReplyTo
-		r.delete(c.Scope)
-		regradings.Put(c.Tx, r.key(c.Scope), r)
-		for i, ref := range refs {
-			lane := c.Lane(job.Background, "regrade", strconv.Itoa((int(r.ID)+i)%regradeLanes))
-			regradeJob.Add(c.Tx, lane, regradeTask{r.ID, r.Only != "", ref})
-		}
-		m := view.Say("Grading %s again. You will see old and new side by side, and nothing changes until you apply it.", view.Count(len(refs), "session", "sessions"))
-		return c.Reply(m.Offer("Cancel", chat.Plain, r.action("discard")))
-	})
+// A RegradeInput says what to grade again.
+type RegradeInput struct {
+	Assignment course.ActivityID
+	Only       chat.UserID // empty for the whole class
+	Version    string      // whose criteria to use, as "2" or "night-bus@2"; empty for each attempt's last
 }
 
-// subject reads which assignment, and whose work, a regrade command is about.
-func subject(c *command.Call) (as record.Assignment, r regrading, err error) {
-	a, err := c.ActivityArg()
-	var p course.Person
-	if err == nil && c.Arg("user") != "" {
-		p, err = c.PersonArg("user")
-	}
-	return record.Of(c.Scope, a), regrading{Assignment: a.ID, Only: p.User}, err
+// A Plan is a regrade that has not begun.
+type Plan struct {
+	regrading regrading
+	attempts  []record.Ref
 }
 
-// choose returns the regrading that a call asks for, and its attempts.
-func (g Grader) choose(c *command.Call) (r regrading, refs []record.Ref, err error) {
-	as, r, err := subject(c)
+// The causes of refusals to regrade.
+const (
+	ErrNoModel        refusal.Cause = "no model"
+	ErrNothingToGrade refusal.Cause = "nothing to grade"
+	ErrRegradeGone    refusal.Cause = "the regrade is gone"
+)
+
+// PlanRegrade finds the attempts to grade again. It only reads, and reads all of the assignment's.
+func (g Grader) PlanRegrade(by course.Staff, in RegradeInput) (Plan, error) {
+	as, err := record.Named(by.Scope, by.FindActivity, in.Assignment)
 	if err != nil {
-		return r, nil, err
+		return Plan{}, err
 	}
 	if g.Judge == nil {
-		return r, nil, view.Refuse("Regrading needs a model, and the bot has none. Give scores with `/challenge-admin override`.").Then("Review", "admin review "+string(as.ID))
+		return Plan{}, refusal.Conflict("Regrading needs a model, and the bot has none.").Because(ErrNoModel)
 	}
-	if typed := c.Arg("version"); typed != "" {
-		v, _, err := template.Find(c.Scope, as.Template+"@"+strings.TrimPrefix(typed, as.Template+"@"))
+	r := regrading{Assignment: as.ID, Only: in.Only}
+	if in.Version != "" {
+		v, _, err := template.Find(by.Scope, as.Template+"@"+strings.TrimPrefix(in.Version, as.Template+"@"))
 		if err != nil {
-			return r, nil, command.Invalid("version", err)
+			return Plan{}, refusal.OfField("version", err)
 		}
 		r.Version = v.Number
 	}
-	for theirs := range record.ByPerson(c.Scope, as.ID) {
+	p := Plan{regrading: r}
+	for theirs := range record.ByPerson(by.Scope, as.ID) {
 		for _, at := range theirs {
 			if at.HandedIn() && (r.Only == "" || r.Only == at.User) && (r.Version == 0 || at.Template == as.Template) {
-				refs = append(refs, at.Ref)
+				p.attempts = append(p.attempts, at.Ref)
 			}
 		}
 	}
-	if len(refs) == 0 {
-		return r, nil, view.Refuse("There is no finished session to grade again.").Then("Progress", "admin progress "+string(as.ID))
+	if len(p.attempts) == 0 {
+		return Plan{}, refusal.Conflict("There is no finished session to grade again.").Because(ErrNothingToGrade)
 	}
-	return r, refs, nil
+	return p, nil
+}
+
+// A Regrade names a regrade that has begun.
+type Regrade struct {
+	ID         int64
+	Assignment course.ActivityID
+	Only       chat.UserID
+}
+
+func (r regrading) name() Regrade { return Regrade{r.ID, r.Assignment, r.Only} }
+
+// StartRegrade sets a plan going, and returns how many sessions it has. A [ComparisonNotice] for replyTo follows.
+func StartRegrade(by course.Staff, p Plan, replyTo chat.Address) (Regrade, int) {
+	r := p.regrading
+	r.ID = by.Tx.Next("dialogue.regrade")
+	r.Left, r.ReplyTo = len(p.attempts), replyTo
+	by.Concerns(r.Only)
+	r.delete(by.Scope)
+	regradings.Put(by.Tx, r.key(by.Scope), r)
+	for i, ref := range p.attempts {
+		lane := by.Lane(job.Background, "regrade", strconv.Itoa((int(r.ID)+i)%regradeLanes))
+		regradeJob.Add(by.Tx, lane, regradeTask{r.ID, r.Only != "", ref})
+	}
+	return r.name(), len(p.attempts)
 }
 
 // Erase deletes the grades proposed for a person, and any regrading that is theirs or by them.

@@ -4,28 +4,43 @@
 package grade
 
 import (
-	"context"
-
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
 )
 
 const releaseJob job.Kind[record.Ref] = "dialogue.release"
 
+// A GradeNotice tells a student how an attempt has come out.
+type GradeNotice struct {
+	report.Result
+	Occasion Occasion
+	Bulk     bool // it is one of many
+}
+
+// An Occasion is why a student hears of a result.
+type Occasion int
+
+// The occasions.
+const (
+	Finished Occasion = iota // the attempt has just been graded
+	Released
+	Scored // by staff
+	Regraded
+	AppealAnswered
+)
+
 // Announce saves an attempt that has a new score, and tells its student now
 // or when the score is released. It reports whether that was now.
-func Announce(s *course.Scope, as record.Assignment, at *record.Attempt, preface *view.Message, bulk bool) bool {
+func Announce(s *course.Scope, as record.Assignment, at *record.Attempt, why Occasion, bulk bool) bool {
 	at.Untold = as.Holds(s, at)
 	at.Save(s)
 	if at.Untold {
 		plan(s, as, at.Ref)
 		return false
 	}
-	at.Tell(s, new(view.Message).Append(preface).Append(report.Result(s, as, at)), bulk)
+	s.Notify(GradeNotice{report.ResultOf(s, as, at), why, bulk})
 	return true
 }
 
@@ -45,55 +60,43 @@ func Replan(s *course.Scope, as record.Assignment) {
 	}
 }
 
-func isOut() *view.Message { return view.Say("Your grade is out.") }
-
 func releaseWhenDue(s *course.Scope, r record.Ref) error {
 	if at, ok := record.Get(s, r); ok && at.Untold {
-		Announce(s, record.Find(s, r.Assignment), at, isOut(), true)
+		Announce(s, record.Find(s, r.Assignment), at, Released, true)
 	}
 	return nil
 }
 
-// release shows the grades that there are now. A later one has not been looked over, and is held again.
-func release(ctx context.Context, c *command.Call) error {
-	return c.Update(ctx, func() error {
-		a, err := c.ActivityArg()
-		if err != nil {
-			return err
-		}
-		as := record.Of(c.Scope, a)
-		var held record.Attempts
-		var flagged, unscored int
-		for theirs := range record.ByPerson(c.Scope, a.ID) {
-			for _, at := range theirs {
-				switch {
-				case at.Marked() && as.Holds(c.Scope, at):
-					held = append(held, at)
-					if at.Flagged() {
-						flagged++
-					}
-				case at.HandedIn() && !at.Marked():
-					unscored++
-				}
+// A Release counts the grades that were shown, those of them that are flagged, and the sessions that have no score yet.
+type Release struct {
+	Shown, Flagged, Unscored int
+	HoldsAgain               bool // later grades will be held back
+}
+
+// ReleaseAll shows students the grades that there are now. A later one has not been looked over, and is held again.
+func ReleaseAll(by course.Staff, id course.ActivityID) (r Release, err error) {
+	as, err := record.Named(by.Scope, by.FindActivity, id)
+	if err != nil {
+		return r, err
+	}
+	var held record.Attempts
+	for theirs := range record.ByPerson(by.Scope, id) {
+		for _, at := range theirs {
+			if at.Marked() && as.Holds(by.Scope, at) {
+				held = append(held, at)
+			} else if at.HandedIn() && !at.Marked() {
+				r.Unscored++
 			}
 		}
-		for _, at := range held {
-			at.Released = true
-			Announce(c.Scope, as, at, isOut(), true)
+	}
+	for _, at := range held {
+		r.Shown++
+		if at.Flagged() {
+			r.Flagged++
 		}
-		m := view.Say("Released %s of *%s*, and the students are being told.", view.Count(len(held), "grade", "grades"), a.Title)
-		if len(held) == 0 {
-			m = view.Say("*%s* has no grade that is held back.", a.Title)
-		}
-		if flagged > 0 {
-			m.Line("Flagged among them: %d. You can still override those.", flagged)
-		}
-		if unscored > 0 {
-			m.Line("%s no score yet.", view.Count(unscored, "session has", "sessions have"))
-		}
-		if as.Release != record.AtOnce && !as.Terms().Closed(c.Now) || as.Release == record.OnReview {
-			m.Note("Later grades are held again. To show them as they come, use `/challenge-admin set %s release=now`.", a.ID)
-		}
-		return c.Reply(m.Button("Review", "admin review "+string(a.ID)))
-	})
+		at.Released = true
+		Announce(by.Scope, as, at, Released, true)
+	}
+	r.HoldsAgain = as.Release == record.OnReview || as.Release == record.AtClose && !as.Terms().Closed(by.Now)
+	return r, nil
 }

@@ -1,89 +1,61 @@
 package grade
 
 import (
-	"strings"
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/bot/internal/machinery/when"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 )
 
-const (
-	// timeToReturn is added to the time that a student lost, since they have to notice the message first.
-	timeToReturn = 24 * time.Hour
-	// mostNamed is how many of those cut short a message names. Its file has all.
-	mostNamed = 20
-)
+// timeToReturn is added to the time that a student lost, since they have to notice the message first.
+const timeToReturn = 24 * time.Hour
 
-// cutShort returns each person's latest attempt, if a close ended it after long waits for the bot.
-func cutShort(s *course.Scope, as record.Assignment) (found record.Attempts) {
-	for theirs := range record.ByPerson(s, as.ID) {
+// CutShort is a student whose latest attempt the close ended after long waits for the bot.
+type CutShort struct {
+	course.Person
+	Waited time.Duration
+}
+
+// A RestoredNotice tells a student that they have their attempt back, and until when.
+type RestoredNotice struct {
+	report.Session
+	Closes time.Time
+}
+
+// ErrNobodyOwed is the cause of a refusal to restore time when nobody is owed any.
+const ErrNobodyOwed refusal.Cause = "nobody is owed time"
+
+// Restore gives those whom a close cut short a later date, and back the attempt that they used. It returns how many they are.
+func (g Grader) Restore(by course.Staff, id course.ActivityID) (int, error) {
+	as, err := record.Named(by.Scope, by.FindActivity, id)
+	if err != nil {
+		return 0, err
+	}
+	var owed record.Attempts
+	for theirs := range record.ByPerson(by.Scope, id) {
 		latest, _ := theirs.Latest()
 		if _, ok := latest.CutShort(); ok {
-			found = append(found, latest)
+			owed = append(owed, latest)
 		}
 	}
-	return found
-}
-
-// offerRestore names those whom an assignment's close cut short. It is empty if there are none.
-func offerRestore(s *course.Scope, as record.Assignment) *view.Message {
-	var (
-		names []string
-		rows  [][]string
-	)
-	for _, at := range cutShort(s, as) {
+	if len(owed) == 0 || by.Course.Archived {
+		return 0, refusal.Conflict("Nobody in `%s` is still owed time.", id).Because(ErrNobodyOwed)
+	}
+	for _, at := range owed {
 		waited, _ := at.CutShort()
-		person, duration := s.Person(at.User), when.FormatDuration(waited)
-		names = append(names, person.Name+" ("+duration+")")
-		rows = append(rows, append(person.Cells(), duration))
-	}
-	if len(names) == 0 || s.Course.Archived {
-		return new(view.Message)
-	}
-	m := view.Say("The close of `%s` cut short %s who had waited long for the bot: %s.",
-		as.ID, view.Count(len(names), "student", "students"), strings.Join(names[:min(len(names), mostNamed)], ", "))
-	if len(names) > mostNamed {
-		m.Line("The file names them all.").File(string(as.ID)+"-cut-short.csv", view.CSV(append(course.PersonColumns(), "waited"), rows))
-	}
-	m.Note("The button gives each their attempt back, and the time that they waited plus a day in which to use it. The best attempt counts.")
-	return m.Offer("Give back time in "+string(as.ID), chat.Primary, view.Action{Line: "admin review", Args: chat.Args{"assignment": string(as.ID), "restore": "yes"}})
-}
-
-// restore gives those whom a close cut short a later date, and back the attempt that they used.
-func (g Grader) restore(c *command.Call) error {
-	a, err := c.ActivityArg()
-	if err != nil {
-		return err
-	}
-	review := "admin review " + string(a.ID)
-	found := cutShort(c.Scope, record.Of(c.Scope, a))
-	if len(found) == 0 || c.Course.Archived {
-		return view.Refuse("Nobody in `%s` is still owed time.", a.ID).Then("Review", review)
-	}
-	for _, at := range found {
-		waited, _ := at.CutShort()
-		e := c.Extension(a.ID, course.Extension{User: at.User})
-		if closes := c.Now.Add(waited + timeToReturn).Truncate(time.Minute).Add(time.Minute); closes.After(e.Closes) {
+		e := by.Extension(id, course.Extension{User: at.User})
+		if closes := by.Now.Add(waited + timeToReturn).Truncate(time.Minute).Add(time.Minute); closes.After(e.Closes) {
 			e.Closes = closes
 		}
 		if at.Played() {
-			e.Attempts = c.Terms(a, at.User).Attempts - a.Attempts + 1
+			e.Attempts = by.Terms(as.Activity, at.User).Attempts - as.Attempts + 1
 		}
-		c.SaveExtension(a.ID, e)
+		by.SaveExtension(id, e)
 		at.Restored = true
-		at.Save(c.Scope)
-		m := view.Say("*%s* closed after you had waited long for the bot, so that attempt is given back. You can start again until %s, and your best attempt counts.",
-			at.Title, c.Date(e.Closes))
-		at.Tell(c.Scope, m.Primary("Start", "start "+string(a.ID)), true)
+		at.Save(by.Scope)
+		by.Notify(RestoredNotice{report.SessionOf(by.Scope, at), e.Closes})
 	}
-	if err := g.Extended(c.Scope, a); err != nil {
-		return err
-	}
-	m := view.Say("Gave %s their time and attempt back in `%s`, and they are being told.", view.Count(len(found), "student", "students"), a.ID)
-	return c.Reply(m.Button("Review", review))
+	return len(owed), g.Extended(by.Scope, as.Activity)
 }

@@ -1,107 +1,89 @@
-// Package report turns dialogues' records into what people read: cards, a
-// student's standing, reports, the class's progress and the exports. It only
-// reads.
-//
-// The functions that write for a student take an attempt that has been
-// through [record.Assignment.Shown], so they cannot tell what it holds back.
 package report
 
 import (
-	"cmp"
-	"fmt"
-	"strings"
 	"time"
-	"unicode/utf8"
 
+	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/bot/internal/machinery/when"
-	"github.com/agon-chat/agon/session"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 )
 
-// Task says what a student is to do.
-func Task(brief session.Brief, theme string) *view.Message {
-	guide := brief.Type.Guide()
-	m := new(view.Message).Markdown(brief.Scenario)
-	if brief.Constraints != "" {
-		m.Line("*Constraints:* %s", brief.Constraints)
-	}
-	if theme != "" {
-		m.Line("*Setting:* %s", theme)
-	}
-	return m.Line("*Goal:* %s", cmp.Or(brief.Goal, guide.Goal)).Line("*%s.* %s", guide.Title, guide.Rules)
+// A Card presents an assignment.
+type Card struct {
+	ID                 course.ActivityID
+	Title, Description string
+	Task               *Task // nil for a student before it opens
+	Terms              course.Terms
+	TimeLimit          time.Duration
+	// Held says that grades are not shown at once. ReleaseAtClose is as in a [Result].
+	Held, ReleaseAtClose bool
 }
 
-// Limits says how long a session may be.
-func Limits(timeLimit time.Duration) string {
-	if timeLimit == 0 {
-		return fmt.Sprintf("Up to %d turns", session.MaxTurns)
-	}
-	return fmt.Sprintf("Up to %d turns and %s of your own time", session.MaxTurns, when.FormatDuration(timeLimit))
-}
+// An OpenedNotice tells the class that an assignment has opened.
+type OpenedNotice struct{ Card }
 
-// Allowed returns a version's time limit as it is under a person's terms.
-func Allowed(timeLimit time.Duration, terms course.Terms) time.Duration {
-	return time.Duration(float64(timeLimit) * terms.Time).Round(time.Second)
-}
-
-// longestPost keeps a long scenario from filling the channel.
-const longestPost = 1200
-
-// Post is the card that the channel gets at the opening.
-func Post(s *course.Scope, as record.Assignment) *view.Message {
+// CardOf returns an assignment's card under some terms.
+func CardOf(s *course.Scope, as record.Assignment, terms course.Terms) Card {
 	v := as.Version(s)
-	short := utf8.RuneCountInString(v.Brief.Scenario+v.Brief.Constraints+v.Brief.Goal+as.Theme) <= longestPost
-	m := card(s, as, as.Terms(), short).Primary("Start", "start "+string(as.ID))
-	if !short {
-		m.Button("Read it first", "show "+string(as.ID))
+	return Card{
+		ID: as.ID, Title: v.Title, Description: v.Description, Task: new(TaskOf(v.Brief, as.Theme)),
+		Terms: terms, TimeLimit: record.Allowed(v.TimeLimit, terms),
+		Held: as.Release != record.AtOnce, ReleaseAtClose: releasesAtClose(as),
 	}
-	return m
 }
 
-func card(s *course.Scope, as record.Assignment, terms course.Terms, withTask bool) *view.Message {
-	v := as.Version(s)
-	m := view.Title("%s", v.Title).Markdown(v.Description)
-	if withTask {
-		m.Append(Task(v.Brief, as.Theme))
-	}
-	facts := []string{Limits(Allowed(v.TimeLimit, terms)), view.Count(terms.Attempts, "attempt", "attempts; the best counts")}
-	if as.Release != record.AtOnce {
-		facts = append(facts, "grades come out "+released(as))
-	}
-	return m.Append(activity.Dates(s, terms)).Note("`%s` · %s", as.ID, strings.Join(facts, " · "))
+// Shown is an assignment as one person finds it.
+type Shown struct {
+	Card
+	Standing activity.Standing
+	Version  string // such as "night-bus@2"; empty unless they are staff
 }
 
-// released says when held grades are shown.
-func released(as record.Assignment) string {
-	if as.Release == record.AtClose && !as.Closes.IsZero() {
-		return "when it closes"
+// Show returns an assignment's card, and the caller's standing. Only staff read the task before it opens.
+func Show(by course.Participant, id course.ActivityID) (Shown, error) {
+	as, err := record.Named(by.Scope, by.FindActivity, id)
+	if err != nil {
+		return Shown{}, err
 	}
-	return "once staff have looked them over"
+	shown := Shown{Card: CardOf(by.Scope, as, by.Terms(as.Activity, by.User.ID)), Standing: StandingOf(by.Scope, as, by.User.ID)}
+	if by.IsStaff() {
+		shown.Version = as.Version(by.Scope).Name()
+	} else if by.Now.Before(shown.Terms.Opens) {
+		shown.Task = nil
+	}
+	return shown, nil
 }
 
-// Show answers with an assignment's card, and the reader's standing. Only
-// staff read the task before it opens.
-func Show(c *command.Call, as record.Assignment) error {
-	terms, id := c.Terms(as.Activity, c.User.ID), string(as.ID)
-	m := card(c.Scope, as, terms, c.IsStaff || !c.Now.Before(terms.Opens))
-	mine := as.ShownTo(c.Scope, c.User.ID)
-	standing := Standing(c.Scope, as, c.User.ID)
-	if mine.Used() > 0 {
-		m.Line("You: %s.", standing.Text)
+// A Standing is the Detail of an assignment's activity.Standing.
+type Standing struct {
+	// Main is the attempt that counts, or else the latest. It is nil if none has begun.
+	Main *Result
+	// Used says that an attempt has had a turn.
+	Used bool
+	// UnderWay is the latest attempt, if it has yet to end. It may be Main.
+	UnderWay *Session
+	// MayStart says that the person is not done, and can start an attempt now.
+	MayStart bool
+}
+
+// StandingOf says how a person is doing, in terms that they may see.
+func StandingOf(s *course.Scope, as record.Assignment, user chat.UserID) activity.Standing {
+	mine := as.ShownTo(s, user)
+	terms := s.Terms(as.Activity, user)
+	latest, begun := mine.Latest()
+	main, _ := mine.Main()
+
+	detail := Standing{Used: mine.Used() > 0}
+	underWay := begun && latest.UnderWay()
+	noneLeft := mine.Used() >= terms.Attempts
+	done := detail.Used && !(underWay && latest == main) && (main.HandedIn() || main.Marked() || noneLeft)
+	if detail.Used || underWay {
+		detail.Main = new(describe(s, as, main, mine))
 	}
-	if standing.Line != "" {
-		m.Primary(standing.Label, standing.Line)
+	if underWay {
+		detail.UnderWay = new(SessionOf(s, latest))
 	}
-	if standing.Done {
-		offerAnother(c.Scope, as, mine, m)
-	}
-	if c.IsStaff {
-		m.Note("For staff: this is `%s`.", as.Version(c.Scope).Name())
-		m.Button("Progress", "admin progress "+id).Button("Settings", "admin set "+id).Button("Preview", "admin preview "+as.Version(c.Scope).Name())
-	}
-	return c.Reply(m)
+	detail.MayStart = !underWay && !noneLeft && !done && terms.Open(s.Now)
+	return activity.Standing{Done: done, Spent: !underWay && noneLeft, Detail: detail}
 }

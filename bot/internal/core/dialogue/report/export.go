@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -11,39 +10,45 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/internal/app/transcripts"
+	"github.com/agon-chat/agon/internal/base/cell"
 	"github.com/agon-chat/agon/session"
 )
 
-// Export answers with an assignment's sessions, as a table or with their transcripts.
-func Export(c *command.Call, as record.Assignment) error {
-	whole := c.Arg("format") == "json"
+// ExportFile returns an assignment's sessions, with their transcripts and every grade.
+func ExportFile(by course.Staff, id course.ActivityID) (transcripts.File, error) {
+	as, err := record.Named(by.Scope, by.FindActivity, id)
+	if err != nil {
+		return transcripts.File{}, err
+	}
+	return transcripts.File{Schema: transcripts.Schema, Course: by.Course.Title, Assignment: string(id), Sessions: allSessions(by.Scope, as, true)}, nil
+}
+
+// ExportTable returns an assignment's sessions as a CSV file, and how many there are.
+func ExportTable(by course.Staff, id course.ActivityID) (csv []byte, n int, err error) {
+	as, err := record.Named(by.Scope, by.FindActivity, id)
+	if err != nil {
+		return nil, 0, err
+	}
+	sessions := allSessions(by.Scope, as, false)
+	return table(sessions, as.Version(by.Scope).Brief, by.Course.Zone()), len(sessions), nil
+}
+
+func allSessions(s *course.Scope, as record.Assignment, withTranscripts bool) []transcripts.Session {
 	sessions := []transcripts.Session{}
-	for theirs := range record.ByPerson(c.Scope, as.ID) {
-		for _, s := range exported(c.Scope, theirs) {
-			if !whole {
-				s.Transcript = nil
+	for theirs := range record.ByPerson(s, as.ID) {
+		for _, one := range exported(s, theirs) {
+			if !withTranscripts {
+				one.Transcript = nil
 			}
-			sessions = append(sessions, s)
+			sessions = append(sessions, one)
 		}
 	}
 	slices.SortStableFunc(sessions, func(a, b transcripts.Session) int {
 		return course.ByName(course.Person{Name: a.Name, User: chat.UserID(a.UserID)}, course.Person{Name: b.Name, User: chat.UserID(b.UserID)})
 	})
-	m := view.Say("*%s*: %s.", as.Title, view.Count(len(sessions), "session", "sessions"))
-	if !whole {
-		m.File(string(as.ID)+".csv", table(sessions, as.Version(c.Scope).Brief, c.Course.Zone()))
-		return c.Reply(m.Button("With transcripts", fmt.Sprintf("admin export %s json", as.ID)).Button("Gradebook", "admin export grades"))
-	}
-	data, err := json.MarshalIndent(transcripts.File{Schema: transcripts.Schema, Course: c.Course.Title, Assignment: string(as.ID), Sessions: sessions}, "", "  ")
-	if err != nil {
-		return err
-	}
-	m.Note("It has names and your criteria. `agon calibrate` reads it, to measure a model against the scores that you gave.")
-	return c.Reply(m.File(string(as.ID)+".json", data).Button("As a table", "admin export "+string(as.ID)))
+	return sessions
 }
 
 // exported returns one person's attempts in the form of the file.
@@ -93,7 +98,7 @@ func table(sessions []transcripts.Session, present session.Brief, zone *time.Loc
 			rows[i] = append(rows[i], values[column])
 		}
 	}
-	return view.CSV(header, rows)
+	return cell.CSV(header, rows)
 }
 
 // cells returns a session's row by column. What it lacks is blank, never 0.

@@ -1,165 +1,148 @@
 package report
 
 import (
-	"fmt"
-	"strconv"
-
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
+	"github.com/agon-chat/agon/bot/internal/core/template"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/internal/app/transcripts"
 	"github.com/agon-chat/agon/session"
 )
 
-// Named returns the assignment and the person that a staff command names, and
-// their attempts, of which there is at least one.
-func Named(c *command.Call) (as record.Assignment, p course.Person, theirs record.Attempts, err error) {
-	a, err := c.ActivityArg()
+// An AttemptInput names one of a student's attempts.
+type AttemptInput struct {
+	Assignment course.ActivityID
+	User       chat.UserID
+	Attempt    int // 0 for the one that counts
+}
+
+// Find returns the attempt that staff have named, with its assignment and all of its student's attempts.
+func (in AttemptInput) Find(by course.Staff) (as record.Assignment, at *record.Attempt, all record.Attempts, err error) {
+	if as, err = record.Named(by.Scope, by.FindActivity, in.Assignment); err != nil {
+		return as, nil, nil, err
+	}
+	by.Concerns(in.User)
+	all = record.AttemptsOf(by.Scope, as.ID, in.User)
+	if len(all) == 0 {
+		return as, nil, nil, refusal.NotFound("%s has not started *%s*.", by.Person(in.User).Name, as.Title).Because(ErrNotStarted)
+	}
+	at, err = all.Numbered(in.Attempt)
+	return as, at, all, err
+}
+
+// A Dossier is all there is to know of an attempt. It is for staff.
+type Dossier struct {
+	Result
+	Student   course.Person
+	Version   int
+	Grades    []transcripts.Grade
+	Overrides []transcripts.Override
+	Appeals   []record.Appeal
+	Doubt     Doubt
+	Held      bool // the student cannot see its grade yet
+}
+
+// ForStaff reports on a student's attempt.
+func ForStaff(by course.Staff, in AttemptInput) (Dossier, error) {
+	as, at, all, err := in.Find(by)
 	if err != nil {
-		return as, p, nil, err
+		return Dossier{}, err
 	}
-	if p, err = c.PersonArg("user"); err != nil {
-		return as, p, nil, err
-	}
-	if theirs = record.AttemptsOf(c.Scope, a.ID, p.User); len(theirs) == 0 {
-		err = view.Refuse("%s has not started *%s*.", p.Name, a.Title).Then("Progress", "admin progress "+string(a.ID))
-	}
-	return record.Of(c.Scope, a), p, theirs, err
+	return Dossier{
+		Result: describe(by.Scope, as, at, all), Student: by.Person(at.User), Version: at.Version,
+		Grades: at.Grades, Overrides: at.Overrides, Appeals: at.Appeals,
+		Doubt: DoubtOf(at), Held: at.Marked() && as.Holds(by.Scope, at),
+	}, nil
 }
 
-// StaffLine returns a staff command about one attempt.
-func StaffLine(command string, r record.Ref) string {
-	return fmt.Sprintf("admin %s %s @%s attempt=%d", command, r.Assignment, r.User, r.Number)
+// A Doubt says why an attempt's grade, or its lack of one, needs staff.
+type Doubt struct {
+	Reason     Reason
+	Mark       Mark    // the judge's, if the attempt is flagged
+	Dimensions float64 // their mean, if the Reason is AtOdds
+	Trouble    string  // how the model is failing it, if it is
 }
 
-// ForStaff answers with all there is to know of a student's attempt.
-func ForStaff(c *command.Call) error {
-	as, p, theirs, err := Named(c)
-	if err != nil {
-		return err
-	}
-	at, err := Chosen(c, theirs)
-	if err != nil {
-		return err
-	}
-	m := view.Title("%s: %s", p.Name, at.Title).Append(details(c.Scope, as, at)).Append(history(c.Scope, at))
-	if doubt := Doubt(at); doubt != "" {
-		m.Line("*To review:* %s", doubt)
-	}
-	if at.Marked() && as.Holds(c.Scope, at) {
-		m.Note("The student cannot see this grade yet.")
-	}
-	if at.Played() && !c.Course.Archived {
-		m.Offer("Give a score", chat.Primary, scoreForm(at))
-		m.Button("Regrade", fmt.Sprintf("admin regrade %s @%s", as.ID, p.User))
-	}
-	m.Append(others(at, theirs, func(other *record.Attempt) string { return StaffLine("report", other.Ref) }))
-	m.Note("Played under `%s@%d`.", at.Template, at.Version).File(transcript(c.Scope, at, "Student"))
-	return c.Reply(m.Button("Review", "admin review "+string(as.ID)))
-}
+// A Reason is a kind of Doubt.
+type Reason int
 
-// history lists every grade, override and appeal.
-func history(s *course.Scope, at *record.Attempt) *view.Message {
-	m := new(view.Message)
-	for _, g := range at.Grades {
-		m.Item("%s: %s, by %s (judge %d, criteria of version %d, prompts %s)", s.Date(g.At), record.Mark{Score: g.Score, Passed: g.Passed}, g.Model, g.JudgeScore, g.Version, g.Prompts)
-	}
-	for _, o := range at.Overrides {
-		m.Item("%s: %d, by staff: %s", s.Date(o.At), o.Score, view.Shorten(o.Reason, 200))
-	}
-	for _, a := range at.Appeals {
-		if a.Settled.IsZero() {
-			m.Item("%s: appealed, and not yet answered:", s.Date(a.At)).Quote(a.Text)
-		} else {
-			m.Item("%s: appealed: %s", s.Date(a.At), view.Shorten(a.Text, 200))
-		}
-	}
-	if len(m.Blocks) == 0 {
-		return m
-	}
-	return view.Say("*History*").Append(m)
-}
+// The reasons.
+const (
+	NoDoubt  Reason = iota
+	Unearned        // it passed, but met no required checkpoint
+	AtOdds          // the verdict disagrees with the dimensions, or with the score
+	GivenUp         // the model is no longer asked for its grade
+	Pending         // the model owes it a grade
+	Unscored        // it is a worksheet with no score
+	HeldUp          // a turn waits for a model that fails
+)
 
-// Doubt says why an attempt's grade, or its lack of one, needs staff. It is
-// empty if nothing does.
-func Doubt(at *record.Attempt) string {
+// DoubtOf returns the doubt about an attempt.
+func DoubtOf(at *record.Attempt) Doubt {
 	g, _ := at.Grade()
 	switch t := at.Trouble; {
 	case at.Flagged() && at.Session.Unearned(g.Grade):
-		return fmt.Sprintf("flagged. The judge gave %s, though no required checkpoint was met.", record.Mark{Score: g.Score, Passed: g.Passed})
+		return Doubt{Reason: Unearned, Mark: Mark{Score: g.Score, Passed: g.Passed}}
 	case at.Flagged():
 		sum := 0
 		for _, r := range g.Dimensions {
 			sum += r.Score
 		}
-		return fmt.Sprintf("flagged. The judge gave %s; the dimensions average %.0f.", record.Mark{Score: g.JudgeScore, Passed: g.Passed}, float64(sum)/float64(len(g.Dimensions)))
+		return Doubt{Reason: AtOdds, Mark: Mark{Score: g.JudgeScore, Passed: g.Passed}, Dimensions: float64(sum) / float64(len(g.Dimensions))}
 	case at.Pending() && t.GaveUp:
-		return "pending, and no longer tried: " + t.Reason
-	case at.Pending() && t.Reason != "":
-		return "pending: " + t.Reason
+		return Doubt{Reason: GivenUp, Trouble: t.Reason}
 	case at.Pending():
-		return "pending, being graded."
+		return Doubt{Reason: Pending, Trouble: t.Reason}
 	case at.Status() == session.AwaitingReview:
-		return "a worksheet with no score."
+		return Doubt{Reason: Unscored}
 	case at.UnderWay() && t.Reason != "":
-		return "waiting for the model: " + t.Reason
+		return Doubt{Reason: HeldUp, Trouble: t.Reason}
 	}
-	return ""
+	return Doubt{}
 }
 
-// OtherCriteria points out grades that were given by another version's
-// criteria than the assignment names. It is empty if there are none.
-func OtherCriteria(s *course.Scope, as record.Assignment) *view.Message {
-	named := as.Version(s)
-	for theirs := range record.ByPerson(s, as.ID) {
+// Advice is what staff should know of how an assignment is set up.
+type Advice struct {
+	Version template.Version // the one that new sessions get
+	// HasDraft says that its template has changes that are not published.
+	HasDraft bool
+	// RegradedBy is another version by whose criteria grades were given, or 0.
+	RegradedBy int
+	// NeverReleased says that grades are held until a close, and it has no closing date.
+	NeverReleased bool
+}
+
+// Advise returns the advice on an assignment.
+func Advise(by course.Staff, id course.ActivityID) Advice {
+	as := record.Find(by.Scope, id)
+	a := Advice{
+		Version: as.Version(by.Scope), HasDraft: template.HasDraft(by.Scope, as.Template),
+		NeverReleased: as.Release == record.AtClose && as.Closes.IsZero(),
+	}
+	for theirs := range record.ByPerson(by.Scope, id) {
 		for _, at := range theirs {
-			if g, ok := at.Grade(); ok && at.Template == named.Template && g.Version != at.Version && g.Version != named.Number {
-				return view.Say("`%s` was regraded by the criteria of version %d, but still names version %d, by which new sessions are graded. To change that, use `/challenge-admin set %s template=%s@%d`.",
-					as.ID, g.Version, named.Number, as.ID, named.Template, g.Version)
+			if g, ok := at.Grade(); ok && at.Template == as.Template && g.Version != at.Version && g.Version != a.Version.Number {
+				a.RegradedBy = g.Version
 			}
 		}
 	}
-	return new(view.Message)
+	return a
 }
 
-// scoreForm is the way to override without typing a command.
-func scoreForm(at *record.Attempt) view.Action {
-	score := chat.Field{Name: "score", Label: "Score, 0 to 100", Required: true}
-	if mark, ok := at.Mark(); ok {
-		score.Value, score.Hint = strconv.Itoa(mark.Score), "Leave it as it is to confirm it."
-	}
-	return view.Action{Line: StaffLine("override", at.Ref), Form: &chat.Form{Title: "Give a score", Fields: []chat.Field{
-		score,
-		{Name: "passed", Label: "Passed", Kind: chat.FieldChoice, Hint: fmt.Sprintf("If empty, a new score passes from %d.", session.PassMark),
-			Choices: []chat.Choice{{Label: "Yes", Value: "yes"}, {Label: "No", Value: "no"}}},
-		{Name: "reason", Label: "Reason", Kind: chat.FieldParagraph, Required: true, Hint: "The student reads this."},
-	}}}
+// A Cost is what an assignment has used of the model or, with no id, what previews have.
+type Cost struct {
+	Assignment course.ActivityID
+	session.Usage
+	Budget int64 // 0 for no cap
 }
 
-// Usage answers with the tokens that each assignment has used.
-func Usage(c *command.Call) error {
-	var (
-		rows  [][]string
-		total session.Usage
-	)
-	for _, as := range append(record.Assignments(c.Scope), record.Assignment{}) {
-		u, name, budget := record.UsageOf(c.Scope, as.ID), string(as.ID), "none"
-		if as.Budget > 0 {
-			budget = view.Number(as.Budget)
+// Costs lists those that have used tokens or have a budget.
+func Costs(by course.Staff) (costs []Cost) {
+	for _, as := range append(record.Assignments(by.Scope), record.Assignment{}) {
+		if u := record.UsageOf(by.Scope, as.ID); u.Total() > 0 || as.Budget > 0 {
+			costs = append(costs, Cost{as.ID, u.Usage, as.Budget})
 		}
-		if name == "" {
-			name = "(previews)"
-		}
-		if u.Total() > 0 || as.Budget > 0 {
-			rows = append(rows, []string{name, view.Number(u.Total()), budget})
-		}
-		total.Input, total.Cached, total.Output = total.Input+u.Input, total.Cached+u.Cached, total.Output+u.Output
 	}
-	if len(rows) == 0 {
-		return c.Reply(view.Say("*%s* has used no model tokens.", c.Course.Title).Button("What is open", "list"))
-	}
-	m := view.Title("Model tokens").Table([]string{"Assignment", "Used>", "Budget>"}, rows)
-	m.Line("In all: %s in, of which %s cached, and %s out.", view.Number(total.Input), view.Number(total.Cached), view.Number(total.Output))
-	return c.Reply(m.Note("Cap one with `/challenge-admin set ID budget=2000000`.").Button("What is open", "list"))
+	return costs
 }

@@ -5,10 +5,9 @@ import (
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/internal/app/transcripts"
 	"github.com/agon-chat/agon/session"
 )
@@ -20,17 +19,17 @@ func wakeLane(s *course.Scope, r record.Ref) job.Lane {
 }
 
 // change does something to an attempt, if it is still there, and advances it.
-func (h Host) change(s *course.Scope, r record.Ref, do func(*record.Attempt)) error {
+func (d Dialogues) change(s *course.Scope, r record.Ref, do func(*record.Attempt)) error {
 	if at, ok := record.Get(s, r); ok {
 		do(at)
-		h.advance(s, at)
+		d.advance(s, at)
 	}
 	return nil
 }
 
 // advance stores an attempt that has changed, and sets going what it needs next.
-func (h Host) advance(s *course.Scope, at *record.Attempt) {
-	if h.Agent == nil {
+func (d Dialogues) advance(s *course.Scope, at *record.Attempt) {
+	if d.Agent == nil {
 		at.Session.DropModel()
 	}
 	sendReply(s, at)
@@ -40,17 +39,15 @@ func (h Host) advance(s *course.Scope, at *record.Attempt) {
 	setTimer(s, at)
 	setWaitTimer(s, at)
 
-	ended := !at.UnderWay() && !at.Line.Ended
+	ended := !at.UnderWay() && !at.Link.Ended
 	graded := at.Session.Grade != nil && len(at.Grades) == 0
-	at.Line.Ended = !at.UnderWay()
+	at.Link.Ended = !at.UnderWay()
 	at.Save(s)
 	switch {
 	case graded:
 		takeGrade(s, at)
-	case ended && at.Session.Turns == 0 && at.Session.Status != session.Abandoned && at.Line.Conversation != "":
-		why := map[session.Ending]string{session.EndTime: "ran out of time", session.EndClosed: "closed"}[at.Session.Ending]
-		m := view.Say("*%s* %s before your first turn, so this used no attempt.", at.Title, why)
-		at.Tell(s, report.NextSteps(s, record.Find(s, at.Assignment), at, m), at.Session.Away())
+	case ended && at.Session.Turns == 0 && at.Session.Status != session.Abandoned && at.Link.Conversation != "":
+		s.Notify(UnplayedNotice{report.ResultOf(s, record.Find(s, at.Assignment), at), at.Session.Away()})
 	}
 }
 
@@ -60,47 +57,49 @@ func takeGrade(s *course.Scope, at *record.Attempt) {
 	at.Trouble = record.Trouble{}
 	if overridden { // while it was pending, so it changes nothing for the student
 		at.Save(s)
-	} else if !grade.Announce(s, as, at, new(view.Message), false) {
-		at.Tell(s, report.Result(s, as, at), false)
+		return
+	}
+	if told := grade.Announce(s, as, at, grade.Finished, false); !told {
+		s.Notify(grade.GradeNotice{Result: report.ResultOf(s, as, at)}) // which says that the grade is held
 	}
 }
 
 func setTimer(s *course.Scope, at *record.Attempt) {
 	wake := at.Session.Next().Wake
-	if at.Line.Unread > 0 { // what is being downloaded may have been sent in time
+	if at.Link.Unread > 0 { // what is being downloaded may have been sent in time
 		wake = time.Time{}
 	}
 	switch {
-	case wake.Equal(at.Line.Wake):
+	case wake.Equal(at.Link.Wake):
 	case wake.IsZero():
 		job.Cancel(s.Tx, wakeLane(s, at.Ref))
 	default:
 		wakeJob.Schedule(s.Tx, wakeLane(s, at.Ref), wake.Add(course.Grace), at.Ref)
 	}
-	at.Line.Wake = wake
+	at.Link.Wake = wake
 }
 
 // Follow brings an assignment's sessions into line with its terms, which may have changed.
-func (h Host) Follow(s *course.Scope, as record.Assignment) {
-	for _, seat := range record.Seats(s, as.ID) {
-		terms := s.Terms(as.Activity, seat.User)
-		allowed, hidden := report.Allowed(seat.TimeLimit, terms), as.Withdrawn && seat.Live
-		if allowed == seat.Allowed && terms.Closes.Equal(seat.Closes) && !hidden {
+func (d Dialogues) Follow(s *course.Scope, as record.Assignment) {
+	for _, active := range record.Active(s, as.ID) {
+		terms := s.Terms(as.Activity, active.User)
+		allowed, hidden := record.Allowed(active.TimeLimit, terms), as.Withdrawn && active.Live
+		if allowed == active.Allowed && terms.Closes.Equal(active.Closes) && !hidden {
 			continue
 		}
-		at, _ := record.Get(s, seat.Ref)
+		at, _ := record.Get(s, active.Ref)
 		at.Session.Reschedule(allowed, terms.Closes, s.Now)
 		if hidden {
 			pause(at, s.Now)
-			at.Tell(s, view.Say("Staff have withdrawn *%s*, so your dialogue is paused. Your work is kept.", at.Title).Button("What is open", "list"), true)
+			tell(s, at, Withdrawn)
 		}
-		h.advance(s, at)
+		d.advance(s, at)
 	}
 }
 
 func pause(at *record.Attempt, when time.Time) {
 	if at.Live() {
 		at.Session.Leave(when)
-		at.Line.Left = when
+		at.Link.Left = when
 	}
 }

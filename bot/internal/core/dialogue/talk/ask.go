@@ -9,7 +9,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/scheduler"
 	"github.com/agon-chat/agon/session"
@@ -29,18 +29,18 @@ func askLane(s *course.Scope, at *record.Attempt) job.Lane {
 // needsModel leaves the opening until there is somewhere to say it, and a
 // first grade to a regrade that got there before it.
 func needsModel(at *record.Attempt) bool {
-	begun := at.Line.Conversation != "" || len(at.Session.Transcript) > 0
+	begun := at.Link.Conversation != "" || len(at.Session.Transcript) > 0
 	return at.Session.Next().Call != "" && begun && !at.Trouble.GaveUp && len(at.Grades) == 0
 }
 
 // hasQuestion reports whether an attempt has a question for the job of that lane.
-func (h Host) hasQuestion(s *course.Scope, at *record.Attempt, lane job.Lane) bool {
-	return needsModel(at) && askLane(s, at) == lane && (h.Agent != nil || !at.UnderWay())
+func (d Dialogues) hasQuestion(s *course.Scope, at *record.Attempt, lane job.Lane) bool {
+	return needsModel(at) && askLane(s, at) == lane && (d.Agent != nil || !at.UnderWay())
 }
 
 // ask puts a session's questions to the models. The two of a turn, and of a
 // grade, share one job, so that the second does not queue behind the class.
-func (h Host) ask(ctx context.Context, run *job.Run, ref record.Ref) error {
+func (d Dialogues) ask(ctx context.Context, run *job.Run, ref record.Ref) error {
 	var (
 		at       *record.Attempt
 		wanted   bool
@@ -48,8 +48,8 @@ func (h Host) ask(ctx context.Context, run *job.Run, ref record.Ref) error {
 	)
 	err := course.View(ctx, run, func(s *course.Scope) error {
 		at, wanted = record.Get(s, ref)
-		wanted = wanted && h.hasQuestion(s, at, run.Lane())
-		platform = h.Platforms[s.Course.Platform]
+		wanted = wanted && d.hasQuestion(s, at, run.Lane())
+		platform = s.Platform()
 		return nil
 	})
 	if err != nil {
@@ -57,11 +57,11 @@ func (h Host) ask(ctx context.Context, run *job.Run, ref record.Ref) error {
 	}
 	if !wanted {
 		// A message may have come since, and counted on this job.
-		return course.Finish(ctx, run, func(s *course.Scope) error { return h.change(s, ref, func(*record.Attempt) {}) })
+		return course.Finish(ctx, run, func(s *course.Scope) error { return d.change(s, ref, func(*record.Attempt) {}) })
 	}
-	caller := h.Scheduler.For(run.ID())
+	caller := d.Scheduler.For(run.ID())
 	for {
-		at, err = h.askOnce(ctx, run, caller, at, platform)
+		at, err = d.askOnce(ctx, run, caller, at, platform)
 		if err != nil || run.Finished() {
 			return err
 		}
@@ -73,9 +73,9 @@ func (h Host) ask(ctx context.Context, run *job.Run, ref record.Ref) error {
 
 // askOnce makes one call and stores its outcome. It returns the attempt as that
 // leaves it, and ends the job if the attempt has no further question for it.
-func (h Host) askOnce(ctx context.Context, run *job.Run, caller *scheduler.Caller, asked *record.Attempt, platform chat.Platform) (*record.Attempt, error) {
+func (d Dialogues) askOnce(ctx context.Context, run *job.Run, caller *scheduler.Caller, asked *record.Attempt, platform chat.Platform) (*record.Attempt, error) {
 	revision := asked.Session.Next().Revision
-	resp, callErr := h.complete(ctx, caller, asked, platform)
+	resp, callErr := d.complete(ctx, caller, asked, platform)
 	if callErr != nil && (ctx.Err() != nil || errors.Is(callErr, job.ErrRequeue)) {
 		return nil, callErr
 	}
@@ -94,8 +94,8 @@ func (h Host) askOnce(ctx context.Context, run *job.Run, caller *scheduler.Calle
 		if at.Session.Next().Revision == revision && len(at.Grades) == 0 {
 			retry = takeAnswer(s, caller, at, resp, callErr)
 		}
-		h.advance(s, at)
-		return !h.hasQuestion(s, at, run.Lane()), nil
+		d.advance(s, at)
+		return !d.hasQuestion(s, at, run.Lane()), nil
 	})
 	return at, cmp.Or(err, retry)
 }
@@ -113,16 +113,16 @@ func takeAnswer(s *course.Scope, caller *scheduler.Caller, at *record.Attempt, r
 	return nil
 }
 
-func (h Host) complete(ctx context.Context, caller *scheduler.Caller, at *record.Attempt, platform chat.Platform) (session.Response, error) {
-	req, model := at.Session.Request(), h.Judge
+func (d Dialogues) complete(ctx context.Context, caller *scheduler.Caller, at *record.Attempt, platform chat.Platform) (session.Response, error) {
+	req, model := at.Session.Request(), d.Judge
 	if req.Call == session.CallAgent {
-		model = h.Agent
+		model = d.Agent
 	}
 	if model == nil {
 		return session.Response{}, &session.ModelError{Failure: session.FailSetup, Reason: "No model is configured, and a dialogue is waiting for its grade. Set AGON_MODEL, or score it yourself.", RetryAfter: time.Hour}
 	}
-	if typist, ok := platform.(chat.Typist); ok && at.Live() && at.Line.Conversation != "" && at.Trouble.Reason == "" {
-		defer showTyping(ctx, typist, at.Line.Conversation)()
+	if typist, ok := platform.(chat.Typist); ok && at.Live() && at.Link.Conversation != "" && at.Trouble.Reason == "" {
+		defer showTyping(ctx, typist, at.Link.Conversation)()
 	}
 	return caller.Model(model).Complete(ctx, req)
 }

@@ -7,65 +7,81 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/session"
 )
 
-// mostWaiting bounds the messages that may pile up before one reply.
-const mostWaiting = 20
+// MostWaiting bounds the messages that may pile up before one reply.
+const MostWaiting = 20
 
-// Hear takes a private message, if it is meant for a dialogue.
-func (h Host) Hear(c *command.Call, text chat.Text) (taken bool, err error) {
-	place, known := record.InConversation(c.Tx, c.Course.Platform, c.Conversation)
+// Heard is what became of a message.
+type Heard struct {
+	// Taken says that the message went to a session, or is none of the bot's business.
+	Taken bool
+	// Word is set if it is one of the words that cost no turn: "help", "status" or "leave".
+	Word string
+	// Last is the conversation's latest attempt, if it has one and did not take the message.
+	Last *report.Result
+}
+
+// Hear gives a message to the dialogue of the conversation in which it was sent, in whichever course that is.
+func (d Dialogues) Hear(by course.Visitor, conversation chat.ChannelID, text chat.Text) (Heard, error) {
+	ref, known := record.InConversation(by.Tx, by.Course.Platform, conversation)
 	if !known {
-		return stray(c, text, nil)
+		return Heard{}, nil
 	}
-	if place.User != c.User.ID { // a visitor to a thread, whom the bot leaves to talk to its owner
-		return true, nil
+	if ref.User != by.User.ID { // a visitor to a thread, whom the bot leaves to talk to its owner
+		return Heard{Taken: true}, nil
 	}
-	c.Course, _ = course.Get(c.Tx, place.Course)
-	at, ok := record.Get(c.Scope, place.Ref)
+	s, err := by.Enter(ref.Course)
+	if err != nil {
+		return Heard{}, err
+	}
+	at, ok := record.Get(s, ref.Ref)
 	if !ok {
-		return stray(c, text, nil)
+		return Heard{}, nil
 	}
-	if !listens(c, at) {
-		return stray(c, text, at)
-	}
-	if word, ok := session.CommandWord(text.Text); ok && len(text.Files) == 0 {
-		return true, h.obey(c, word)
-	}
-	m := message{Ref: at.Ref, Text: anonymous(text.Text, text.Mentions), Files: text.Files, At: c.At}
-	switch {
-	case waiting(at) >= mostWaiting:
-		if !at.Line.Flooded {
-			at.Line.Flooded = true
-			at.Tell(c.Scope, view.Say("That is %d messages ahead of the reply, which is the limit. Wait for it: this one, and any more until then, are not kept.", mostWaiting), false)
+	word, isWord := session.CommandWord(text.Text)
+	if listening := listens(s, at, by.At); !listening || isWord && len(text.Files) == 0 {
+		heard := Heard{Last: new(report.ResultOf(s, record.Find(s, at.Assignment), at))}
+		if listening {
+			heard.Word = word
 		}
-	case len(m.Files) > 0 || at.Line.Unread > 0:
-		at.Line.Unread, at.Line.Flooded = at.Line.Unread+1, false
-		readJob.Add(c.Tx, readLane(c.Scope, at.Ref), m)
-	default:
-		at.Line.Flooded = false
-		take(c.Scope, at, m.Text, m.At)
+		return heard, nil
 	}
-	h.advance(c.Scope, at)
-	return true, nil
+	receive(s, at, message{Ref: at.Ref, Text: anonymous(text.Text, text.Mentions), Files: text.Files, At: by.At})
+	d.advance(s, at)
+	return Heard{Taken: true}, nil
+}
+
+func receive(s *course.Scope, at *record.Attempt, m message) {
+	flooded := waiting(at) >= MostWaiting
+	switch {
+	case flooded && !at.Link.Flooded:
+		tell(s, at, Flooded)
+	case flooded:
+	case len(m.Files) > 0 || at.Link.Unread > 0:
+		at.Link.Unread++
+		readJob.Add(s.Tx, readLane(s, at.Ref), m)
+	default:
+		take(s, at, m.Text, m.At)
+	}
+	at.Link.Flooded = flooded
 }
 
 // listens reports whether the attempt was live when a message was sent.
-func listens(c *command.Call, at *record.Attempt) bool {
-	return (at.UnderWay() || reopens(c.Scope, at, c.At)) && (!at.Session.Away() || c.At.Before(at.Line.Left))
+func listens(s *course.Scope, at *record.Attempt, sent time.Time) bool {
+	return (at.UnderWay() || reopens(s, at, sent)) && (!at.Session.Away() || sent.Before(at.Link.Left))
 }
 
 // waiting counts the messages that have piled up. Those held do not count once
 // the reply is out, since only another message can start their turn.
 func waiting(at *record.Attempt) int {
 	if step := at.Session.Next(); step.Call == "" && step.Reply == nil {
-		return at.Line.Unread
+		return at.Link.Unread
 	}
-	return at.Line.Unread + held(at.Session)
+	return at.Link.Unread + held(at.Session)
 }
 
 // reopens reports whether a message that was sent in time can still undo a
@@ -76,15 +92,15 @@ func reopens(s *course.Scope, at *record.Attempt, sent time.Time) bool {
 		return false
 	}
 	latest, _ := record.AttemptsOf(s, at.Assignment, at.User).Latest()
-	_, busy := live(record.SeatsOf(s.Tx, s.Course.Platform, at.User))
+	_, busy := live(record.ActiveOf(s.Tx, s.Course.Platform, at.User))
 	return latest.ID == at.ID && !busy
 }
 
 // take gives a message to its session, and tells the student if it is no turn.
 func take(s *course.Scope, at *record.Attempt, text string, sent time.Time) {
 	// A message would resume a paused session, though another may be live by now.
-	if at.Session.Away() && !sent.Before(at.Line.Left) {
-		sent = at.Line.Left.Add(-time.Nanosecond)
+	if at.Session.Away() && !sent.Before(at.Link.Left) {
+		sent = at.Link.Left.Add(-time.Nanosecond)
 	}
 	heard := session.HeardLate
 	if at.UnderWay() || reopens(s, at, sent) {
@@ -92,20 +108,16 @@ func take(s *course.Scope, at *record.Attempt, text string, sent time.Time) {
 	}
 	switch heard {
 	case session.HeardTooLong:
-		m := tooLong()
 		if held(at.Session) > 0 {
-			m.Line("That includes your earlier messages that no reply has read yet. Any short message brings them in.")
+			tell(s, at, TooLongWithHeld)
+		} else {
+			tell(s, at, TooLong)
 		}
-		at.Tell(s, m, false)
 	case session.HeardLate:
-		at.Tell(s, view.Say("That came after *%s* had ended, so it does not count. All that you sent in time does.", at.Title), false)
+		tell(s, at, Late)
 	case session.HeardTurn:
 		at.Trouble.GaveUp = false // of a grade, if this has reopened the session
 	}
-}
-
-func tooLong() *view.Message {
-	return view.Say("That is too long: a turn may have %s characters. It was not counted, so shorten it and send it again.", view.Number(session.MaxTurnLength))
 }
 
 // platformID matches a mention of a Slack or a Discord id.

@@ -3,79 +3,94 @@ package talk
 import (
 	"slices"
 
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 )
 
-func status(c *command.Call) error {
-	seats := seatsOf(c)
-	if len(seats) == 0 {
-		m := view.Say("You have no dialogue under way.")
-		if at, ok := report.Newest(c.Scope, c.User.ID); ok && !at.UnderWay() {
-			return c.Reply(m.Line("This is how your last one ended.").Append(report.Result(c.Scope, record.Find(c.Scope, at.Assignment), at)))
+// A Status is how the caller's dialogues stand, in all their courses.
+type Status struct {
+	// Current is the live session or, failing that, the one begun last. It is nil if none is under way.
+	Current *report.Session
+	Others  []report.Session
+	// Last is how their last session in this course ended. It is set only if none is under way.
+	Last *report.Result
+}
+
+// StatusOf returns the caller's Status.
+func StatusOf(by course.Visitor) (st Status) {
+	sessions := describe(by.Scope, activeSessions(by, 0))
+	if len(sessions) == 0 {
+		if at, ok := report.Newest(by.Scope, by.User.ID); ok && !at.UnderWay() {
+			st.Last = new(report.ResultOf(by.Scope, record.Find(by.Scope, at.Assignment), at))
 		}
-		return c.Reply(m.Button("What is open", "list"))
+		return st
 	}
-	shown, ok := live(seats)
-	if !ok {
-		shown = seats[len(seats)-1]
+	i := slices.IndexFunc(sessions, func(s report.Session) bool { return s.Live })
+	if i < 0 {
+		i = len(sessions) - 1
 	}
-	at := enter(c, shown)
-	m := report.Status(c.Scope, at)
-	if rest := slices.DeleteFunc(seats, func(seat record.Seat) bool { return seat.ID == shown.ID }); len(rest) > 0 {
-		offerEach(c, rest, "resume", m.Note("You have %s paused.", view.Count(len(rest), "other dialogue", "other dialogues")))
-	}
-	return c.Reply(m)
+	st.Current = new(sessions[i])
+	st.Others = slices.Delete(sessions, i, i+1)
+	return st
 }
 
-func (h Host) leave(c *command.Call) error {
-	seat, ok := live(seatsOf(c))
+// Leave pauses the caller's live dialogue.
+func (d Dialogues) Leave(by course.Visitor) (report.Session, error) {
+	active, ok := live(activeSessions(by, 0))
 	if !ok {
-		return view.Refuse("You have no live dialogue to leave.").Then("Status", "status")
+		return report.Session{}, refusal.Conflict("You have no live dialogue to leave.").Because(ErrEnded)
 	}
-	at := enter(c, seat)
-	pause(at, c.At)
-	h.advance(c.Scope, at)
-	m, terms := view.Say("*%s* is paused, and your work is kept.", at.Title), at.Session.Terms
-	if terms.TimeLimit > 0 {
-		m.Line("Up to 15 minutes of the break count against your time, but you will have at least one more turn.")
-	}
-	if !terms.Closes.IsZero() {
-		m.Line("Come back before it closes, %s.", c.Date(terms.Closes))
-	}
-	return c.Reply(m.Primary("Resume", report.About("resume", at.Ref)))
+	s, at := load(by.Scope, active)
+	pause(at, by.At)
+	d.advance(s, at)
+	return report.SessionOf(s, at), nil
 }
 
-func (h Host) abandon(c *command.Call) error {
-	seats := seatsOf(c)
-	if seat, ok := live(seats); ok {
-		seats = []record.Seat{seat}
-	}
-	at, err := choose(c, seats, "abandon")
+// An Abandonment is what giving up a session would cost.
+type Abandonment struct {
+	report.Session
+	UsesAttempt  bool
+	AttemptsLeft int // afterwards
+}
+
+// PlanAbandon says what it would cost to give up the session with that id or, with 0, the caller's live or only one.
+func PlanAbandon(by course.Visitor, id int64) (Abandonment, error) {
+	s, at, err := toAbandon(by, id)
 	if err != nil {
-		return err
+		return Abandonment{}, err
 	}
-	as := record.Find(c.Scope, at.Assignment)
-	uses := at.Session.Turns > 0 && !at.Preview()
-	// A button offered before the first turn promised that no attempt is used.
-	if want := map[bool]string{true: "attempt", false: "free"}[uses]; c.Arg("confirmed") != want {
-		m := view.Say("Give up *%s*? It will not be graded, and uses no attempt.", at.Title)
-		if uses {
-			left := max(0, c.Terms(as.Activity, at.User).Attempts-at.Number)
-			m = view.Say("Give up *%s*? It will not be graded, and still uses an attempt: you will have %d left.", at.Title, left)
-		}
-		return c.Reply(m.Danger("Abandon", report.About("abandon", at.Ref)+" confirmed="+want).Button("Keep going", report.About("resume", at.Ref)))
+	terms := s.Terms(record.Find(s, at.Assignment).Activity, at.User)
+	return Abandonment{report.SessionOf(s, at), at.Session.Turns > 0 && !at.Preview(), max(0, terms.Attempts-at.Number)}, nil
+}
+
+func toAbandon(by course.Visitor, id int64) (*course.Scope, *record.Attempt, error) {
+	sessions := activeSessions(by, id)
+	if active, ok := live(sessions); ok {
+		sessions = []record.ActiveSession{active}
 	}
-	if !at.Session.Abandon(c.At) {
-		return view.Refuse("*%s* has already reached its end, and is being wrapped up.", at.Title).Then("Status", "status")
+	active, err := only(by.Scope, sessions, id != 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	s, at := load(by.Scope, active)
+	return s, at, nil
+}
+
+// Abandon gives up a session, ungraded. The id is as for [PlanAbandon].
+func (d Dialogues) Abandon(by course.Visitor, id int64) (report.Result, error) {
+	s, at, err := toAbandon(by, id)
+	if err != nil {
+		return report.Result{}, err
+	}
+	if abandoned := at.Session.Abandon(by.At); !abandoned {
+		return report.Result{}, refusal.Conflict("*%s* has already reached its end, and is being wrapped up.", at.Title).Because(ErrEnded)
 	}
 	at.Trouble = record.Trouble{}
-	h.advance(c.Scope, at)
-	m := report.NextSteps(c.Scope, as, at, view.Say("*%s* is abandoned. Its transcript is kept.", at.Title))
-	if at.Line.Conversation != "" {
-		at.Tell(c.Scope, new(view.Message).Note("%s · %s", at.Title, at.Status().Label()), false)
+	d.advance(s, at)
+	if at.Link.Conversation != "" {
+		tell(s, at, Abandoned)
 	}
-	return c.Reply(m)
+	return report.ResultOf(s, record.Find(s, at.Assignment), at), nil
 }

@@ -2,7 +2,6 @@ package talk
 
 import (
 	"context"
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -11,10 +10,12 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/bot/internal/machinery/upload"
 	"github.com/agon-chat/agon/internal/base/plaintext"
 	"github.com/agon-chat/agon/session"
 )
@@ -38,22 +39,26 @@ func readLane(s *course.Scope, r record.Ref) job.Lane {
 // longestFile holds any turn, in any encoding.
 const longestFile = 64 << 10
 
-func (h Host) read(ctx context.Context, run *job.Run, m message) error {
+func (d Dialogues) read(ctx context.Context, run *job.Run, m message) error {
 	var platform chat.Platform
-	if err := course.View(ctx, run, func(s *course.Scope) error { platform = h.Platforms[s.Course.Platform]; return nil }); err != nil {
+	if err := course.View(ctx, run, func(s *course.Scope) error { platform = s.Platform(); return nil }); err != nil {
 		return err
 	}
 	text, err := m.whole(ctx, platform)
-	refusal, refused := errors.AsType[*view.Refusal](err)
-	if err != nil && !refused {
+	refused, isRefusal := refusal.As(err)
+	if err != nil && !isRefusal {
 		return err
 	}
 	return course.Finish(ctx, run, func(s *course.Scope) error {
-		return h.change(s, m.Ref, func(at *record.Attempt) {
-			if at.Line.Unread--; refused {
-				at.Tell(s, refusal.Message, false)
-			} else {
+		return d.change(s, m.Ref, func(at *record.Attempt) {
+			at.Link.Unread--
+			switch {
+			case !isRefusal:
 				take(s, at, text, m.At)
+			case refused.Code == refusal.CodeLimit:
+				tell(s, at, TooLong)
+			default:
+				s.Notify(RefusedNotice{report.SessionOf(s, at), refused})
 			}
 		})
 	})
@@ -63,19 +68,14 @@ func (h Host) read(ctx context.Context, run *job.Run, m message) error {
 func (m message) whole(ctx context.Context, platform chat.Platform) (string, error) {
 	text := m.Text
 	for _, f := range m.Files {
-		notText := view.Refuse("Only text can be read, and `%s` is not a text file. Nothing of that message was counted, so type or paste your answer.", view.Shorten(f.Name, 60))
+		notText := refusal.Invalid("Only text can be read, and `%s` is not a text file. Nothing of that message was counted, so type or paste your answer.", phrase.Shorten(f.Name, 60))
 		if !slices.Contains([]string{"", ".txt", ".text", ".md", ".markdown"}, strings.ToLower(path.Ext(f.Name))) {
 			return "", notText
 		}
 		if f.Size > longestFile || utf8.RuneCountInString(text) > session.MaxTurnLength {
-			return "", view.RefuseWith(tooLong())
+			return "", refusal.Limit("That is too long.")
 		}
-		data, err := command.Upload{What: "answer", Limit: longestFile, File: &f}.Read(ctx, platform)
-		if refusal, ok := errors.AsType[*view.Refusal](err); ok && refusal.Key != "" { // it is the file's size that is at fault
-			return "", view.RefuseWith(tooLong())
-		} else if ok {
-			refusal.Line("Nothing of that message was counted. Please send it again.")
-		}
+		data, err := upload.Upload{What: "answer", Limit: longestFile, File: &f}.Read(ctx, platform)
 		if err != nil {
 			return "", err
 		}
@@ -88,11 +88,11 @@ func (m message) whole(ctx context.Context, platform chat.Platform) (string, err
 	return text, nil
 }
 
-// unreadable makes amends for a download that failed again and again.
-func (h Host) unreadable(s *course.Scope, m message) error {
-	return h.change(s, m.Ref, func(at *record.Attempt) {
-		at.Line.Unread--
+// unreadable gives up a download that failed again and again, at no cost to the student.
+func (d Dialogues) unreadable(s *course.Scope, m message) error {
+	return d.change(s, m.Ref, func(at *record.Attempt) {
+		at.Link.Unread--
 		at.Session.ForgiveGap(s.Now)
-		at.Tell(s, view.Say("Your file could not be downloaded, so that message was not counted. It has cost you no time. Please send it again, perhaps as shorter messages."), false)
+		tell(s, at, Unreadable)
 	})
 }

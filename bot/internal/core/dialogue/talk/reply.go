@@ -1,38 +1,39 @@
 package talk
 
 import (
+	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
-	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/session"
 )
 
-type sentReply struct {
-	Ref      record.Ref `json:"ref"`
-	Revision int        `json:"revision"`
+// A ReplyNotice has a face deliver what the agent says. If the session has a
+// conversation, the face then calls [Dialogues.Delivered] with the Revision.
+type ReplyNotice struct {
+	report.Session
+	Reply    *session.Reply
+	Revision int
+	// Unread says that the student has written more than this reply has read.
+	Unread bool
+	// Result is set if the reply ends a worksheet.
+	Result *report.Result
 }
-
-const replyHook outbox.Hook[sentReply] = "dialogue.reply"
 
 // sendReply sends the reply that is waiting, if any. With no conversation it
 // waits for the student's return, but it must not hold up an ending.
 func sendReply(s *course.Scope, at *record.Attempt) {
 	for {
-		step, line := at.Session.Next(), &at.Line
+		step := at.Session.Next()
 		switch {
-		case step.Reply == nil, line.Sending == step.Revision, line.Greeting:
+		case step.Reply == nil, at.Link.Sending == step.Revision, at.Link.Greeting:
 			return
-		case line.Conversation != "":
-			line.Sending = step.Revision
-			s.Send(outbox.Letter{
-				To: at.Address(), Message: replyMessage(s, at, step.Reply), Archive: at.Session.Status == session.AwaitingReview && at.MayArchive(s),
-				Then: replyHook.With(sentReply{at.Ref, step.Revision}),
-			})
+		case at.Link.Conversation != "":
+			at.Link.Sending = step.Revision
+			notifyReply(s, at, step)
 			return
 		case step.Reply.Kind == session.ReplyClosing:
-			s.Tell(at.User, replyMessage(s, at, step.Reply))
+			notifyReply(s, at, step)
 		case step.Reply.Kind != session.ReplyWarning && !at.Session.Over():
 			return
 		}
@@ -40,31 +41,12 @@ func sendReply(s *course.Scope, at *record.Attempt) {
 	}
 }
 
-func replyMessage(s *course.Scope, at *record.Attempt, reply *session.Reply) *view.Message {
-	m := new(view.Message)
-	for _, label := range reply.Milestones {
-		m.Milestone("%s", label)
+func notifyReply(s *course.Scope, at *record.Attempt, step session.Step) {
+	n := ReplyNotice{Session: report.SessionOf(s, at), Reply: step.Reply, Revision: step.Revision, Unread: held(at.Session) > 0}
+	if at.Session.Status == session.AwaitingReview {
+		n.Result = new(report.ResultOf(s, record.Find(s, at.Assignment), at))
 	}
-	m.Append(spoken(reply.Text))
-	switch {
-	case at.Session.Status == session.AwaitingReview:
-		return report.NextSteps(s, record.Find(s, at.Assignment), at, m.Note("%s · %s", at.Title, at.Status().Label()))
-	case reply.Kind == session.ReplyClosing:
-		return m.Note("%s · %s · your work is being graded", at.Title, at.Status().Label())
-	case at.Session.Away(): // it may land among the messages of another dialogue
-		return m.Note("%s · paused", at.Title).Button("Resume", report.About("resume", at.Ref))
-	case held(at.Session) > 0:
-		m.Note("This reply had not read all that you wrote. The rest goes with your next message.")
-	}
-	return m.Note("%s", report.Clock(at.Session, s.Now))
-}
-
-// spoken sets what the agent said. Text that is all markup is shown as it is.
-func spoken(text string) *view.Message {
-	if m := new(view.Message).Markdown(text); len(m.Blocks) > 0 {
-		return m
-	}
-	return view.Say("%s", text)
+	s.Notify(n)
 }
 
 // held counts the student's messages that are part of no turn.
@@ -77,23 +59,28 @@ func held(s *session.Session) (n int) {
 	return n
 }
 
-func (h Host) delivered(s *course.Scope, sent sentReply, r outbox.Result) error {
-	return h.change(s, sent.Ref, func(at *record.Attempt) {
-		if at.Line.Sending != sent.Revision {
+// An UndeliveredNotice tells a student that a reply could not reach them, and that their session is paused.
+type UndeliveredNotice struct {
+	report.Session
+	Failed *chat.Error
+}
+
+// Delivered takes the outcome of a reply. The student's clock starts when one has arrived.
+func (d Dialogues) Delivered(s *course.Scope, r report.Ref, revision int, sent Delivery) error {
+	return d.change(s, r, func(at *record.Attempt) {
+		if at.Link.Sending != revision {
 			return
 		}
-		at.Line.Sending, at.Trouble.Told = 0, false
-		if r.Failed == nil {
-			at.Session.Delivered(sent.Revision, r.At)
+		at.Link.Sending = 0
+		at.Trouble.Told = false
+		if sent.Failed == nil {
+			at.Session.Delivered(revision, sent.At)
 			return
 		}
 		at.LoseConversation(s)
-		if at.Session.Over() || at.Line.Greeting {
-			return
+		if !at.Session.Over() && !at.Link.Greeting {
+			pause(at, s.Now)
+			s.Notify(UndeliveredNotice{report.SessionOf(s, at), sent.Failed})
 		}
-		pause(at, s.Now)
-		m := view.Say("A reply in *%s* could not reach you. %s", at.Title, r.Failed.Text)
-		m.Line("The dialogue is paused. Nothing is lost, and this costs you no time.")
-		s.Tell(at.User, m.Primary("Resume", report.About("resume", at.Ref)))
 	})
 }

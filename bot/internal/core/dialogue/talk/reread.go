@@ -6,7 +6,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/machinery/inbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 )
@@ -35,25 +35,25 @@ func endsInSilence(at *record.Attempt, tick time.Time) bool {
 }
 
 // wake is the session's timer. Where the platform may have lost a message, it leaves an ending to a rereadJob.
-func (h Host) wake(s *course.Scope, r record.Ref) error {
-	d := deadline{Ref: r, Until: s.Now.Add(-course.Grace)}
-	_, rereads := h.Platforms[s.Course.Platform].(chat.Rereader)
-	if at, ok := record.Get(s, r); ok && rereads && endsInSilence(at, d.Until) {
-		rereadJob.Add(s.Tx, rereadLane(s, r), d)
+func (d Dialogues) wake(s *course.Scope, r record.Ref) error {
+	due := deadline{Ref: r, Until: s.Now.Add(-course.Grace)}
+	_, rereads := s.Platform().(chat.Rereader)
+	if at, ok := record.Get(s, r); ok && rereads && endsInSilence(at, due.Until) {
+		rereadJob.Add(s.Tx, rereadLane(s, r), due)
 		return nil
 	}
-	return h.tick(s, d)
+	return d.tick(s, due)
 }
 
-func (h Host) reread(ctx context.Context, run *job.Run, d deadline) error {
+func (d Dialogues) reread(ctx context.Context, run *job.Run, due deadline) error {
 	var (
 		platform     chat.Rereader
 		conversation chat.Conversation
 	)
 	err := course.View(ctx, run, func(s *course.Scope) error {
-		platform, _ = h.Platforms[s.Course.Platform].(chat.Rereader)
-		if at, ok := record.Get(s, d.Ref); ok && endsInSilence(at, d.Until) {
-			conversation = inbox.Conversation(s.Tx, s.Course.Platform, at.Line.Conversation)
+		platform, _ = s.Platform().(chat.Rereader)
+		if at, ok := record.Get(s, due.Ref); ok && endsInSilence(at, due.Until) {
+			conversation = inbox.Conversation(s.Tx, s.Course.Platform, at.Link.Conversation)
 		}
 		return nil
 	})
@@ -63,17 +63,17 @@ func (h Host) reread(ctx context.Context, run *job.Run, d deadline) error {
 	if err != nil {
 		return err
 	}
-	return course.Finish(ctx, run, func(s *course.Scope) error { return h.tick(s, d) })
+	return course.Finish(ctx, run, func(s *course.Scope) error { return d.tick(s, due) })
 }
 
 // tick carries out what has fallen due, unless a message that may have been
 // sent in time is being downloaded. The timer is then set again after the download.
-func (h Host) tick(s *course.Scope, d deadline) error {
-	return h.change(s, d.Ref, func(at *record.Attempt) {
-		job.Cancel(s.Tx, wakeLane(s, d.Ref))
-		at.Line.Wake = time.Time{}
-		if at.Line.Unread == 0 {
-			at.Session.Tick(d.Until)
+func (d Dialogues) tick(s *course.Scope, due deadline) error {
+	return d.change(s, due.Ref, func(at *record.Attempt) {
+		job.Cancel(s.Tx, wakeLane(s, due.Ref))
+		at.Link.Wake = time.Time{}
+		if at.Link.Unread == 0 {
+			at.Session.Tick(due.Until)
 		}
 	})
 }

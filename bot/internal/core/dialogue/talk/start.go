@@ -1,135 +1,149 @@
 package talk
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/template"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/session"
 )
 
-func (h Host) start(c *command.Call) error {
-	a, err := c.ActivityArg()
-	if err != nil {
-		return err
-	}
-	as, terms, mine := record.Of(c.Scope, a), c.Terms(a, c.User.ID), record.AttemptsOf(c.Scope, a.ID, c.User.ID)
-	latest, begun := mine.Latest()
-	refuse := func(r *view.Refusal) error {
-		if mine.Used() > 0 {
-			r.Button("Report", "report "+string(a.ID))
-		}
-		return r.Then("What is open", "list")
-	}
-	switch {
-	case begun && latest.UnderWay():
-		return h.takeUp(c, latest)
-	case c.At.Before(terms.Opens):
-		return refuse(view.Refuse("*%s* opens %s.", a.Title, c.Date(terms.Opens)))
-	case terms.Closed(c.At):
-		return refuse(view.Refuse("*%s* closed %s. The staff can give you an extension.", a.Title, c.Date(terms.Closes)))
-	case mine.Used() >= terms.Attempts:
-		return refuse(view.Refuse("You have used %s at *%s*, and have none left. The staff can give you another.", view.Count(mine.Used(), "attempt", "attempts"), a.Title))
-	case h.Agent != nil && as.Spend(c.Scope, session.Usage{}):
-		// A refusal would undo the message to staff.
-		m := view.Say("*%s* cannot start just now, because it has used its allowance of the model. The staff have been told.", a.Title)
-		return c.Reply(m.Button("Try again", "start "+string(a.ID)))
-	}
-	v := as.Version(c.Scope)
-	ref := record.Ref{Assignment: a.ID, User: c.User.ID, Number: mine.Used() + 1}
-	return h.begin(c, ref, v, session.Terms{Theme: as.Theme, TimeLimit: report.Allowed(v.TimeLimit, terms), Closes: terms.Closes})
+// Started is what came of starting or resuming a dialogue. Unless one of its
+// flags is set, a [GreetedNotice] will answer at the address that the caller gave.
+type Started struct {
+	Title string
+	// Opening says that an earlier request is still opening its conversation.
+	Opening bool
+	// OverBudget says that nothing was started, and that staff have been told why.
+	OverBudget bool
 }
 
-func (h Host) preview(c *command.Call) error {
-	v, err := template.Draft(c.Scope, c.Arg("template"))
+// A BarredError is the cause of a refusal to start: it is too early or too late, or no attempt is left.
+type BarredError struct{ HasReport bool }
+
+func (BarredError) Error() string { return "no attempt can start" }
+
+// Start begins an attempt at an assignment, or goes back to the one under way.
+func (d Dialogues) Start(by course.Participant, id course.ActivityID, replyTo chat.Address) (Started, error) {
+	as, err := record.Named(by.Scope, by.FindActivity, id)
 	if err != nil {
-		return err
+		return Started{}, err
 	}
-	return h.begin(c, record.Ref{User: c.User.ID, Number: 1}, v, session.Terms{Theme: c.Arg("theme"), TimeLimit: v.TimeLimit})
+	terms := by.Terms(as.Activity, by.User.ID)
+	mine := record.AttemptsOf(by.Scope, id, by.User.ID)
+	latest, begun := mine.Latest()
+	barred := BarredError{HasReport: mine.Used() > 0}
+	switch {
+	case begun && latest.UnderWay():
+		return d.takeUp(by, latest, Greeting{ReplyTo: replyTo})
+	case by.At.Before(terms.Opens):
+		return Started{}, refusal.Conflict("*%s* opens %s.", as.Title, by.Date(terms.Opens)).Because(barred)
+	case terms.Closed(by.At):
+		return Started{}, refusal.Conflict("*%s* closed %s. The staff can give you an extension.", as.Title, by.Date(terms.Closes)).Because(barred)
+	case mine.Used() >= terms.Attempts:
+		used := phrase.Count(mine.Used(), "attempt", "attempts")
+		return Started{}, refusal.Conflict("You have used %s at *%s*, and have none left. The staff can give you another.", used, as.Title).Because(barred)
+	case d.Agent != nil && as.OverBudget(by.Scope):
+		as.BudgetReached(by.Scope) // a refusal would undo this
+		return Started{Title: as.Title, OverBudget: true}, nil
+	}
+	v := as.Version(by.Scope)
+	ref := record.Ref{Assignment: id, User: by.User.ID, Number: mine.Used() + 1}
+	return d.begin(by, ref, v, session.Terms{Theme: as.Theme, TimeLimit: record.Allowed(v.TimeLimit, terms), Closes: terms.Closes}, replyTo)
+}
+
+// Preview has staff play a template's draft, or a version, as a student would. It counts nowhere.
+func (d Dialogues) Preview(by course.Staff, name, theme string, replyTo chat.Address) (Started, error) {
+	v, err := template.Draft(by.Scope, name)
+	if err != nil {
+		return Started{}, err
+	}
+	return d.begin(by.Participant(), record.Ref{User: by.User.ID, Number: 1}, v, session.Terms{Theme: theme, TimeLimit: v.TimeLimit}, replyTo)
 }
 
 // begin makes a session. It takes the place, and the conversation, of one that used no attempt.
-func (h Host) begin(c *command.Call, ref record.Ref, v template.Version, terms session.Terms) (err error) {
-	ref.ID, terms.Worksheet = c.Tx.Next("dialogue.session"), h.Agent == nil
-	at := &record.Attempt{Ref: ref, Title: v.Title, Template: v.Template, Version: v.Number, TimeLimit: v.TimeLimit}
-	if at.Session, err = session.New(v.Brief, terms, c.At); err != nil {
-		return err
+func (d Dialogues) begin(by course.Participant, ref record.Ref, v template.Version, terms session.Terms, replyTo chat.Address) (Started, error) {
+	terms.Worksheet = d.Agent == nil
+	played, err := session.New(v.Brief, terms, by.At)
+	if err != nil {
+		return Started{}, err
 	}
-	if old, ok := record.AttemptsOf(c.Scope, ref.Assignment, ref.User).Latest(); ok && old.Number == ref.Number {
-		at.Line.Conversation = old.Line.Conversation
+	ref.ID = by.Tx.Next("dialogue.session")
+	at := &record.Attempt{Ref: ref, Title: v.Title, Template: v.Template, Version: v.Number, TimeLimit: v.TimeLimit, Session: played}
+	if old, ok := record.AttemptsOf(by.Scope, ref.Assignment, ref.User).Latest(); ok && old.Number == ref.Number {
+		at.Link.Conversation = old.Link.Conversation
 		if !ref.Preview() {
 			at.Session.OpenAs(old.Session)
 		}
-		discard(c.Scope, old)
+		discard(by.Scope, old)
 	}
-	return h.takeUp(c, at)
+	return d.takeUp(by, at, Greeting{ReplyTo: replyTo})
 }
 
-func (h Host) resume(c *command.Call) error {
-	seats := slices.DeleteFunc(seatsOf(c), func(seat record.Seat) bool { return seat.Course != c.Course.ID })
-	if c.Arg("assignment") != "" {
-		a, err := c.ActivityArg()
-		if err != nil {
-			return err
-		}
-		if seats = slices.DeleteFunc(seats, func(seat record.Seat) bool { return seat.Assignment != a.ID }); len(seats) == 0 {
-			return view.Refuse("You have no attempt under way at *%s*.", a.Title).Then("Show", "show "+string(a.ID))
-		}
+// A ResumeInput says which of the caller's sessions in the course to go back to. It need name none.
+type ResumeInput struct {
+	Assignment course.ActivityID
+	Session    int64
+	Anew       bool // in a new conversation
+	ReplyTo    chat.Address
+}
+
+// Resume makes a session the caller's live one again.
+func (d Dialogues) Resume(by course.Participant, in ResumeInput) (Started, error) {
+	sessions := slices.DeleteFunc(activeSessions(by.Visitor(), in.Session), func(active record.ActiveSession) bool {
+		return active.Course != by.Course.ID || in.Assignment != "" && active.Assignment != in.Assignment
+	})
+	if in.Assignment != "" && len(sessions) == 0 {
+		a, err := by.FindActivity(in.Assignment, course.Assignment)
+		return Started{}, cmp.Or(err, error(refusal.NotFound("You have no attempt under way at *%s*.", a.Title).Because(ErrNoneAt)))
 	}
 	// Whoever says "resume" beside a live dialogue and a paused one means the paused one.
-	if paused := slices.DeleteFunc(slices.Clone(seats), func(seat record.Seat) bool { return seat.Live }); len(paused) > 0 && !c.Has("session") {
-		seats = paused
+	if paused := slices.DeleteFunc(slices.Clone(sessions), func(active record.ActiveSession) bool { return active.Live }); len(paused) > 0 {
+		sessions = paused
 	}
-	at, err := choose(c, seats, "resume")
+	active, err := only(by.Scope, sessions, in.Session != 0)
 	if err != nil {
-		return err
+		return Started{}, err
 	}
-	return h.takeUp(c, at)
+	at, _ := record.Get(by.Scope, active.Ref)
+	return d.takeUp(by, at, Greeting{ReplyTo: in.ReplyTo, Anew: in.Anew && at.Link.Conversation != ""})
 }
 
 // takeUp makes an attempt the person's live one.
-func (h Host) takeUp(c *command.Call, at *record.Attempt) error {
-	if closes := at.Session.Terms.Closes; !closes.IsZero() && !c.At.Before(closes) {
-		return view.Refuse("*%s* closed %s. What you wrote before then counts, and is being wrapped up.", at.Title, c.Date(closes)).Then("What is open", "list")
+func (d Dialogues) takeUp(by course.Participant, at *record.Attempt, g Greeting) (Started, error) {
+	if closes := at.Session.Terms.Closes; !closes.IsZero() && !by.At.Before(closes) {
+		return Started{}, refusal.Conflict("*%s* closed %s. What you wrote before then counts, and is being wrapped up.", at.Title, by.Date(closes)).Because(ErrTooLate)
 	}
-	g := greeting{ReplyTo: c.ReplyTo, Anew: c.Has("anew") && at.Line.Conversation != ""}
-	if err := h.leaveOthers(c, at, &g); err != nil {
-		return err
+	g.Paused = d.pauseOthers(by, at)
+	at.Session.Resume(slices.MaxFunc([]time.Time{by.At, at.Link.Left}, time.Time.Compare)) // stamps may be out of order
+	if g.Anew && !at.Link.Greeting {
+		at.LoseConversation(by.Scope)
+	} else if at.Link.Conversation != "" {
+		at.TakeConversation(by.Scope, at.Link.Conversation)
 	}
-	at.Session.Resume(slices.MaxFunc([]time.Time{c.At, at.Line.Left}, time.Time.Compare)) // stamps may be out of order
-	if g.Anew && !at.Line.Greeting {
-		at.LoseConversation(c.Scope)
-	} else if at.Line.Conversation != "" {
-		at.TakeConversation(c.Scope, at.Line.Conversation)
+	started := Started{Title: at.Title, Opening: at.Link.Greeting}
+	if !started.Opening {
+		greet(by.Scope, at, g)
 	}
-	if at.Line.Greeting {
-		h.advance(c.Scope, at)
-		return c.Reply(view.Say("*%s* is being opened for you, in private.", at.Title))
-	}
-	greet(c.Scope, at, g)
-	h.advance(c.Scope, at)
-	return c.ReplyLater()
+	d.advance(by.Scope, at)
+	return started, nil
 }
 
-// leaveOthers pauses the person's live dialogue, in whichever course it is.
-func (h Host) leaveOthers(c *command.Call, keep *record.Attempt, g *greeting) error {
-	for _, seat := range record.SeatsOf(c.Tx, c.Course.Platform, c.User.ID) {
-		if !seat.Live || seat.ID == keep.ID {
-			continue
+// pauseOthers pauses the person's live dialogue, in whichever course it is, and returns its title.
+func (d Dialogues) pauseOthers(by course.Participant, keep *record.Attempt) (paused string) {
+	for _, active := range record.ActiveOf(by.Tx, by.Course.Platform, by.User.ID) {
+		if active.Live && active.ID != keep.ID {
+			s, at := load(by.Scope, active)
+			pause(at, by.At)
+			d.advance(s, at)
+			paused = at.Title
 		}
-		s, err := course.Enter(c.Tx, c.Now, seat.Course)
-		if err != nil {
-			return err
-		}
-		at, _ := record.Get(s, seat.Ref)
-		pause(at, c.At)
-		h.advance(s, at)
-		g.Paused = at.Title
 	}
-	return nil
+	return paused
 }

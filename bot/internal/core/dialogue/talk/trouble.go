@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/dialogue/record"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/scheduler"
 	"github.com/agon-chat/agon/session"
@@ -58,9 +58,9 @@ func stopAsking(at *record.Attempt) {
 	at.Trouble.GaveUp = true
 }
 
-// giveUp makes amends for a job that was parked.
-func (h Host) giveUp(s *course.Scope, r record.Ref) error {
-	return h.change(s, r, func(at *record.Attempt) {
+// giveUp leaves a session to staff when its job has been parked.
+func (d Dialogues) giveUp(s *course.Scope, r record.Ref) error {
+	return d.change(s, r, func(at *record.Attempt) {
 		at.Trouble.Reason = "The bot met a fault of its own."
 		stopAsking(at)
 	})

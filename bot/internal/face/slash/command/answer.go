@@ -1,12 +1,13 @@
 package command
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 )
 
@@ -23,11 +24,7 @@ func (c *Call) conclude(canOpenForm bool) chat.Answer {
 		}
 		c.replies = append(c.replies, m.Offer(c.asked.Form.Title, chat.Primary, *c.asked))
 	case c.command != nil && c.command.Admin() && !c.command.isHelp() && (c.run != nil || !c.promised):
-		c.Record(course.AuditEntry{By: c.User.ID, Command: c.command.Name, About: c.about, Detail: c.auditDetail()})
-		if c.Course.Draft {
-			c.Course.Draft = false
-			c.SaveCourse()
-		}
+		c.Staff().Concerns(c.about) // a command that only read is recorded too
 	}
 	for _, m := range c.replies {
 		c.send(m)
@@ -38,7 +35,7 @@ func (c *Call) conclude(canOpenForm bool) chat.Answer {
 
 func (c *Call) send(m *view.Message) {
 	forStaff := c.command != nil && c.command.Admin()
-	outbox.Send(c.Tx, c.Now, outbox.Letter{Platform: c.Course.Platform, Course: c.Course.ID, To: c.ReplyTo, Message: m, Confidential: forStaff})
+	outbox.Send(c.Tx, c.Now, outbox.Letter{Platform: c.Course.Platform, Course: cmp.Or(c.replyCourse, c.Course.ID), To: c.ReplyTo, Message: m, Confidential: forStaff})
 }
 
 func (c *Call) bind(a view.Action) chat.ActionID {
@@ -56,7 +53,7 @@ func (c *Call) bindForm(a view.Action) *chat.Form {
 func (c *Call) auditDetail() string {
 	var words []string
 	for _, a := range c.command.Args {
-		switch value := view.Shorten(c.Arg(a.Name), 200); {
+		switch value := phrase.Shorten(c.Arg(a.Name), 200); {
 		case !c.Has(a.Name), a.Type == User, a.Type.isInput():
 		case a.Type.positional():
 			words = append(words, value)
@@ -64,7 +61,7 @@ func (c *Call) auditDetail() string {
 			words = append(words, a.Name+"="+value)
 		}
 	}
-	return strings.Join(append(words, c.details...), " ")
+	return strings.Join(words, " ")
 }
 
 const retryLabel = "Edit and send again"

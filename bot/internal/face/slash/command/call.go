@@ -1,7 +1,7 @@
 package command
 
 import (
-	"fmt"
+	"errors"
 	"maps"
 	"strings"
 	"time"
@@ -9,6 +9,8 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 )
 
@@ -32,7 +34,8 @@ type Request struct {
 	Filled *view.Action `json:"filled,omitempty"`
 }
 
-// A Call is a Request being carried out in its course.
+// A Call is a Request being carried out in its course. A handler parses its
+// arguments, calls a use case as [Call.Visitor], [Call.Participant] or [Call.Staff], and words the result.
 type Call struct {
 	*course.Scope
 	Request
@@ -41,20 +44,46 @@ type Call struct {
 	// Prose tells Router.Hear that the message is no command, nor a slip for one.
 	Prose bool
 
-	command *Command
-	run     *job.Run // set in Work
-	replies []*view.Message
-	asked   *view.Action // a form to open
-	about   chat.UserID  // for the audit record
-	details []string     // likewise
+	command     *Command
+	run         *job.Run // set in Work
+	request     string   // the event's id, until the rate limit has counted it
+	pass        course.Pass
+	staff       *course.Staff // once Staff has been called in this transaction
+	replies     []*view.Message
+	replyCourse int64        // if not the call's own
+	asked       *view.Action // a form to open
+	about       chat.UserID  // whom a User argument named, for the audit record
 	// promised says that a reply will be sent to ReplyTo from elsewhere.
 	promised bool
 }
+
+// Visitor returns the caller, for a use case that anyone may use.
+func (c *Call) Visitor() course.Visitor { return c.pass.Visitor() }
+
+// Participant returns the caller of a command that is for members or for staff.
+func (c *Call) Participant() course.Participant { return c.pass.Participant() }
+
+// Staff returns the caller of a command that is for staff, and so puts the command in the audit record.
+func (c *Call) Staff() course.Staff {
+	if c.staff == nil {
+		c.staff = new(c.pass.Staff(c.command.Name, c.auditDetail()))
+	}
+	return *c.staff
+}
+
+// Mention returns how a command line names a person.
+func Mention(user chat.UserID) string { return "@" + string(user) }
 
 // Reply answers the person, where only they see it.
 func (c *Call) Reply(m *view.Message) error {
 	c.replies = append(c.replies, m)
 	return nil
+}
+
+// ReplyIn is like Reply, for an answer about another of the person's courses, to which its buttons then belong.
+func (c *Call) ReplyIn(courseID int64, m *view.Message) error {
+	c.replyCourse = courseID
+	return c.Reply(m)
 }
 
 // ReplyLater says that a job will answer, through a letter to ReplyTo.
@@ -86,12 +115,6 @@ func (r Request) action() view.Action {
 	return view.Action{Line: r.Line, Args: args, File: r.File}
 }
 
-// Audit adds to what the audit record says of a staff command, which is
-// otherwise its arguments.
-func (c *Call) Audit(format string, values ...any) {
-	c.details = append(c.details, fmt.Sprintf(format, values...))
-}
-
 // Arg returns an argument, or "" if it was not given.
 func (c *Call) Arg(name string) string { return c.Args[name] }
 
@@ -106,12 +129,12 @@ func (c *Call) Int(name string, least, most int) (int, error) {
 	if c.Arg(name) == "" {
 		return 0, nil
 	}
-	return ParseInt(name, c.Arg(name), least, most)
+	return setting.ParseInt(name, c.Arg(name), least, most)
 }
 
 // Keys returns the name=value arguments that were given.
-func (c *Call) Keys() Settings {
-	settings := Settings{}
+func (c *Call) Keys() setting.Values {
+	settings := setting.Values{}
 	for _, name := range c.command.keys(false) {
 		if c.Has(name) {
 			settings[name] = c.Arg(name)
@@ -130,39 +153,41 @@ func (c *Call) Ref() course.Ref {
 // For a bare challenge that is the practice contest.
 func (c *Call) ActivityArg() (course.Activity, error) {
 	arg, _ := c.command.activity()
-	a, ok := c.Activity(c.Ref().ID)
-	switch {
-	case !ok, a.Withdrawn && !c.seesWithdrawn():
-		return course.Activity{}, c.unknownActivity(arg)
-	case arg.Of != "" && a.Kind != arg.Of:
-		return a, view.Refuse("`%s` is %s, and this command is for %s.", a.ID, a.Kind.WithArticle(), arg.Of.WithArticle()).
-			Then("Show "+string(a.ID), "show "+string(a.ID))
+	find := c.Visitor().FindActivity
+	if c.seesWithdrawn() {
+		find = c.Staff().FindActivity
 	}
-	return a, nil
+	a, err := find(c.Ref().ID, arg.Of)
+	if errors.Is(err, course.ErrNoActivity) {
+		return a, view.Advise(err, nil, c.guessActivity(arg))
+	}
+	return a, view.Advise(err, course.ErrWrongKind, view.Next("Show "+string(a.ID), "show "+string(a.ID)))
 }
 
 func (c *Call) seesWithdrawn() bool { return c.IsStaff && c.command.Admin() }
 
 // PersonArg returns whom a User argument names: a member, or anyone mentioned.
-// To keep a name for someone the course has not met, see [Call.MeetMentioned].
+// To keep a name for someone the course has not met, see [Call.AddMentioned].
 func (c *Call) PersonArg(name string) (course.Person, error) {
 	p, err := c.FindPerson(c.Arg(name))
 	if u, ok := c.mentioned(name); ok {
-		if p, err = c.Person(u.ID), nil; u.Name != "" && p.Name == string(u.ID) {
+		p, err = c.Person(u.ID), nil
+		if u.Name != "" && p.Name == string(u.ID) {
 			p.Name, p.Public = u.Name, u.Name
 		}
 	}
 	if err != nil {
-		return p, Invalid(name, err)
+		err = view.Advise(refusal.OfField(name, err), refusal.CodeInvalid, view.Also("Mention the one you mean with @."))
+		return p, view.Advise(err, course.ErrNobody, view.Also("Mention them with @, or put a name of several words in quotation marks."))
 	}
 	c.about = p.User
 	return p, nil
 }
 
-// MeetMentioned is PersonArg, but makes a member of someone who was mentioned.
-func (c *Call) MeetMentioned(name string) (course.Person, error) {
+// AddMentioned is PersonArg, but makes a member of someone who was mentioned.
+func (c *Call) AddMentioned(name string) (course.Person, error) {
 	if u, ok := c.mentioned(name); ok {
-		c.Meet(u, false)
+		c.UpsertMember(u, false)
 	}
 	return c.PersonArg(name)
 }
@@ -175,7 +200,3 @@ func (c *Call) mentioned(name string) (chat.User, bool) {
 	}
 	return chat.User{}, false
 }
-
-// Concerns names whom the audit record says a command was about, where no
-// User argument does.
-func (c *Call) Concerns(user chat.UserID) { c.about = user }

@@ -20,8 +20,8 @@ func (r *Router) complete(c *Call, asked chat.Complete) []chat.Choice {
 	typed, offered := strings.ToLower(asked.Typed), map[string]bool{}
 	var choices []chat.Choice
 	for _, in := range c.completable() {
-		m, _ := c.in(in).Member(c.User.ID)
-		c.Course, c.IsStaff = in, c.isStaff(in, m)
+		m, _ := c.In(in).Member(c.User.ID)
+		c.Course, c.IsStaff = in, in.HasOnStaff(m, c.caller())
 		for _, value := range arg.values(c) {
 			if len(choices) < maxChoices && !offered[value] && strings.Contains(value, typed) {
 				offered[value] = true

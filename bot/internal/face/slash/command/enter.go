@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -16,63 +17,72 @@ func (c *Call) enter(chosen int64) error {
 	if err != nil {
 		return err
 	}
-	if c.mayFound() && (found.ID == 0 || found.Draft) {
+	if c.mayCreate() && (found.ID == 0 || found.Draft) {
 		if err := course.MayStart(c.Tx, c.Platform, c.ReplyTo.Space); err != nil {
 			return err
 		}
 	}
 	switch {
-	case found.ID == 0 && c.mayFound():
-		found = course.Found(c.Tx, c.Course.Platform, c.ReplyTo.Space, c.Channel)
+	case found.ID == 0 && c.mayCreate():
+		found = course.Create(c.Tx, c.Course.Platform, c.ReplyTo.Space, c.Channel)
 	case found.ID == 0 && c.command.Admin() && !c.command.isHelp():
 		return c.noCourse()
 	case found.ID == 0:
 		found = course.Commons(c.Tx, c.Course.Platform, c.ReplyTo.Space)
 	}
 	c.Course = found
-	m := c.meet()
-	if found.Draft && c.mayFound() {
-		m.Staff = true
-		c.SaveMember(m)
+	c.recordMember()
+	err = c.admit()
+	if errors.Is(err, course.ErrNotAdmitted) && c.Ref().ID == course.Practice { // which is open to all
+		c.Course = course.Commons(c.Tx, c.Course.Platform, c.ReplyTo.Space)
+		c.recordMember()
+		err = c.admit()
 	}
-	c.IsStaff = c.isStaff(found, m)
-	return c.authorise(m)
+	return err
 }
 
 func (c *Command) isHelp() bool { return c.Name == "help" }
 
-// meet records the person, unless the course has ended.
-func (c *Call) meet() course.Member {
-	if c.Course.Archived {
-		m, _ := c.Member(c.User.ID)
-		return m
+// recordMember stores what the platform says of the caller, unless the course has ended.
+func (c *Call) recordMember() {
+	if !c.Course.Archived {
+		c.UpsertMember(c.User, c.Channel != "" && c.Channel == c.Course.Channel)
 	}
-	return c.Meet(c.User, c.Channel != "" && c.Channel == c.Course.Channel)
 }
 
-// isStaff counts an administrator only in the space that they administer.
-func (c *Call) isStaff(in course.Course, m course.Member) bool {
-	return m.Staff || c.User.Admin && in.Space == c.ReplyTo.Space
+func (c *Call) caller() course.Caller {
+	return course.Caller{User: c.User, Space: c.ReplyTo.Space, At: c.At, Request: c.request}
 }
 
-func (c *Call) authorise(m course.Member) error {
-	switch who := c.command.Who; {
-	case c.Course.Archived && !c.command.Archives && who != Anyone:
-		return view.Refuse("*%s* has ended.", c.Course.Title).Then("What is open", "list")
-	case c.IsStaff, who <= Visitor, c.command.isHelp():
-		return nil
-	case who >= Staff:
-		return view.Refuse("Only the staff of *%s* can do that.", c.Course.Title).Then("Your commands", "help")
-	case c.Course.Admits(m):
-		return nil
-	case c.Ref().ID == course.Practice:
-		c.Course = course.Commons(c.Tx, c.Course.Platform, c.ReplyTo.Space)
-		c.meet()
-		return nil
-	case c.Course.Members == course.ByRoster:
-		return view.Refuse("*%s* is for those on its roster. Claim your place with `/challenge join` and your school e-mail address or student number.", c.Course.Title)
+// need returns what the core is to check before the command runs.
+func (c *Command) need() course.Need {
+	switch {
+	case c == nil, c.Who == Anyone:
+		return course.Need{Role: course.AsVisitor, Archives: true}
+	case c.Who == Visitor, c.isHelp():
+		return course.Need{Role: course.AsVisitor, Archives: c.Archives}
+	case c.Who == Member:
+		return course.Need{Role: course.AsParticipant, Archives: c.Archives}
 	}
-	return view.Refuse("To take part in *%s*, first use any command in %s.", c.Course.Title, view.Link(c.Course.Channel, "its channel"))
+	return course.Need{Role: course.AsStaff, Archives: c.Archives}
+}
+
+// admit has the core check the caller's rights, in the present transaction.
+func (c *Call) admit() (err error) {
+	c.staff = nil
+	c.pass, err = c.Admit(c.caller(), c.command.need())
+	c.IsStaff = c.pass.IsStaff()
+	switch {
+	case errors.Is(err, course.ErrArchived):
+		return view.Advise(err, nil, view.Next("What is open", "list"))
+	case errors.Is(err, course.ErrNotStaff):
+		return view.Advise(err, nil, view.Next("Your commands", "help"))
+	case errors.Is(err, course.ErrNotAdmitted) && c.Course.Members == course.ByRoster:
+		return view.Advise(err, nil, view.Also("Claim your place with `/challenge join` and your school e-mail address or student number."))
+	case errors.Is(err, course.ErrNotAdmitted):
+		return view.Reword(err, view.Say("To take part in *%s*, first use any command in %s.", c.Course.Title, view.Link(c.Course.Channel, "its channel")))
+	}
+	return err
 }
 
 func (c *Call) noCourse() error {
@@ -91,22 +101,22 @@ func (c *Call) channelCourse() (course.Course, bool) {
 		return course.Course{}, false
 	}
 	here, ok := course.InChannel(c.Tx, c.Course.Platform, c.ReplyTo.Space, c.Channel)
-	return here, ok && (!here.Draft || c.mayFound())
+	return here, ok && (!here.Draft || c.mayCreate())
 }
 
-func (c *Call) mayFound() bool {
+func (c *Call) mayCreate() bool {
 	return c.command != nil && c.command.Who == Founder && c.User.Admin && c.Channel != ""
 }
 
 // findCourse returns the course that a call means, with id 0 if there is none.
 func (c *Call) findCourse(chosen int64) (course.Course, error) {
-	if found, ok := course.Get(c.Tx, chosen); ok && c.reaches(found) && !c.outgrew(found) {
+	if found, ok := course.Get(c.Tx, chosen); ok && c.canAccess(found) && !c.isStale(found) {
 		return found, nil
 	}
 	if here, ok := c.channelCourse(); ok {
 		return here, nil
 	}
-	if c.mayFound() {
+	if c.mayCreate() {
 		return course.Course{}, nil
 	}
 	candidates := c.candidates()
@@ -125,9 +135,9 @@ func (c *Call) findCourse(chosen int64) (course.Course, error) {
 	return course.Course{}, r
 }
 
-// outgrew reports whether a button's course is one that the command should
+// isStale reports whether a button's course is one that the command should
 // not be held to: the commons, one that has ended, or one never founded.
-func (c *Call) outgrew(found course.Course) bool {
+func (c *Call) isStale(found course.Course) bool {
 	_, named := c.command.activity()
 	return found.Draft && c.command.Who != Founder || (found.IsCommons() || found.Archived) && !named && !c.command.Archives
 }
@@ -139,9 +149,9 @@ func label(c course.Course) string {
 	return c.Title
 }
 
-// reaches reports whether a course is on the call's platform and in its
+// canAccess reports whether a course is on the call's platform and in its
 // space. A DM that has no space reaches the courses of any.
-func (c *Call) reaches(other course.Course) bool {
+func (c *Call) canAccess(other course.Course) bool {
 	return other.Platform == c.Course.Platform && (c.ReplyTo.Space == "" || other.Space == c.ReplyTo.Space)
 }
 
@@ -149,12 +159,12 @@ func (c *Call) reaches(other course.Course) bool {
 func (c *Call) candidates() []course.Course {
 	all := course.InSpace(c.Tx, c.Course.Platform, c.ReplyTo.Space)
 	if c.ReplyTo.Space == "" {
-		all = course.Knowing(c.Tx, c.Course.Platform, c.User.ID)
+		all = course.ForUser(c.Tx, c.Course.Platform, c.User.ID)
 	}
 	all = slices.DeleteFunc(all, func(other course.Course) bool { return !c.belongs(other) })
 	if ref := c.Ref(); ref.ID != "" {
 		all = prefer(all, func(other course.Course) bool {
-			_, ok := c.in(other).Activity(ref.ID)
+			_, ok := c.In(other).Activity(ref.ID)
 			return ok
 		})
 	}
@@ -165,17 +175,13 @@ func (c *Call) candidates() []course.Course {
 	return prefer(all, func(other course.Course) bool { return !other.Archived })
 }
 
-func (c *Call) in(other course.Course) *course.Scope {
-	return &course.Scope{Tx: c.Tx, Now: c.Now, Course: other}
-}
-
 func (c *Call) belongs(other course.Course) bool {
-	s := c.in(other)
+	s := c.In(other)
 	m, known := s.Member(c.User.ID)
 	switch {
 	case other.Archived && !c.command.Archives:
 		return false
-	case c.isStaff(other, m):
+	case other.HasOnStaff(m, c.caller()):
 		return true
 	case c.command.Admin():
 		return false

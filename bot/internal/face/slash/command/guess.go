@@ -7,6 +7,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/internal/base/spell"
 )
@@ -21,7 +22,7 @@ const (
 
 // unknown refuses a word that starts no command. Rest is what followed it.
 func (t Table) unknown(admin bool, word, rest string) error {
-	word = view.Shorten(word, 40)
+	word = phrase.Shorten(word, 40)
 	if slices.Contains(t.firstWords(!admin), word) {
 		return t.offer(view.Refuse("That one is `%s %s`.", slash(!admin), word), !admin, word, rest)
 	}
@@ -36,9 +37,9 @@ func (t Table) unknown(admin bool, word, rest string) error {
 // unknownInGroup refuses a group's name that no word of the group follows.
 func (t Table) unknownInGroup(admin bool, group, word, rest string) error {
 	words := t.group(admin, group)
-	r := view.Refuse("`%s %s` needs one more word. %s", slash(admin), group, spell.Hint(word, words))
+	r := view.Refuse("`%s %s` needs one more word. %s", slash(admin), group, phrase.Hint(word, words))
 	if word != "" {
-		r = view.Refuse("There is no command `%s %s`. %s", group, view.Shorten(word, 40), spell.Hint(word, words))
+		r = view.Refuse("There is no command `%s %s`. %s", group, phrase.Shorten(word, 40), phrase.Hint(word, words))
 	}
 	if near, ok := spell.Nearest(word, words); ok {
 		return t.offer(r, admin, group+" "+near, rest)
@@ -60,20 +61,19 @@ func (t Table) offer(r *view.Refusal, admin bool, name, rest string) *view.Refus
 }
 
 func buttonFor(name, rest string) string {
-	return view.Shorten(strings.ToUpper(name[:1])+name[1:]+" "+rest, 40)
+	return phrase.Shorten(strings.ToUpper(name[:1])+name[1:]+" "+rest, 40)
 }
 
-// unknownActivity refuses an Activity argument that names none.
-func (c *Call) unknownActivity(a Arg) error {
-	ref := c.Ref()
-	r := view.Refuse("There is no %s called `%s` here.", cmp.Or(a.Of, "assignment or contest"), view.Shorten(string(ref.ID), 60))
+// guessActivity is advice for an Activity argument that names none.
+func (c *Call) guessActivity(a Arg) *view.Message {
+	ref, m := c.Ref(), new(view.Message)
 	if near, ok := c.nearestActivity(string(ref.ID), c.ActivityIDs(a.Of, c.seesWithdrawn())); ok {
 		meant := strings.TrimSuffix(string(near)+"/"+ref.Part, "/")
-		r.Line("Did you mean `%s`?", near).Offer(buttonFor(c.command.Name, meant), chat.Plain, c.Again(a.Name, meant))
+		m.Line("Did you mean `%s`?", near).Offer(buttonFor(c.command.Name, meant), chat.Plain, c.Again(a.Name, meant))
 	} else if c.Course.IsCommons() {
-		r.Line("You are in no course yet. Use a command in your course's channel first.")
+		m.Line("You are in no course yet. Use a command in your course's channel first.")
 	}
-	return r.Then("What is open", "list")
+	return m.Button("What is open", "list")
 }
 
 // nearestActivity goes by ids, and then by titles, which are what people remember.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/internal/base/spell"
 )
@@ -31,21 +32,21 @@ func (c *Command) parse(line *scanner, hidden bool) (chat.Args, error) {
 			args[key] = line.word()
 		case slices.Contains(keys, key):
 			line.at = value
-			args[key] = line.phrase(func(next string, tight bool) bool { return isKey(next, tight, keys) })
+			args[key] = line.words(func(next string, tight bool) bool { return isKey(next, tight, keys) })
 		case key != "" && len(keys) > 0 && !endsInText:
-			r := view.Refuse("There is no key `%s` here. %s", view.Shorten(key, 40), spell.Hint(key, keys))
+			r := view.Refuse("There is no key `%s` here. %s", phrase.Shorten(key, 40), phrase.Hint(key, keys))
 			if slices.ContainsFunc(keys, func(k string) bool { return args[k] != "" }) {
 				r.Line("If it is part of a value, put that in quotation marks.")
 			}
 			return nil, c.misused(r)
 		case len(waiting) == 0:
-			r := view.Refuse("%q is more than this command takes.", view.Shorten(line.rest(), 40))
+			r := view.Refuse("%q is more than this command takes.", phrase.Shorten(line.rest(), 40))
 			if _, ok := c.find(func(a Arg) bool { return a.Type == User }); ok {
 				r.Line("A name of several words needs quotation marks.")
 			}
 			return nil, c.misused(r)
 		case len(c.Args) == 1 && waiting[0].Of == course.Assignment: // so that "week 1" or a title gets the nearest id
-			args[waiting[0].Name] = line.phrase(func(string, bool) bool { return false })
+			args[waiting[0].Name] = line.words(func(string, bool) bool { return false })
 			waiting = nil
 		case waiting[0].Type.takesRest():
 			args[waiting[0].Name] = line.rest()
@@ -81,7 +82,7 @@ func (c *Command) check(given chat.Args) (chat.Args, error) {
 		}
 		switch {
 		case value != "" && len(a.Choices) > 0 && !slices.Contains(a.Choices, value):
-			return nil, view.Refuse("`%s` cannot be %q. %s", a.Name, view.Shorten(value, 40), spell.Hint(value, a.Choices)).At(a.Name)
+			return nil, view.Refuse("`%s` cannot be %q. %s", a.Name, phrase.Shorten(value, 40), phrase.Hint(value, a.Choices)).At(a.Name)
 		case value != "" && a.Type == File:
 			return nil, c.misused(view.Refuse("The %s comes as a file, with nothing typed after the command.", a.Name))
 		}

@@ -1,12 +1,12 @@
 package command
 
 import (
-	"errors"
 	"maps"
 	"strings"
 	"testing"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 )
 
@@ -85,7 +85,7 @@ func TestAButtonMayUseHiddenArguments(t *testing.T) {
 
 func TestNumbersMayBeGrouped(t *testing.T) {
 	for text, want := range map[string]int{"2000000": 2_000_000, "2,000,000": 2_000_000, " 2 000 ": 2000, "1,5": 0, "1.000": 0, "0": 0} {
-		if got, err := ParseInt("budget", text, 1, 1<<30); got != want || (err != nil) != (want == 0) {
+		if got, err := setting.ParseInt("budget", text, 1, 1<<30); got != want || (err != nil) != (want == 0) {
 			t.Errorf("%q: got %d, %v, want %d", text, got, err, want)
 		}
 	}
@@ -97,7 +97,7 @@ func FuzzLine(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		args, err := read(line)
-		if _, refused := errors.AsType[*view.Refusal](err); err != nil && !refused {
+		if _, refused := view.AsRefusal(err); err != nil && !refused {
 			t.Errorf("%q: %v is no refusal", line, err)
 		}
 		if _, ok := args["confirmed"]; ok {

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"errors"
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
@@ -14,21 +13,18 @@ import (
 
 // A Router carries events to commands.
 type Router struct {
-	Table     Table
-	Platforms map[chat.PlatformName]chat.Platform
+	Table Table
+	Env   *course.Env
 	// Slash is the slash command's name.
 	Slash string
 	// Hear is offered each private message that is not plainly a command. If
 	// it does not take it, it is read as one. Its Call has no course yet.
 	Hear func(*Call, chat.Text) (taken bool, err error)
-
-	pace limiter
 }
 
 // Route carries out an event, within the transaction that acknowledges it.
 func (r *Router) Route(tx *store.Tx, now time.Time, p chat.PlatformName, e chat.Event) (chat.Answer, error) {
-	c := newCall(tx, now, p, e)
-	c.Platform = r.Platforms[p]
+	c := r.newCall(tx, now, p, e)
 	if asked, ok := e.Action.(chat.Complete); ok {
 		return chat.Answer{Choices: r.complete(c, asked)}, nil
 	}
@@ -41,9 +37,9 @@ func (r *Router) Route(tx *store.Tx, now time.Time, p chat.PlatformName, e chat.
 		answer = c.conclude(opensForms(e.Action))
 		return nil
 	})
-	if refusal, ok := errors.AsType[*view.Refusal](err); ok {
+	if refused, ok := view.AsRefusal(err); ok {
 		c.afterRefusal()
-		answer, err = c.refuse(refusal), nil
+		answer, err = c.refuse(refused), nil
 	}
 	if answer.Replies && e.Token != "" {
 		outbox.SendKept(tx, now, p, c.ReplyTo)
@@ -51,34 +47,38 @@ func (r *Router) Route(tx *store.Tx, now time.Time, p chat.PlatformName, e chat.
 	return answer, err
 }
 
-func newCall(tx *store.Tx, now time.Time, p chat.PlatformName, e chat.Event) *Call {
+func (r *Router) newCall(tx *store.Tx, now time.Time, p chat.PlatformName, e chat.Event) *Call {
 	replyTo := chat.Address{Space: e.Space, Channel: e.Conversation, User: e.User.ID, Token: e.Token}
 	if owner, ok := inbox.Owner(tx, p, e.Conversation); ok && owner != e.User.ID {
 		replyTo.Channel = "" // by DM, or a student would read what a visiting teacher asked for
 	}
 	return &Call{
-		Scope:   &course.Scope{Tx: tx, Now: now, Course: course.Course{Platform: p, Space: e.Space}},
-		Request: Request{At: e.At, User: e.User, Channel: e.Channel, Conversation: e.Conversation, ReplyTo: replyTo},
+		Scope:    r.Env.Scope(tx, now, course.Course{Platform: p, Space: e.Space}),
+		Platform: r.Env.Platforms[p],
+		Request:  Request{At: e.At, User: e.User, Channel: e.Channel, Conversation: e.Conversation, ReplyTo: replyTo},
 	}
 }
 
 // Apologise answers an event that Route could not carry out.
-func Apologise(tx *store.Tx, now time.Time, p chat.PlatformName, e chat.Event) (chat.Answer, error) {
-	newCall(tx, now, p, e).send(apology())
+func (r *Router) Apologise(tx *store.Tx, now time.Time, p chat.PlatformName, e chat.Event) (chat.Answer, error) {
+	r.newCall(tx, now, p, e).send(apology())
 	return chat.Answer{Replies: true}, nil
 }
 
-// afterRefusal puts right what undoing a call undid too much of: a person
-// has joined by using a command even if it was wrong, and a course that the
-// call founded is gone.
+// afterRefusal records the caller's membership again after the rollback, since
+// even a wrong command joins a course. It forgets a course that the rollback removed.
 func (c *Call) afterRefusal() {
 	if here, ok := c.channelCourse(); ok && c.Course.ID == 0 {
 		c.Course = here
 	}
-	if stored, ok := course.Get(c.Tx, c.Course.ID); !ok {
+	stored, ok := course.Get(c.Tx, c.Course.ID)
+	if !ok {
 		c.Course.ID = 0
-	} else if c.Course = stored; c.Channel == stored.Channel && !stored.IsCommons() {
-		c.meet()
+		return
+	}
+	c.Course = stored
+	if c.Channel == stored.Channel && !stored.IsCommons() {
+		c.recordMember()
 	}
 }
 
@@ -93,6 +93,9 @@ func opensForms(a chat.Action) bool {
 func (r *Router) carryOut(c *Call, e chat.Event) error {
 	if text, ok := e.Action.(chat.Text); ok && !r.plainlyCommand(text) {
 		c.Prose = r.prose(text)
+		if err := c.admit(); err != nil {
+			return err
+		}
 		if taken, err := r.Hear(c, text); taken || err != nil {
 			return err
 		}
@@ -104,11 +107,9 @@ func (r *Router) carryOut(c *Call, e chat.Event) error {
 	if err != nil || c.command == nil {
 		return err
 	}
+	c.request = e.ID
 	if err := c.enter(action.Course); err != nil {
 		return err
-	}
-	if !c.IsStaff && !r.pace.allow(c.Course.Platform, c.User.ID, e.ID, c.At) {
-		return view.Refuse("That is more than %d commands in a minute. Wait a moment, then send it again.", perMinute)
 	}
 	if action.Form != nil && c.Filled == nil {
 		c.asked = &action

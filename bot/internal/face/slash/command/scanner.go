@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/internal/base/plaintext"
 )
 
@@ -69,16 +70,11 @@ func (s *scanner) key() (name string, value int) {
 	if end == s.at || equals == len(s.plain) || s.plain[equals] != '=' {
 		return "", 0
 	}
-	return KeyName(string(s.plain[s.at:end])), equals + 1
+	return setting.KeyName(string(s.plain[s.at:end])), equals + 1
 }
 
-// KeyName returns a key as it is declared, however it was typed.
-func KeyName(typed string) string {
-	return strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(strings.TrimSpace(typed)))
-}
-
-// phrase takes words until the line ends or stop says that a key begins.
-func (s *scanner) phrase(stop func(key string, tight bool) bool) string {
+// words takes words until the line ends or stop says that a key begins.
+func (s *scanner) words(stop func(key string, tight bool) bool) string {
 	s.more()
 	if text, ok := s.quoted(); ok {
 		return text

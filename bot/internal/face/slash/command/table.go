@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/machinery/upload"
 )
 
 // A Table is all the commands, in the order that help lists them.
@@ -68,7 +69,7 @@ func helpLine(admin bool, topic string) string {
 }
 
 // fileOption is the option that carries an Input's file, where options are typed.
-const fileOption = "file"
+const fileOption = upload.Field
 
 // Specs describes the commands to a platform.
 func (t Table) Specs() []chat.CommandSpec {

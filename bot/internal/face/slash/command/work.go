@@ -2,7 +2,6 @@ package command
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
@@ -22,7 +21,7 @@ func (c *Call) queueWork() {
 func (r *Router) Handler() job.Handler {
 	return workJob.Handle(job.Worker[Request]{
 		Run: r.work,
-		Parked: course.Amends(func(s *course.Scope, req Request) error {
+		Parked: course.OnParked(func(s *course.Scope, req Request) error {
 			c := &Call{Scope: s, Request: req}
 			c.send(apology().Offer("Try again", "", req.action()))
 			return nil
@@ -41,16 +40,16 @@ func (r *Router) work(ctx context.Context, run *job.Run, req Request) error {
 	}
 	c := &Call{Request: req, command: cmd, run: run}
 	err = course.View(ctx, run, func(s *course.Scope) error {
-		c.Scope, c.Platform = &course.Scope{Now: s.Now, Course: s.Course}, r.Platforms[s.Course.Platform]
+		c.Scope, c.Platform = r.Env.Scope(nil, s.Now, s.Course), s.Platform()
 		return nil
 	})
 	if err == nil {
 		err = cmd.Work(ctx, c)
 	}
-	if refusal, ok := errors.AsType[*view.Refusal](err); ok {
+	if refused, ok := view.AsRefusal(err); ok {
 		return course.Finish(ctx, run, func(s *course.Scope) error {
 			c.Scope = s
-			c.send(c.withRetry(refusal))
+			c.send(c.withRetry(refused))
 			return nil
 		})
 	}
@@ -68,9 +67,9 @@ func (c *Call) View(ctx context.Context, fn func() error) error {
 // Update gives a Work its one transaction in which to write. It sends the
 // replies and ends the job, so it comes last.
 func (c *Call) Update(ctx context.Context, fn func() error) error {
-	replies, details := len(c.replies), len(c.details)
+	replies := len(c.replies)
 	return course.Finish(ctx, c.run, c.within(func() error {
-		c.replies, c.details = c.replies[:replies], c.details[:details] // in case it runs again
+		c.replies = c.replies[:replies] // in case it runs again
 		if err := fn(); err != nil {
 			return err
 		}
@@ -79,11 +78,14 @@ func (c *Call) Update(ctx context.Context, fn func() error) error {
 	}))
 }
 
-// within runs fn in a scope, and leaves the call its course but no transaction.
+// within checks the caller's rights in a scope and runs fn there. Afterwards the call has its course, but no transaction.
 func (c *Call) within(fn func() error) func(*course.Scope) error {
 	return func(s *course.Scope) error {
 		c.Scope = s
-		defer func() { c.Scope = &course.Scope{Now: s.Now, Course: s.Course} }()
+		defer func() { s.Tx = nil }()
+		if err := c.admit(); err != nil {
+			return err
+		}
 		return fn()
 	}
 }

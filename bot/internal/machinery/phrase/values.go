@@ -1,0 +1,76 @@
+package phrase
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/agon-chat/agon/bot/internal/machinery/when"
+	"github.com/agon-chat/agon/internal/base/spell"
+)
+
+// A Time is a moment as a value of a phrase.
+type Time struct {
+	at   time.Time
+	zone *time.Location
+}
+
+// Date shows a moment in the reader's zone, or failing that in the given one.
+func Date(t time.Time, zone *time.Location) Time { return Time{t, zone} }
+
+func (t Time) String() string { return when.Format(t.at, t.zone) }
+
+// Count says how many there are: "1 entry", "1,200 entries".
+func Count[N ~int | ~int64](n N, one, many string) Phrase {
+	if n == 1 {
+		return Phrase{format: "1 " + one}
+	}
+	return Phrase{"%s " + many, []any{Number(n)}}
+}
+
+// Join puts a separator, such as " · ", between phrases.
+func Join(separator string, phrases ...Phrase) Phrase {
+	var joined Phrase
+	for _, p := range phrases {
+		joined.format += separator + "%s"
+		joined.values = append(joined.values, p)
+	}
+	joined.format = strings.TrimPrefix(joined.format, separator)
+	return joined
+}
+
+// Hint is a sentence to follow a refusal of typed: the nearest known word if there is one, else all of them.
+func Hint[S ~string](typed string, known []S) Phrase {
+	if word, ok := spell.Nearest(typed, known); ok {
+		return New("Did you mean %q?", string(word))
+	}
+	return New("Use %s.", spell.List(known, "or"))
+}
+
+// Number groups digits in threes.
+func Number[N ~int | ~int64 | ~uint64](n N) string {
+	digits := strconv.FormatInt(int64(n), 10)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Size shows a limit in bytes as the docs do: "256 KiB", "5 MiB".
+func Size(bytes int64) string {
+	if bytes >= 1<<20 {
+		return fmt.Sprintf("%d MiB", bytes>>20)
+	}
+	return fmt.Sprintf("%d KiB", bytes>>10)
+}
+
+// Shorten puts text on one line of at most limit characters.
+func Shorten(text string, limit int) string {
+	text = strings.Join(strings.Fields(text), " ")
+	if utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	return strings.TrimSpace(string([]rune(text)[:limit-1])) + "…"
+}
