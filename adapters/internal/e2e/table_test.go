@@ -103,6 +103,7 @@ func enrolling(s *site) {
 	teacher.do("admin roster unlink @ben").says("no longer")
 	teacher.do("admin roster link @ben 0042").says("Ben Okafor")
 	teacher.do("admin extend week1 @ben attempts=+1", key("closes", "2027-01-20")).says("Ben Okafor", "20 Jan")
+	teacher.do("admin course clock").says("by the bot's clock")
 	teacher.do("admin extend week2 section=B attempts=4").says("4 attempts")
 }
 
