@@ -12,7 +12,7 @@ import (
 type challengeCmd struct {
 	Bundle    bundleCmd          `cmd:"" default:"withargs" help:"Print a challenge's training and eval cases. The word bundle may be left out."`
 	Reference referenceCmd       `cmd:"" help:"Print a reference submission."`
-	Try       tryCmd             `cmd:"" help:"Run a program on the training worlds, and explain what went wrong."`
+	Try       tryCmd             `cmd:"" help:"Run a program on training or fresh worlds, and explain what went wrong."`
 	Eval      evalCmd            `cmd:"" help:"Score a program on the eval cases, and print the result."`
 	Verify    challengeVerifyCmd `cmd:"" help:"Check a result by running it again."`
 	Board     challengeBoardCmd  `cmd:"" help:"Verify a folder of results and rank them."`
@@ -52,16 +52,16 @@ func (c *bundleCmd) Run(t *terminal) error {
 
 type referenceCmd struct {
 	Challenge challengeArg `arg:"" name:"id" help:"A challenge: 7 or challenge-0007."`
-	Name      string       `arg:"" help:"resilient (which is par), compact or idle."`
+	Name      string       `arg:"" help:"resilient (which is par), compact or idle; for pilot, relay (which is par) or idle."`
 }
 
 func (c *referenceCmd) Run(t *terminal) error {
-	program, err := challenge.Reference(c.Name)
+	programs, err := c.Challenge.Reference(c.Name)
 	if err != nil {
 		return err
 	}
 	agent := &challenge.Agent{Name: "reference:" + strings.ToLower(c.Name)}
-	return t.printRecord(challenge.Submission{Challenge: c.Challenge.ID, Program: program, Agent: agent})
+	return t.printRecord(challenge.NewSubmission(c.Challenge.ID, programs, agent))
 }
 
 type evalCmd struct {

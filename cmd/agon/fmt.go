@@ -15,25 +15,36 @@ type fmtCmd struct {
 }
 
 func (c *fmtCmd) Run(t *terminal) error {
-	file, err := t.readProgram(c.File)
+	file, err := t.readProgramFor(c.File)
 	if err != nil {
 		return err
 	}
 	if c.JSON {
-		return json.NewEncoder(t.out).Encode(file.Program) // never indented: these are the bytes that are charged
+		var record any = file.Program
+		if len(file.Others) > 0 {
+			record = file.Programs()
+		}
+		return json.NewEncoder(t.out).Encode(record) // never indented: these are the bytes that are charged
 	}
-	_, err = fmt.Fprint(t.out, notation.Format(file.Program))
+	_, err = fmt.Fprint(t.out, notation.FormatPrograms(file.Programs()))
 	return err
 }
 
-// readProgram reads a program in any of its forms.
-func (t *terminal) readProgram(path string) (notation.File, error) {
-	return readRecord(t, path, "a program file", habitat.MaxProgramFile, notation.Read)
+// readProgramFor reads programs in any of their forms, and checks that they fit
+// each of the given challenges.
+func (t *terminal) readProgramFor(path string, ids ...challenge.ID) (notation.File, error) {
+	return readRecord(t, path, "a program file", habitat.MaxProgramFile, func(data []byte) (notation.File, error) {
+		file, err := notation.Read(data)
+		for i := 0; err == nil && i < len(ids); i++ {
+			_, err = file.For(ids[i])
+		}
+		return file, err
+	})
 }
 
 // readSubmission reads a program that is meant for the given challenge.
 func (t *terminal) readSubmission(path string, id challenge.ID) (challenge.Submission, error) {
-	file, err := t.readProgram(path)
+	file, err := t.readProgramFor(path, id)
 	if err != nil {
 		return challenge.Submission{}, err
 	}

@@ -1,44 +1,71 @@
 package main
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 
-	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/internal/app/coach"
 )
 
 type tryCmd struct {
-	Challenge challengeArg `arg:"" name:"id" help:"A challenge: 7 or challenge-0007."`
-	File      string       `arg:"" help:"A program or a submission, or - for standard input."`
-	Case      *int         `placeholder:"N" help:"Trace training world N, from 1, tick by tick."`
-	GIF       string       `placeholder:"FILE" help:"Save an animation of the world that is explained."`
-	JSON      bool         `help:"Print JSON in place of text."`
+	Challenges rangeArg `arg:"" name:"id" help:"A challenge, or a range: 7, challenge-0007 or 1001-1004."`
+	File       string   `arg:"" help:"A program or a submission, or - for standard input."`
+	Case       *int     `placeholder:"N" help:"Trace world N, from 1, tick by tick."`
+	Worlds     *int     `placeholder:"N" help:"Use N fresh worlds in place of the training ones, and give a confidence interval."`
+	Seed       *uint64  `placeholder:"S" help:"Choose the fresh worlds. The default is 1."`
+	Against    string   `placeholder:"FILE" help:"Compare with this program, in place of par, on the same worlds."`
+	GIF        string   `placeholder:"FILE" help:"Save an animation of the world that is explained."`
+	JSON       bool     `help:"Print JSON in place of text."`
 }
 
-func (c *tryCmd) Run(t *terminal) error {
-	submission, err := t.readSubmission(c.File, c.Challenge.ID)
+// Validate refuses flags that cannot go together.
+func (c *tryCmd) Validate() error {
+	switch {
+	case c.Worlds != nil && (*c.Worlds < 1 || *c.Worlds > coach.MaxFresh):
+		return fmt.Errorf("--worlds takes a number from 1 to %d", coach.MaxFresh)
+	case c.Seed != nil && c.Worlds == nil:
+		return errors.New("--seed chooses fresh worlds, so it needs --worlds")
+	case c.Case != nil && (len(c.Challenges.ids) > 1 || c.Against != ""):
+		return errors.New("--case traces one program in one challenge, so it takes no range and no --against")
+	case c.File == "-" && c.Against == "-":
+		return errors.New("only one of the two programs can come from standard input")
+	}
+	return nil
+}
+
+func (c *tryCmd) Run(ctx context.Context, t *terminal) error {
+	file, err := t.readProgramFor(c.File, c.Challenges.ids...)
 	if err != nil {
 		return err
 	}
-	if c.Case != nil {
-		return c.watch(t, submission)
+	id := c.Challenges.ids[0]
+	switch {
+	case c.Case != nil:
+		run, err := c.sample().Watch(id, *c.Case, file.Programs())
+		if err != nil {
+			return err
+		}
+		return c.finish(t, run, run.Trace()+"\n"+run.Explanation+"\n", run)
+	case c.Worlds != nil || c.Against != "" || len(c.Challenges.ids) > 1:
+		return c.measure(ctx, t, file)
 	}
-	report, err := coach.Try(submission.Challenge, submission.Program)
+	report, err := coach.Try(id, file.Programs()...)
 	if err != nil {
 		return err
 	}
 	return c.finish(t, report, reportText(report), report.Example)
 }
 
-func (c *tryCmd) watch(t *terminal, s challenge.Submission) error {
-	run, err := coach.Watch(s.Challenge, s.Program, *c.Case)
-	if err != nil {
-		return err
+func (c *tryCmd) sample() coach.Sample {
+	if c.Worlds == nil {
+		return coach.Sample{}
 	}
-	return c.finish(t, run, run.Trace()+"\n"+run.Explanation+"\n", run)
+	return coach.Sample{Fresh: *c.Worlds, Seed: *cmp.Or(c.Seed, new(uint64(1)))}
 }
 
 // finish prints a record, or else its text, and draws the world that it
@@ -65,8 +92,11 @@ func reportText(r coach.Report) string {
 		fmt.Fprintf(&text, "%-20s %10s %10s\n", share.Part, coach.Number(share.Work), coach.Number(share.Par))
 	}
 	fmt.Fprintf(&text, "\nRule  fired  failed\n")
-	for i, rule := range r.Rules {
-		fmt.Fprintf(&text, "%4d %6d %7d  %s\n", i+1, rule.Fired, rule.Failed, rule.Text)
+	for _, rule := range r.Rules {
+		if rule.Cell != "" && rule.Number == 1 {
+			fmt.Fprintf(&text, "%21s[%s]\n", "", rule.Cell)
+		}
+		fmt.Fprintf(&text, "%4d %6d %7d  %s\n", rule.Number, rule.Fired, rule.Failed, rule.Text)
 	}
 	for _, note := range r.Notes() {
 		fmt.Fprintln(&text, note)

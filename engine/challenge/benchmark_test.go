@@ -13,13 +13,13 @@ import (
 	check "github.com/agon-chat/agon/engine/internal/enginetest"
 )
 
-// benchmarkCases runs work on 64 worlds of each family, with p in them, and
+// benchmarkCases runs work on 64 worlds of each family, with the chosen programs in them, and
 // compares it with hashing their receipts.
-func benchmarkCases(b *testing.B, p habitat.Program, work func(*Cases, []habitat.World)) {
-	for _, id := range []ID{1, 32, 1001, 1004} {
+func benchmarkCases(b *testing.B, choose func(ID) Programs, work func(*Cases, []habitat.World)) {
+	for _, id := range []ID{1, 32, 1001, 1004, 2001, 2002, 2003, 2004} {
 		b.Run(fmt.Sprintf("%s-%d", id.Family(), id), func(b *testing.B) {
 			cases := check.Must(Training(id, 64))
-			worlds := check.Must(cases.Worlds(p))
+			worlds := check.Must(cases.Graft(choose(id)))
 			var receipts [][]byte
 			for _, w := range worlds {
 				receipt, _ := w.AppendReceipt(nil)
@@ -32,25 +32,32 @@ func benchmarkCases(b *testing.B, p habitat.Program, work func(*Cases, []habitat
 
 // The target is at most 1/6 x-sha256.
 func BenchmarkScore(b *testing.B) {
-	par := Par()
-	benchmarkCases(b, Par(), func(c *Cases, _ []habitat.World) { check.Must(c.Score(par)) })
+	benchmarkScore(b, ID.Par)
+}
+
+func benchmarkScore(b *testing.B, choose func(ID) Programs) {
+	benchmarkCases(b, choose, func(c *Cases, _ []habitat.World) { check.Must(c.ScorePrograms(choose(c.id))) })
 }
 
 // BenchmarkScoreLongProgram has the most rules that a program may, and tries
 // nearly all of them on every tick.
 func BenchmarkScoreLongProgram(b *testing.B) {
-	long := Par()
-	for n := 1; len(long.Rules) < habitat.MaxRules; n++ {
-		never := when(move(habitat.Back), habitat.Condition{Kind: habitat.Memory, Number: n})
-		long.Rules = slices.Insert(long.Rules, 0, never)
-	}
-	benchmarkCases(b, long, func(c *Cases, _ []habitat.World) { check.Must(c.Score(long)) })
+	benchmarkScore(b, func(id ID) Programs {
+		programs := id.Par()
+		for i := range programs {
+			long := &programs[i]
+			for n := 200; len(long.Rules) < habitat.MaxRules; n++ {
+				long.Rules = slices.Insert(long.Rules, 0, when(move(habitat.Back), slotZero(n)))
+			}
+		}
+		return programs
+	})
 }
 
 // The target is at most 4 x-sha256.
 func BenchmarkReceipt(b *testing.B) {
 	var receipt []byte
-	benchmarkCases(b, Par(), func(_ *Cases, worlds []habitat.World) {
+	benchmarkCases(b, ID.Par, func(_ *Cases, worlds []habitat.World) {
 		for _, w := range worlds {
 			receipt, _ = w.AppendReceipt(receipt[:0])
 		}
@@ -58,7 +65,7 @@ func BenchmarkReceipt(b *testing.B) {
 }
 
 func BenchmarkDerive(b *testing.B) {
-	benchmarkCases(b, Par(), func(c *Cases, _ []habitat.World) { check.Must(Training(c.id, c.Len())) })
+	benchmarkCases(b, ID.Par, func(c *Cases, _ []habitat.World) { check.Must(Training(c.id, c.Len())) })
 }
 
 // BenchmarkBoard verifies 1,000 result files, of 36 challenges. The target is

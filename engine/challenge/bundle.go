@@ -6,7 +6,7 @@ import (
 	"github.com/agon-chat/agon/engine/habitat"
 )
 
-// A Bundle is a challenge as it is published. The courier in each case is idle.
+// A Bundle is a challenge as it is published. Every cell in its cases is idle.
 type Bundle struct {
 	ID          ID
 	Train, Eval []habitat.Experiment
@@ -26,6 +26,10 @@ func (b Bundle) MarshalJSON() ([]byte, error) {
 	if err := b.ID.Validate(); err != nil {
 		return nil, err
 	}
+	var editable []int
+	for i := range b.ID.family().cells {
+		editable = append(editable, i+1)
+	}
 	return json.Marshal(struct {
 		Schema    string               `json:"schema"`
 		ID        string               `json:"id"`
@@ -39,6 +43,6 @@ func (b Bundle) MarshalJSON() ([]byte, error) {
 		Eval      []habitat.Experiment `json:"eval"`
 	}{
 		"platonik-challenge-v1", b.ID.String(), b.ID, generator, b.ID.Family(), b.ID.Band(),
-		[]int{editable}, b.ID.family().witness, b.Train, b.Eval,
+		editable, b.ID.family().witness, b.Train, b.Eval,
 	})
 }

@@ -16,6 +16,9 @@ const MaxCases = 256
 // splitCases is how many training cases, and how many eval cases, are published.
 const splitCases = 4
 
+// caseStride is the distance between the streams of one case and the next.
+const caseStride = 0x9e3779b9
+
 // Cases is a set of worlds of one challenge. It never changes and is safe for
 // concurrent use. Deriving a world costs many times what scoring a program on
 // it does, so keep the set.
@@ -37,6 +40,13 @@ func Eval(id ID) (*Cases, error) {
 
 // Derive returns the first n cases of any root, in a challenge's family and band.
 func Derive(id ID, root uint64, n int) (*Cases, error) { return derive(id, root, n, nil) }
+
+// Fresh returns n cases from an endless list that a seed chooses, after
+// skipping some. The list's root is neither the training nor the eval root.
+func Fresh(id ID, seed, skip uint64, n int) (*Cases, error) {
+	s := splitmix.Stream(splitRoot(id, 3) ^ seed)
+	return Derive(id, s.Next()+skip*caseStride, n)
+}
 
 func published(id ID) (train, eval *Cases, err error) {
 	if train, err = Training(id, splitCases); err != nil {
@@ -61,7 +71,7 @@ func derive(id ID, root uint64, n int, taken []habitat.Experiment) (*Cases, erro
 	}
 	c := &Cases{id: id}
 	for i := range uint64(n) {
-		if err := c.add(splitmix.Stream(root+i*0x9e3779b9), taken); err != nil {
+		if err := c.add(splitmix.Stream(root+i*caseStride), taken); err != nil {
 			return nil, fmt.Errorf("deriving case %d of %v: %w", i+1, id, err)
 		}
 	}
@@ -99,22 +109,30 @@ func graft(world habitat.World, p habitat.Program) (habitat.World, error) {
 	if err != nil {
 		return habitat.World{}, err
 	}
-	return world.Graft(editable, compiled)
+	return world.Graft(courierID, compiled)
 }
 
 // Len returns the number of cases.
 func (c *Cases) Len() int { return len(c.worlds) }
 
-// Worlds returns the cases with p in the courier, ready to run.
-func (c *Cases) Worlds(p habitat.Program) ([]habitat.World, error) {
-	compiled, err := habitat.Compile(p)
-	if err != nil {
+// Worlds is [Cases.Graft] for a family with one cell.
+func (c *Cases) Worlds(p habitat.Program) ([]habitat.World, error) { return c.Graft(Programs{p}) }
+
+// Graft returns the cases with the programs in their cells, ready to run.
+func (c *Cases) Graft(ps Programs) ([]habitat.World, error) {
+	if err := ps.Check(c.id); err != nil {
 		return nil, err
 	}
-	worlds := make([]habitat.World, len(c.worlds))
-	for i, world := range c.worlds {
-		if worlds[i], err = world.Graft(editable, compiled); err != nil {
+	worlds := slices.Clone(c.worlds)
+	for cell, p := range ps {
+		compiled, err := habitat.Compile(p)
+		if err != nil {
 			return nil, err
+		}
+		for i, world := range worlds {
+			if worlds[i], err = world.Graft(uint16(cell+1), compiled); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return worlds, nil

@@ -30,9 +30,9 @@ func TestParseID(t *testing.T) {
 	for _, text := range []string{"7", "0007", " challenge-0007\n", "Challenge-7"} {
 		check.Equal(t, check.Must(ParseID(text)), 7)
 	}
-	for _, text := range []string{"0", "1000", "2000"} {
+	for _, text := range []string{"0", "1000", "2000", "3000"} {
 		_, err := ParseID(text)
-		check.Refused(t, err, "Use 1-999 (crossing) or 1001-1999 (warren).")
+		check.Refused(t, err, "Use 1-999 (crossing), 1001-1999 (warren) or 2001-2999 (pilot).")
 	}
 	for _, text := range []string{"", "-7", "+7", "7.0", "seven", "99999999999999999999"} {
 		_, err := ParseID(text)
@@ -62,14 +62,16 @@ func anyCourier(t *rapid.T) habitat.Program {
 
 func TestScoringGivesTheFiguresOfTheReceipts(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		id, program := anyID(t), anyCourier(t)
+		id := anyID(t)
+		programs := id.Par()
+		programs[0] = anyCourier(t)
 		cases := check.Must(Derive(id, rapid.Uint64().Draw(t, "root"), 2))
-		result, score, err := cases.Evaluate(Submission{Challenge: id, Program: program})
+		result, score, err := cases.Evaluate(NewSubmission(id, programs, nil))
 		check.Check(t, err)
-		check.Equal(t, check.Must(cases.Score(program)), score)
+		check.Equal(t, check.Must(cases.ScorePrograms(programs)), score)
 		check.Equal(t, check.Must(VerifyOn(result, func(ID) (*Cases, error) { return cases, nil })).Score, score)
 		work := 0
-		for _, world := range check.Must(cases.Worlds(program)) {
+		for _, world := range check.Must(cases.Graft(programs)) {
 			frames := world.Receipt().Result.Frames
 			work += frames[len(frames)-1].Costs.Total()
 		}
@@ -103,7 +105,7 @@ func TestATakenWorldIsDrawnAgain(t *testing.T) {
 }
 
 func TestMistakesInASubmission(t *testing.T) {
-	text := check.Must(json.Marshal(Submission{7, idle(), &Agent{Name: "me"}}))
+	text := check.Must(json.Marshal(NewSubmission(7, Programs{idle()}, &Agent{Name: "me"})))
 	for _, c := range []struct{ old, replacement, want string }{
 		{`"1":`, `"2":`, `at programs: there is no field "2" here`},
 		{`"wait"`, `"wiat"`, `line 1, column 129, at programs.1.rules[0].action.kind: "wiat" is not valid here. Did you mean "wait"?`},
@@ -119,7 +121,8 @@ func TestMistakesInASubmission(t *testing.T) {
 }
 
 func FuzzParseSubmission(f *testing.F) {
-	f.Add(check.Must(json.Marshal(Submission{1001, Par(), &Agent{"me", new(uint64(3)), "notes"}})))
+	f.Add(check.Must(json.Marshal(NewSubmission(1001, Programs{Par()}, &Agent{"me", new(uint64(3)), "notes"}))))
+	f.Add(check.Must(json.Marshal(NewSubmission(2001, relay(), nil))))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s, err := ParseSubmission(data)
 		if err != nil {

@@ -10,7 +10,7 @@ import (
 )
 
 func scoreReference(id ID, name string) Score {
-	return check.Must(check.Must(Eval(id)).Score(check.Must(Reference(name))))
+	return check.Must(check.Must(Eval(id)).ScorePrograms(check.Must(id.Reference(name))))
 }
 
 func bundleHash(id ID) string {
@@ -30,6 +30,15 @@ func TestPublishedWarrens(t *testing.T) {
 		id := check.Must(ParseID(row[0]))
 		s := scoreReference(id, row[3])
 		got := fmt.Sprintln(id, id.Band(), bundleHash(id), row[3], s.CasesPassed, s.TotalWork)
+		check.Equal(t, strings.Fields(got), row)
+	}
+}
+
+func TestPublishedPilots(t *testing.T) {
+	for _, row := range check.Table(t, "pilot.tsv") {
+		id := check.Must(ParseID(row[0]))
+		s := scoreReference(id, row[3])
+		got := fmt.Sprintln(id, id.Band(), bundleHash(id), row[3], s.CasesPassed, s.TotalWork, s.SubmissionHash)
 		check.Equal(t, strings.Fields(got), row)
 	}
 }

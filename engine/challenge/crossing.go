@@ -5,6 +5,15 @@ import (
 	"github.com/agon-chat/agon/engine/internal/splitmix"
 )
 
+var crossingFamily = family{
+	name: Crossing, first: 1, last: 999, cells: 1, references: courierReferences,
+	witness: "resilient_courier", band: crossingBand, draw: drawCrossing, contestCases: 4,
+	worlds: "These are `crossing` worlds: open ground with scattered walls, and 2 to 5 sparks. Par passes every one of them, so only less work beats it.",
+	hints:  [bands]string{crossingHint, crossingHint, crossingHint, crossingHint},
+}
+
+const crossingHint = `The starter passes every world, so beat it on work: look for a condition that it can do without. A rule with none begins "else:".`
+
 // crossingPicks is how often a random tile is tried before giving up.
 const crossingPicks = 64
 

@@ -1,4 +1,4 @@
-// Package challenge generates worlds for a courier, scores programs on them
+// Package challenge generates worlds for a courier, or a courier and a keeper, scores programs on them
 // and ranks the scores.
 //
 // An [ID] fixes a family of worlds and a band of difficulty. Worlds are drawn
@@ -11,7 +11,7 @@
 // same figures as a result with its receipts, which [Verify] checks by making
 // it again. No recorded number is ever trusted.
 //
-// A family is one file with a function that draws a world, and one row of the
-// table in id.go. The worlds of an id never change, so neither may the order
+// A family is one file, with all that sets it apart, and one entry of the
+// table in family.go. The worlds of an id never change, so neither may the order
 // in which a family draws from its stream.
 package challenge

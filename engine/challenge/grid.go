@@ -2,8 +2,8 @@ package challenge
 
 import "github.com/agon-chat/agon/engine/habitat"
 
-// editable is the id of the courier, the cell that runs a submitted program.
-const editable = 1
+// courierID is the id of the cell that carries sparks.
+const courierID = 1
 
 // A grid is the ground of a world that is being drawn. It starts as all walls.
 type grid struct {
@@ -44,24 +44,30 @@ func (g *grid) close(edge habitat.Edge, tick int) {
 	g.closure = &habitat.TimedEvent{Tick: tick, Event: habitat.Event{Kind: habitat.EdgeBlocked, Edge: edge, Blocked: true}}
 }
 
+// walls lists the tiles that are not free, row by row.
+func (g *grid) walls() []habitat.Point {
+	walls := make([]habitat.Point, 0, len(g.free))
+	for p := range g.tiles {
+		if !g.isFree(p) {
+			walls = append(walls, p)
+		}
+	}
+	return walls
+}
+
 // errand returns a world on g in which an idle courier stands on a source of
 // sparks, all of which a beacon needs. The family sets the budgets and the
 // beacon's charges.
 func (g *grid) errand(source, beacon habitat.Point, sparks int) habitat.Experiment {
 	e := habitat.Experiment{
 		Version: 1, Width: g.width, Height: g.height,
-		Walls:   make([]habitat.Point, 0, len(g.free)/2),
+		Walls:   g.walls(),
 		Sources: []habitat.Source{{ID: 10, Position: source, Sparks: make([]habitat.Spark, sparks)}},
 		Beacons: []habitat.Beacon{{ID: 20, Position: beacon, DrainAmount: 1, RequiredDeliveries: sparks}},
-		Cells:   []habitat.Cell{{ID: editable, Position: source, Heading: habitat.East, Mobile: true, Program: idle()}},
+		Cells:   []habitat.Cell{{ID: courierID, Position: source, Heading: habitat.East, Mobile: true, Program: idle()}},
 	}
 	for i := range sparks {
 		e.Sources[0].Sparks[i].ID = uint32(i + 1)
-	}
-	for p := range g.tiles {
-		if !g.isFree(p) {
-			e.Walls = append(e.Walls, p)
-		}
 	}
 	if g.closure != nil {
 		e.Version, e.Events = 2, []habitat.TimedEvent{*g.closure}

@@ -5,38 +5,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agon-chat/agon/engine/habitat"
-	"github.com/agon-chat/agon/engine/internal/splitmix"
 	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 // An ID is a challenge's index.
 type ID int
-
-// A Family is a kind of world.
-type Family string
-
-// The families.
-const (
-	Crossing Family = "crossing" // open ground with scattered walls
-	Warren   Family = "warren"   // tunnels, against the clock
-)
-
-type family struct {
-	name        Family
-	first, last ID
-	witness     string // its name in a bundle
-	// band gives the band of the family's n'th challenge, counting from 0.
-	band func(n int) int
-	// draw returns a world and a program that should pass it, or false to
-	// abandon the attempt.
-	draw func(s *splitmix.Stream, band int) (habitat.Experiment, habitat.Program, bool)
-}
-
-var families = []family{
-	{Crossing, 1, 999, "resilient_courier", crossingBand, drawCrossing},
-	{Warren, 1001, 1999, "route_per_world", warrenBand, drawWarren},
-}
 
 // generator is the version of the rules by which worlds are drawn.
 const generator = 1

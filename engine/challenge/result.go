@@ -30,8 +30,8 @@ type caseRecord struct {
 	Work           int            `json:"work"`
 }
 
-func newResultHead(id ID, p habitat.Program, runs []habitat.Run) resultHead {
-	head := resultHead{Schema: resultSchema, Challenge: id.String(), Index: id, Generator: generator, Score: newScore(p)}
+func newResultHead(id ID, ps Programs, runs []habitat.Run) resultHead {
+	head := resultHead{Schema: resultSchema, Challenge: id.String(), Index: id, Generator: generator, Score: newScore(ps)}
 	for i, run := range runs {
 		head.add(run.Summary)
 		head.Cases = append(head.Cases, caseRecord{
@@ -48,7 +48,7 @@ func (c *Cases) Evaluate(s Submission) (result []byte, score Score, err error) {
 	if s.Challenge != c.id {
 		return nil, Score{}, fmt.Errorf("this submission is for %v, not %v", s.Challenge, c.id)
 	}
-	worlds, err := c.Worlds(s.Program)
+	worlds, err := c.Graft(s.Programs())
 	if err != nil {
 		return nil, Score{}, err
 	}
@@ -61,7 +61,7 @@ func (c *Cases) Evaluate(s Submission) (result []byte, score Score, err error) {
 		}
 		receipts, runs[i] = world.AppendReceipt(receipts)
 	}
-	head := newResultHead(c.id, s.Program, runs)
+	head := newResultHead(c.id, s.Programs(), runs)
 	front, err := jsondoc.Marshal(head)
 	if err != nil {
 		return nil, Score{}, err

@@ -2,10 +2,8 @@ package challenge
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/agon-chat/agon/engine/habitat"
-	"github.com/agon-chat/agon/engine/internal/digest"
 )
 
 // A Score is how a program did on a set of cases.
@@ -35,14 +33,12 @@ func Compare(a, b Score) int {
 // Identify returns the size and hash by which scores know a program, without
 // running it. Programs that differ only in how they were written have the same.
 func Identify(p habitat.Program) (programBytes int, submissionHash string) {
-	program, _ := p.MarshalJSON() // it never fails
-	canonical := fmt.Appendf(nil, `{"%d":%s}`, editable, program)
-	return len(canonical), digest.Of(canonical)
+	return Programs{p}.Identify()
 }
 
-func newScore(p habitat.Program) Score {
+func newScore(ps Programs) Score {
 	var s Score
-	s.ProgramBytes, s.SubmissionHash = Identify(p)
+	s.ProgramBytes, s.SubmissionHash = ps.Identify()
 	return s
 }
 
@@ -54,13 +50,17 @@ func (s *Score) add(run habitat.Summary) {
 	}
 }
 
-// Score runs p on every case, without receipts. It fails only if p is invalid.
-func (c *Cases) Score(p habitat.Program) (Score, error) {
-	worlds, err := c.Worlds(p)
+// Score is [Cases.ScorePrograms] for a family with one cell.
+func (c *Cases) Score(p habitat.Program) (Score, error) { return c.ScorePrograms(Programs{p}) }
+
+// ScorePrograms runs the programs on every case, without receipts. It fails
+// only if they are invalid, or wrong for the family.
+func (c *Cases) ScorePrograms(ps Programs) (Score, error) {
+	worlds, err := c.Graft(ps)
 	if err != nil {
 		return Score{}, err
 	}
-	score := newScore(p)
+	score := newScore(ps)
 	for _, world := range worlds {
 		score.add(world.Score())
 	}

@@ -9,12 +9,26 @@ import (
 
 const submissionSchema = "platonik-challenge-submission-v1"
 
-// A Submission is a program for the courier of one challenge.
+// A Submission is what an entrant sends for one challenge.
 type Submission struct {
 	Challenge ID
-	Program   habitat.Program
-	Agent     *Agent // nil for none
+	Program   habitat.Program   // the courier's
+	Agent     *Agent            // nil for none
+	Others    []habitat.Program // of the cells after the courier, in a family that has any
 }
+
+// NewSubmission returns the submission of one or more programs.
+func NewSubmission(id ID, ps Programs, agent *Agent) Submission {
+	s := Submission{Challenge: id, Agent: agent}
+	if len(ps) > 0 {
+		s.Program = ps[0]
+		s.Others = append(s.Others, ps[1:]...)
+	}
+	return s
+}
+
+// Programs returns all of the submission's programs.
+func (s Submission) Programs() Programs { return append(Programs{s.Program}, s.Others...) }
 
 // An Agent is who or what wrote a program, by its own account. It is never
 // checked and never ranked on.
@@ -24,33 +38,31 @@ type Agent struct {
 	Notes  string  `json:"notes,omitempty"`
 }
 
-// programs is the map from editable cells to their programs.
-type programs struct {
-	Courier habitat.Program `json:"1"`
-}
-
 // MarshalJSON returns the canonical JSON of s.
 func (s Submission) MarshalJSON() ([]byte, error) {
 	return jsondoc.Marshal(struct {
 		Schema    string   `json:"schema"`
 		Challenge string   `json:"challenge"`
-		Programs  programs `json:"programs"`
+		Programs  Programs `json:"programs"`
 		Agent     *Agent   `json:"agent,omitempty"`
-	}{submissionSchema, s.Challenge.String(), programs{s.Program}, s.Agent})
+	}{submissionSchema, s.Challenge.String(), s.Programs(), s.Agent})
 }
 
 // ParseSubmission reads and validates a submission in JSON. An error gives the
 // line, column and path of the first mistake.
 func ParseSubmission(data []byte) (Submission, error) {
-	limit := jsondoc.Limit{What: "a program file", Bytes: habitat.MaxProgramFile}
-	return jsondoc.Read(data, limit, func(v jsondoc.Value) Submission {
+	return jsondoc.Read(data, programLimit, func(v jsondoc.Value) Submission {
 		v.Schema(submissionSchema)
 		f := v.Object("schema", "challenge", "programs", "agent?")
-		return Submission{
-			Challenge: readID(f["challenge"]),
-			Program:   jsondoc.Parse(f["programs"].Object("1")["1"], habitat.ParseProgram),
-			Agent:     readAgent(f["agent"]),
+		id := readID(f["challenge"])
+		if !v.OK() {
+			return Submission{}
 		}
+		programs := readPrograms(f["programs"], id.family().cells)
+		if len(programs) < id.family().cells {
+			f["programs"].Check(programs.Check(id))
+		}
+		return NewSubmission(id, programs, readAgent(f["agent"]))
 	})
 }
 

@@ -2,7 +2,10 @@ package challenge
 
 import (
 	"encoding/json"
+	"errors"
+	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/agon-chat/agon/engine/habitat"
@@ -42,10 +45,10 @@ func Verify(result []byte) (Verified, error) { return VerifyOn(result, Eval) }
 // VerifyOn is Verify on other cases: those that it gets for the challenge which
 // the result names.
 func VerifyOn(result []byte, cases func(ID) (*Cases, error)) (Verified, error) {
-	return verify(result, func(v jsondoc.Value, id ID, receipts []jsondoc.Value) (habitat.Program, []habitat.Run) {
+	return verify(result, func(v jsondoc.Value, id ID, receipts []jsondoc.Value) (Programs, []habitat.Run) {
 		c, err := cases(id)
 		if v.Field("challenge").Check(err); !v.OK() {
-			return habitat.Program{}, nil
+			return nil, nil
 		}
 		if len(receipts) != c.Len() {
 			v.Field("receipts").Failf("the list has %d receipts, but it should have %d", len(receipts), c.Len())
@@ -58,24 +61,25 @@ func VerifyOn(result []byte, cases func(ID) (*Cases, error)) (Verified, error) {
 // receipt is true, that all ran one program and that the figures add up, but
 // not that these were the right worlds.
 func Replay(result []byte) (Verified, error) {
-	return verify(result, func(_ jsondoc.Value, _ ID, receipts []jsondoc.Value) (habitat.Program, []habitat.Run) {
-		program, _ := readCourier(receipts[0])
-		_, hash := Identify(program)
+	return verify(result, func(_ jsondoc.Value, id ID, receipts []jsondoc.Value) (Programs, []habitat.Run) {
+		programs, _ := readCells(receipts[0], id)
 		var runs []habitat.Run
 		for _, receipt := range receipts {
 			runs = append(runs, jsondoc.Parse(receipt, habitat.Verify))
-			other, place := readCourier(receipt)
-			if _, otherHash := Identify(other); otherHash != hash {
-				place.Failf("this is not the program that the first receipt ran")
+			others, places := readCells(receipt, id)
+			for i, other := range others {
+				if !reflect.DeepEqual(other, programs[i]) {
+					places[i].Failf("this is not the program that the first receipt ran")
+				}
 			}
 		}
-		return program, runs
+		return programs, runs
 	})
 }
 
 // A receiptCheck checks a result's receipts, of which there is at least one,
-// and returns the program that they ran and what each came to.
-type receiptCheck func(result jsondoc.Value, id ID, receipts []jsondoc.Value) (habitat.Program, []habitat.Run)
+// and returns the programs that they ran and what each came to.
+type receiptCheck func(result jsondoc.Value, id ID, receipts []jsondoc.Value) (Programs, []habitat.Run)
 
 func verify(result []byte, check receiptCheck) (Verified, error) {
 	limit := jsondoc.Limit{What: "a result file", Bytes: habitat.MaxRecordFile}
@@ -92,8 +96,8 @@ func verify(result []byte, check receiptCheck) (Verified, error) {
 		if !v.OK() {
 			return Verified{}
 		}
-		program, runs := check(v, id, receipts)
-		head := newResultHead(id, program, runs)
+		programs, runs := check(v, id, receipts)
+		head := newResultHead(id, programs, runs)
 		want, err := jsondoc.Marshal(head)
 		v.Check(err)
 		v.Match(want, "receipts", "agent?")
@@ -109,9 +113,17 @@ func verify(result []byte, check receiptCheck) (Verified, error) {
 // scratch holds room for one receipt, which is all that verifying needs at once.
 var scratch = sync.Pool{New: func() any { return new([]byte) }}
 
-func (c *Cases) rerun(receipts []jsondoc.Value) (habitat.Program, []habitat.Run) {
-	program, place := readCourier(receipts[0])
-	worlds, err := c.Worlds(program)
+func (c *Cases) rerun(receipts []jsondoc.Value) (Programs, []habitat.Run) {
+	programs, places := readCells(receipts[0], c.id)
+	worlds, err := c.Graft(programs)
+	place := places[0]
+	if mistake, ok := errors.AsType[*jsondoc.Error](err); ok {
+		for i := range places {
+			if path, inCell := strings.CutPrefix(mistake.Path, cellKey(i)+"."); inCell {
+				places[i].Check(jsondoc.Errorf(path, "%s", mistake.Message))
+			}
+		}
+	}
 	place.Check(err)
 	want := scratch.Get().(*[]byte)
 	defer scratch.Put(want)
@@ -120,18 +132,23 @@ func (c *Cases) rerun(receipts []jsondoc.Value) (habitat.Program, []habitat.Run)
 		*want, runs[i] = worlds[i].AppendReceipt((*want)[:0])
 		receipts[i].Match(*want)
 	}
-	return program, runs
+	return programs, runs
 }
 
-// readCourier returns the program of a receipt's editable cell, and its place.
-func readCourier(receipt jsondoc.Value) (habitat.Program, jsondoc.Value) {
+// readCells returns the programs of a receipt's editable cells, and their places.
+func readCells(receipt jsondoc.Value, id ID) (Programs, []jsondoc.Value) {
 	list := receipt.Field("experiment").Field("cells")
 	cells := list.Items(habitat.MaxCells)
-	i := slices.IndexFunc(cells, func(cell jsondoc.Value) bool { return cell.Field("id").Int() == editable })
-	if i < 0 {
-		list.Failf("there is no cell with the id %d", editable)
-		return habitat.Program{}, list
+	programs := make(Programs, id.family().cells)
+	places := slices.Repeat([]jsondoc.Value{list}, len(programs))
+	for n := range programs {
+		i := slices.IndexFunc(cells, func(cell jsondoc.Value) bool { return cell.Field("id").Int() == n+1 })
+		if i < 0 {
+			list.Failf("there is no cell with the id %d", n+1)
+			break
+		}
+		places[n] = cells[i].Field("program")
+		programs[n] = jsondoc.Parse(places[n], habitat.ParseProgram)
 	}
-	place := cells[i].Field("program")
-	return jsondoc.Parse(place, habitat.ParseProgram), place
+	return programs, places
 }

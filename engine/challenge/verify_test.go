@@ -15,7 +15,7 @@ import (
 )
 
 func evaluate(id ID, reference string, agent *Agent) []byte {
-	result, _, err := check.Must(Eval(id)).Evaluate(Submission{id, check.Must(Reference(reference)), agent})
+	result, _, err := check.Must(Eval(id)).Evaluate(Submission{Challenge: id, Program: check.Must(Reference(reference)), Agent: agent})
 	return check.Must(result, err)
 }
 
@@ -63,7 +63,7 @@ func TestATamperedResultSaysWhatDiffers(t *testing.T) {
 		{`"generator":1`, `"generator":2`, "at generator:"},
 		{`"direction":"back"`, `"direction":"left"`, "at receipts[0].experiment_hash:"},
 		{`"direction":"back"`, `"direction":"bak"`, `at receipts[0].experiment.cells[0].program.rules[2].action.direction: "bak" is not valid here. Did you mean "back"?`},
-		{`{"kind":"drop"}`, `{"kind":"route","valve":3,"bit":{"kind":"constant","value":true}}`, "program.rules[0].action.valve: this world has no valve with the id 3"},
+		{`{"kind":"drop"}`, `{"kind":"route","valve":3,"bit":{"kind":"constant","value":true}}`, "program.rules[0].action: Rule 1 uses route"},
 		{`"activation_fuel":128`, `"activation_fuel":129`, "at receipts[0].experiment.activation_fuel:"},
 		{`"tick":5,"complete":true`, `"tick":5,"complete":false`, "at receipts[0].result.frames[5].complete:"},
 		{`"tick":5,"complete":true`, `"tick":5,"complet":true`, `Did you mean "complete"?`},

@@ -7,6 +7,19 @@ import (
 	"github.com/agon-chat/agon/engine/internal/splitmix"
 )
 
+var warrenFamily = family{
+	name: Warren, first: 1001, last: 1999, cells: 1, references: courierReferences,
+	witness: "route_per_world", band: cyclingBand, draw: drawWarren, contestCases: 64,
+	worlds: "These are `warren` worlds: tunnels 13 tiles wide, and 2 sparks. The source is on the west side and the beacon lies to the east. " +
+		"Junctions are on tiles whose x and y are both even. Time is short: a courier that explores every side tunnel is too slow.",
+	hints: [bands]string{
+		`The starter wanders, and time is short. The beacon always lies to the east: could a rule that tests "heading east" help?`,
+		"Here the way to the beacon goes east and either only north or only south. Could the courier remember which?",
+		"Here the beacon is in the middle column, and the tunnels form loops. Could the courier notice that it has gone too far east?",
+		"Here the way winds, and an edge on it usually closes during the run. Prefer east with a spark and west without, but keep a way out of dead ends.",
+	},
+}
+
 // warrenShape is what sets one band of warren apart. Chances are percentages.
 type warrenShape struct {
 	height  int
@@ -19,14 +32,12 @@ type warrenShape struct {
 	spare   int // the range of ticks allowed beyond the least
 }
 
-var warrenShapes = []warrenShape{
+var warrenShapes = [bands]warrenShape{
 	{7, 12, 2, 100, 0, 60, 0, 40},
 	{9, 12, 1, 0, 25, 45, 0, 60},
 	{7, 6, 2, 50, 45, 90, 40, 76},
 	{9, 12, 3, 50, 40, 45, 80, 60},
 }
-
-func warrenBand(n int) int { return 1 + n%len(warrenShapes) }
 
 type warren struct {
 	*grid

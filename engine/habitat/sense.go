@@ -41,7 +41,7 @@ func (m *machine) sense(cell *CellState) facts {
 	}
 	// Rotating the four sides by the heading turns compass into relative.
 	f |= facts((shut|shut<<4)>>(cell.Heading%4)&0b1111) * isBlocked
-	for p := 0; len(m.Links) > 0 && p < Ports; p++ {
+	for p := 0; m.received && p < Ports; p++ {
 		if port := &cell.Inbox[p]; port.Present && port.Value.Bit {
 			f |= (hasMessage | hasTrueBit) << p
 		} else if port.Present {

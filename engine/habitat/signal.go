@@ -14,6 +14,7 @@ func (m *machine) empty(port *Optional[Signal], outcome string) {
 
 // expireSignals clears the ports of what arrived on the tick before.
 func (m *machine) expireSignals() {
+	m.received = false
 	for i := range m.frame.State.Cells {
 		inbox := &m.frame.State.Cells[i].Inbox
 		for p := range inbox {
@@ -28,17 +29,19 @@ func (m *machine) expireSignals() {
 func (m *machine) deliverSignals() {
 	s := &m.frame.State
 	waiting := s.Pending[:0]
-	for _, signal := range s.Pending {
+	for i := range s.Pending {
+		signal := &s.Pending[i]
 		if signal.DeliverTick > s.Tick || !m.paySignal() {
-			waiting = append(waiting, signal)
+			waiting = append(waiting, *signal)
 			continue
 		}
 		port := &m.cell(signal.ToCell).Inbox[signal.ToPort]
 		outcome := m.obstacle(m.linkIDs.index(signal.Link), port.Present)
 		if outcome == "" {
-			*port, outcome = some(signal), "delivered"
+			port.Value, port.Present = *signal, true
+			outcome, m.received = "delivered", true
 		}
-		m.log(&signal, outcome)
+		m.log(signal, outcome)
 	}
 	s.Pending = waiting
 }
@@ -46,17 +49,22 @@ func (m *machine) deliverSignals() {
 // emit puts a bit on each link from an endpoint, and reports whether any took it.
 func (m *machine) emit(from Endpoint, r reading) (queued bool) {
 	s := &m.frame.State
-	for i, link := range m.Links {
+	for i := range m.Links {
+		link := &m.Links[i]
 		if link.From != from {
 			continue
 		}
 		m.paySignal()
+		outcome := m.obstacle(i, len(s.Pending) == maxPending)
+		id := s.NextSignal
+		s.NextSignal++
+		if outcome != "" && !m.recording {
+			continue
+		}
 		signal := Signal{
-			ID: s.NextSignal, Link: link.ID, From: from, ToCell: link.ToCell, ToPort: link.ToPort,
+			ID: id, Link: link.ID, From: from, ToCell: link.ToCell, ToPort: link.ToPort,
 			Bit: r.bit, SentTick: s.Tick, DeliverTick: s.Tick + link.Delay, Evidence: r.evidence,
 		}
-		s.NextSignal++
-		outcome := m.obstacle(i, len(s.Pending) == maxPending)
 		if outcome == "" {
 			s.Pending, outcome, queued = append(s.Pending, signal), "queued", true
 		}

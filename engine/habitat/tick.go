@@ -21,6 +21,8 @@ type machine struct {
 	// nextDrain is the tick on which each beacon drains next, which spares a
 	// division on every tick.
 	nextDrain [maxStations]int
+	nextEvent int   // no event is due before this tick
+	received  bool  // some port may hold a signal
 	saved     State // for undoing an activation
 	decisions decisions
 }
@@ -39,6 +41,7 @@ func (w World) run(watch func(*Frame)) Summary {
 func (m *machine) run(w World, watch func(*Frame)) Summary {
 	m.layout, m.programs = w.layout, w.programs
 	m.ledger, m.recording, m.limited = ledger{left: m.Fuel}, watch != nil, false
+	m.nextEvent, m.received = 1, false
 	m.frame.State.set(&m.start)
 	for i := range m.Beacons {
 		m.nextDrain[i] = m.Beacons[i].DrainEvery
@@ -66,24 +69,43 @@ func (m *machine) tick() {
 	s := &m.frame.State
 	s.Tick++
 	m.charge(&m.Scheduling, 1)
-	if len(m.Links) > 0 {
+	if m.received {
 		m.expireSignals()
 	}
-	for i := range m.Events {
-		if m.Events[i].Tick == s.Tick {
-			m.apply(&m.Events[i].Event)
-		}
+	if s.Tick == m.nextEvent {
+		m.applyEvents()
 	}
 	if len(s.Pending) > 0 {
 		m.deliverSignals()
 	}
-	if len(m.Cells) == 1 {
+	switch len(m.Cells) {
+	case 1:
 		m.activate(0)
-	} else {
+	case 2: // activateCells does the same, more slowly
+		first := 0
+		if m.turnKey(1) < m.turnKey(0) {
+			first = 1
+		}
+		m.activate(first)
+		m.activate(1 - first)
+	default:
 		m.activateCells()
 	}
 	m.drainBeacons()
 	m.charge(&m.Checking, len(m.Cells)+len(m.Beacons)+m.sparks+len(s.ClosedEdges))
+}
+
+// applyEvents applies this tick's events, and notes when the next one is due.
+func (m *machine) applyEvents() {
+	now := m.frame.State.Tick
+	m.nextEvent = m.Ticks + 1
+	for i := range m.Events {
+		if e := &m.Events[i]; e.Tick == now {
+			m.apply(&e.Event)
+		} else if e.Tick > now {
+			m.nextEvent = min(m.nextEvent, e.Tick)
+		}
+	}
 }
 
 func (m *machine) apply(e *Event) {
@@ -124,6 +146,12 @@ func (m *machine) apply(e *Event) {
 
 func (m *machine) cell(id uint16) *CellState { return &m.frame.State.Cells[m.cellIDs.index(id)] }
 
+// turnKey places the i'th cell in this tick's order: the least key goes first.
+func (m *machine) turnKey(i int) uint64 {
+	stream := splitmix.Stream(m.Seed ^ uint64(m.frame.State.Tick)<<32 ^ uint64(m.cellIDs[i]))
+	return stream.Next()
+}
+
 // activateCells gives each cell its turn, in an order drawn from the seed.
 func (m *machine) activateCells() {
 	type turn struct {
@@ -131,9 +159,8 @@ func (m *machine) activateCells() {
 		cell int
 	}
 	turns := make([]turn, 0, MaxCells)
-	for i, id := range m.cellIDs {
-		stream := splitmix.Stream(m.Seed ^ uint64(m.frame.State.Tick)<<32 ^ uint64(id))
-		turns = append(turns, turn{stream.Next(), i})
+	for i := range m.cellIDs {
+		turns = append(turns, turn{m.turnKey(i), i})
 	}
 	// SplitMix64 is one-to-one, so no two keys tie.
 	slices.SortFunc(turns, func(a, b turn) int { return cmp.Compare(a.key, b.key) })

@@ -39,10 +39,8 @@ func didYouMean(word string) string { return fmt.Sprintf("Did you mean %q?", wor
 // adviceOnWord says what to write in place of a token that is not a known one.
 func (p *parser) adviceOnWord(known []string) string {
 	choices := "Use " + spell.List(known, "or") + "."
-	for _, meant := range []string{p.token + "_" + p.peek(), p.token + p.peek(), synonyms[p.token]} {
-		if slices.Contains(known, meant) {
-			return didYouMean(meant)
-		}
+	if meant := synonyms[p.token]; slices.Contains(known, meant) {
+		return didYouMean(meant)
 	}
 	switch {
 	case slices.Equal(known, directions) && slices.Contains(headings, p.token):
@@ -63,8 +61,8 @@ func (p *parser) adviceOnWord(known []string) string {
 
 func (p *parser) adviceOnOpener() string {
 	switch {
-	case slices.Contains(actions, p.token):
-		return `Each rule has one action. For a rule with no conditions, put "else:" before it.`
+	case slices.Contains(actions, synonyms[p.token]):
+		return didYouMean(synonyms[p.token])
 	case p.token == "{" || strings.Contains(p.text, `"rules"`):
 		return "If the program is JSON, remove all that comes before its first brace."
 	case p.token == "\x1b":
@@ -76,7 +74,7 @@ func (p *parser) adviceOnOpener() string {
 	case p.token == "`":
 		return "Send the program alone, with nothing before or after its code block."
 	}
-	if word, ok := spell.Nearest(p.token, openers[:2]); ok {
+	if word, ok := spell.Nearest(p.token, slices.Concat(openers[:2], actions)); ok {
 		return didYouMean(word)
 	}
 	return `A rule looks like "if carrying: drop".`

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/habitat"
 )
 
@@ -13,6 +14,19 @@ func Format(p habitat.Program) string {
 	var text strings.Builder
 	for _, rule := range p.Rules {
 		text.WriteString(FormatRule(rule) + "\n")
+	}
+	return text.String()
+}
+
+// FormatPrograms writes one program as [Format] does, and several each under
+// its heading.
+func FormatPrograms(ps challenge.Programs) string {
+	if len(ps) == 1 {
+		return Format(ps[0])
+	}
+	var text strings.Builder
+	for i, p := range ps {
+		fmt.Fprintf(&text, "[%s]\n%s", challenge.CellNames()[i], Format(p))
 	}
 	return text.String()
 }

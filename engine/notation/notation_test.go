@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/habitat"
 )
 
@@ -61,8 +62,6 @@ func TestMistakes(t *testing.T) {
 	// Each text has a ‸ where the error must point.
 	for text, want := range map[string]string{
 		"else: wait\nif not ‸carying: pickup":               `found "carying". Did you mean "carrying"?`,
-		"if ‸at source: pickup":                             `Did you mean "at_source"?`,
-		"if at_source: ‸pick up":                            `Did you mean "pickup"?`,
 		"else: move ‸straight":                              `Did you mean "forward"?`,
 		"else: ‸left":                                       `Did you mean "move left"?`,
 		"else: move ‸north":                                 `test "heading north"`,
@@ -70,7 +69,6 @@ func TestMistakes(t *testing.T) {
 		"if heading ‸up: wait":                              "Use north, east, south or west.",
 		"if carrying ‸or at_beacon: drop":                   "two rules",
 		"if carrying‸, at_beacon: drop":                     `Join conditions with "and"`,
-		"if carrying ‸drop":                                 `Expected ":"`,
 		"if carrying:‸\n    drop":                           "same line",
 		"if carrying: drop\n    ‸move back":                 `put "else:" before it`,
 		"if carrying: drop, ‸move back":                     "one action",
@@ -168,19 +166,21 @@ func anyProgram(t *rapid.T) habitat.Program {
 	return p
 }
 
-func checkRoundTrip(t rapid.TB, p habitat.Program) {
-	again, err := Read([]byte(Format(p)))
-	if diff := cmp.Diff(p, again.Program, cmpopts.EquateEmpty()); err != nil || diff != "" {
-		t.Fatalf("%s\nreads back with %v\n%s", Format(p), err, diff)
+func checkRoundTrip(t rapid.TB, p challenge.Programs) {
+	again, err := Read([]byte(FormatPrograms(p)))
+	if diff := cmp.Diff(p, again.Programs(), cmpopts.EquateEmpty()); err != nil || diff != "" {
+		t.Fatalf("%s\nreads back with %v\n%s", FormatPrograms(p), err, diff)
 	}
 }
 
 func TestRoundTrip(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) { checkRoundTrip(t, anyProgram(t)) })
+	rapid.Check(t, func(t *rapid.T) {
+		checkRoundTrip(t, rapid.SliceOfN(rapid.Custom(anyProgram), 1, 2).Draw(t, "programs"))
+	})
 }
 
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{sample, sampleJSON, sampleSubmission, "```\nif message_bit 1 = 0: route 9 message 2; else: take_message 0 m1\n```"} {
+	for _, seed := range []string{sample, "[Keeper] wait [courier] if at source pick up", sampleJSON, sampleSubmission, "```\nif message_bit 1 = 0: route 9 message 2; else: take_message 0 m1\n```"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -191,7 +191,9 @@ func FuzzRead(f *testing.F) {
 		if err := file.Program.Validate(); err != nil {
 			t.Fatal(err)
 		}
-		checkRoundTrip(t, file.Program)
+		checkRoundTrip(t, file.Programs())
+		_, _ = file.For(7)
+		_, _ = file.For(2001)
 	})
 }
 

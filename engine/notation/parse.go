@@ -1,51 +1,144 @@
 package notation
 
 import (
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/habitat"
+	"github.com/agon-chat/agon/engine/internal/jsondoc"
 )
 
-// A parser reads a program's text from the top down.
-type parser struct{ scanner }
+// A parser reads a file's text from the top down.
+type parser struct {
+	scanner
+	programs challenge.Programs // by cell; one that the text lacks has no rules
+	cell     int                // the index of the program being read
+	headed   bool               // a heading has been read
+	// offsets holds where each heading and action starts, by its path in the
+	// programs' JSON. The empty path is the start of the first program.
+	offsets map[string]int
+
+	ruleColumn int  // where the rule before this one starts in its line
+	afterBare  bool // the rule before this one is an action alone
+}
 
 // swallowedRule finds a rule in a comment, in a text of one line. That is what
 // becomes of a program pasted into a box that drops its line breaks.
 var swallowedRule = regexp.MustCompile(`(?i)#.*\s(if\s[\w\s=]+|else\s*):\s*(` + strings.Join(actions, "|") + `)\b`)
 
-func parse(text string) (habitat.Program, error) {
+func parse(text string) (File, error) {
 	if !strings.Contains(strings.TrimSpace(text), "\n") && swallowedRule.MatchString(text) {
-		return habitat.Program{}, errorAt(text, strings.Index(text, "#"),
+		return File{}, errorAt(text, strings.Index(text, "#"),
 			"The program is all on one line, so this comment hides the rules after it. Remove the comments, or send the program with its line breaks.")
 	}
-	p := parser{scanner{text: text}}
-	var program habitat.Program
+	p := parser{scanner: scanner{text: text}, programs: challenge.Programs{{}}, offsets: map[string]int{}}
 	for p.next(); p.token != ""; {
 		if p.take("\n") || p.take(";") {
 			continue
 		}
+		if len(p.offsets) == 0 {
+			p.offsets[""] = p.start
+		}
+		if p.token == "[" {
+			p.heading()
+			continue
+		}
+		program := &p.programs[p.cell]
 		if len(program.Rules) == habitat.MaxRules {
 			p.fail("A program may have at most %d rules, and this is one more.", habitat.MaxRules)
 		}
 		program.Rules = append(program.Rules, p.rule())
 	}
-	switch {
-	case p.err != nil:
-		return habitat.Program{}, p.err
-	case len(program.Rules) == 0:
-		return program, errNoRules
+	if p.err != nil {
+		return File{}, p.err
 	}
-	return program, nil
+	if err := p.missingRules(); err != nil {
+		return File{}, err
+	}
+	return newFile(p.programs, func(mistake *jsondoc.Error) error {
+		return errorAt(text, p.offsets[mistake.Path], mistake.Message)
+	}), nil
+}
+
+// heading reads "[keeper]", which begins that cell's program.
+func (p *parser) heading() {
+	names, start := challenge.CellNames(), p.start
+	p.next()
+	cell := p.word("the name of a cell", names)
+	if !p.take("]") {
+		p.expected(`"]"`, "")
+	}
+	key := strconv.Itoa(cell + 1)
+	if _, seen := p.offsets[key]; seen {
+		p.failAt(start, "There is a [%s] heading already. Put all of its rules under one.", names[cell])
+	}
+	if !p.headed && len(p.programs[0].Rules) > 0 {
+		p.failAt(p.offsets[""], "This rule comes before the first heading. Put [%s] or another heading above it.", names[0])
+	}
+	p.take(":")
+	for len(p.programs) <= cell {
+		p.programs = append(p.programs, habitat.Program{})
+	}
+	p.offsets[key] = start
+	p.cell, p.headed, p.afterBare = cell, true, false
+}
+
+// missingRules reports the first program that has no rules.
+func (p *parser) missingRules() error {
+	for i, program := range p.programs {
+		name := challenge.CellNames()[i]
+		start, hasHeading := p.offsets[strconv.Itoa(i+1)]
+		switch {
+		case len(program.Rules) > 0:
+		case !p.headed:
+			return errNoRules
+		case hasHeading:
+			return errorAt(p.text, start, fmt.Sprintf(`[%s] has no rules. For a cell that does nothing, write "else: wait".`, name))
+		default:
+			return errorAt(p.text, p.offsets[""], fmt.Sprintf("There are rules for [%s], but none for [%s]. Each heading needs its own.",
+				challenge.CellNames()[len(p.programs)-1], name))
+		}
+	}
+	return nil
+}
+
+// atAction reports whether an action starts at the token.
+func (p *parser) atAction() bool {
+	_, ok := p.twoWords(actions)
+	return ok || slices.Contains(actions, p.token)
+}
+
+// checkBareAction refuses an action with no "if" or "else" wherever its author
+// may have meant it as a second step of the rule before.
+func (p *parser) checkBareAction() {
+	switch {
+	case len(p.programs[p.cell].Rules) == 0:
+	case p.afterBare:
+		p.fail(`Lines are not steps. Each tick follows only the first rule that fits, and the rule above always fits. Begin it with a condition, as in "if at_source: pickup".`)
+	case strings.TrimSpace(p.lineSoFar()) != "" || len(p.lineSoFar()) > p.ruleColumn:
+		p.expected(`"if" or "else"`, `Each rule has one action. For a rule with no conditions, put "else:" before it.`)
+	}
 }
 
 func (p *parser) rule() habitat.Rule {
-	rule := habitat.Rule{When: p.conditions()}
-	if !p.take(":") {
-		p.expected(`":" and an action`, p.adviceAfterCondition())
+	var rule habitat.Rule
+	bare := p.atAction()
+	if bare {
+		p.checkBareAction()
 	}
+	p.ruleColumn, p.afterBare = len(p.lineSoFar()), bare
+	if !bare {
+		rule.When = p.conditions()
+		if !p.take(":") && !p.take("then") && !p.atAction() {
+			p.expected(`":" and an action`, p.adviceAfterCondition())
+		}
+	}
+	p.offsets[fmt.Sprintf("%d.rules[%d].action", p.cell+1, len(p.programs[p.cell].Rules))] = p.start
 	rule.Action = p.action()
 	if p.take(",") || p.token == "remember" {
 		if !p.take("remember") {
@@ -56,7 +149,7 @@ func (p *parser) rule() habitat.Rule {
 	}
 	p.take(".") // a phone's double space
 	// A rule's first word ends the rule before, so lost line breaks do no harm.
-	if !p.atRuleEnd() && !slices.Contains(openers, p.token) {
+	if !p.atRuleEnd() && p.token != "[" && !slices.Contains(openers, p.token) {
 		p.expected("the end of the rule", p.adviceAfterAction())
 	}
 	return rule
@@ -165,6 +258,11 @@ func isSlot(token string) bool {
 
 // word reads one of the known words, and returns its place among them.
 func (p *parser) word(what string, known []string) int {
+	if i, ok := p.twoWords(known); ok {
+		p.next()
+		p.next()
+		return i
+	}
 	i := slices.Index(known, p.token)
 	if i < 0 {
 		p.expected(what, p.adviceOnWord(known))
@@ -172,4 +270,12 @@ func (p *parser) word(what string, known []string) int {
 	}
 	p.next()
 	return i
+}
+
+// twoWords finds a known word that is written as this token and the next, as
+// "pickup" is in "pick up" and "at_source" in "at source".
+func (p *parser) twoWords(known []string) (int, bool) {
+	next := p.peek()
+	i := slices.IndexFunc(known, func(word string) bool { return word == p.token+next || word == p.token+"_"+next })
+	return i, i >= 0 && next != ""
 }

@@ -5,6 +5,9 @@
 //	if m0 = 1 and heading east: turn back, remember m0 = 0
 //	else: move forward
 //
+// Where an entrant writes two programs, each follows a heading: [courier] and
+// [keeper].
+//
 // Text is only another spelling of a program's JSON. Each rule, condition and
 // action stands for exactly one of habitat's, so the two score the same.
 //
@@ -22,6 +25,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 
@@ -31,28 +35,50 @@ import (
 	"github.com/agon-chat/agon/internal/base/plaintext"
 )
 
-// A File is a valid program, with what a submission says about it.
+// A File is one or more valid programs, with what a submission says about them.
 type File struct {
-	Program   habitat.Program
-	Challenge challenge.ID     // zero unless the file is a submission
-	Agent     *challenge.Agent // nil for none
+	Program   habitat.Program   // the courier's
+	Challenge challenge.ID      // zero unless the file is a submission
+	Agent     *challenge.Agent  // nil for none
+	Others    []habitat.Program // of the cells after the courier, if the file has any
+
+	// locate gives a mistake in the programs its line in the file. It is nil
+	// unless the File came from Read.
+	locate func(mistake *jsondoc.Error) error
+}
+
+func newFile(ps challenge.Programs, locate func(*jsondoc.Error) error) File {
+	s := challenge.NewSubmission(0, ps, nil)
+	return File{Program: s.Program, Others: s.Others, locate: locate}
+}
+
+// Programs returns all of the file's programs.
+func (f File) Programs() challenge.Programs {
+	return append(challenge.Programs{f.Program}, f.Others...)
 }
 
 // For returns the file as a submission to a challenge. It refuses one that
-// names another, or that could not run there.
+// names another. If the programs are wrong for the challenge's family, the
+// error is an [*Error] at the place in the file that [Read] read.
 func (f File) For(id challenge.ID) (challenge.Submission, error) {
 	if f.Challenge != 0 && f.Challenge != id {
 		return challenge.Submission{}, fmt.Errorf(`This submission is for %s, not %s. Change its "challenge", or send the program alone.`, f.Challenge, id)
 	}
-	for i, rule := range f.Program.Rules {
-		if rule.Action.Kind == habitat.Route {
-			return challenge.Submission{}, fmt.Errorf("Rule %d uses route, but a challenge's worlds have no valves. Take that rule out.", i+1)
-		}
+	err := f.Programs().Check(id)
+	if mistake, ok := errors.AsType[*jsondoc.Error](err); ok && f.locate != nil {
+		err = f.locate(mistake)
 	}
-	return challenge.Submission{Challenge: id, Program: f.Program, Agent: f.Agent}, nil
+	if err != nil {
+		return challenge.Submission{}, err
+	}
+	return challenge.NewSubmission(id, f.Programs(), f.Agent), nil
 }
 
-// Read reads a program as text, as {"rules": …} or as a submission's JSON.
+// jsonStart matches a text that opens as JSON does, and not with a heading.
+var jsonStart = regexp.MustCompile(`^\s*(\{|\[\s*[^\s\pL])`)
+
+// Read reads programs as text, as {"rules": …}, as a map from cell ids to
+// programs, or as a submission's JSON.
 // Its errors are whole sentences; one that has a place is an [*Error].
 func Read(data []byte) (File, error) {
 	if len(data) > habitat.MaxProgramFile {
@@ -66,11 +92,10 @@ func Read(data []byte) (File, error) {
 	if !json.Valid([]byte(text)) {
 		text = unquote(plaintext.Unfence(strings.Map(plain, plaintext.Straighten(text))))
 	}
-	if body := strings.TrimSpace(text); strings.HasPrefix(body, "{") || strings.HasPrefix(body, "[") {
+	if jsonStart.MatchString(text) {
 		return readJSON(text)
 	}
-	program, err := parse(text)
-	return File{Program: program}, err
+	return parse(text)
 }
 
 // plain returns the character that an ordinary keyboard has for r.
@@ -102,11 +127,26 @@ func readJSON(text string) (File, error) {
 	var top struct{ Schema, Challenge, Programs json.RawMessage }
 	_ = json.Unmarshal(data, &top) // both parsers report bad JSON better
 	if top.Schema == nil && top.Challenge == nil && top.Programs == nil {
-		program, err := habitat.ParseProgram(data)
-		return File{Program: program}, placed(text, err)
+		var programs challenge.Programs
+		err := programs.UnmarshalJSON(data)
+		return newFile(programs, locateInJSON(text, "")), placed(text, err)
 	}
 	s, err := challenge.ParseSubmission(data)
-	return File{Program: s.Program, Challenge: s.Challenge, Agent: s.Agent}, placed(text, err)
+	file := newFile(s.Programs(), locateInJSON(text, "programs."))
+	file.Challenge, file.Agent = s.Challenge, s.Agent
+	return file, placed(text, err)
+}
+
+// locateInJSON returns a File's locate function, for JSON in which the paths of
+// the programs begin with a prefix.
+func locateInJSON(text, prefix string) func(*jsondoc.Error) error {
+	return func(mistake *jsondoc.Error) error {
+		_, err := jsondoc.Read([]byte(text), jsondoc.Limit{Bytes: len(text)}, func(v jsondoc.Value) bool {
+			v.Check(jsondoc.Errorf(prefix+mistake.Path, "%s", mistake.Message))
+			return false
+		})
+		return placed(text, err)
+	}
 }
 
 // placed gives a mistake in JSON the form of a mistake in text.
@@ -117,6 +157,9 @@ func placed(text string, err error) error {
 	}
 	line := []rune(strings.Split(text, "\n")[e.Line-1])
 	message := fmt.Sprintf("In %s, %s", cmp.Or(e.Path, "the JSON"), e.Message)
+	if first, _ := utf8.DecodeRuneInString(e.Message); unicode.IsUpper(first) { // it is a whole sentence already
+		message = e.Message
+	}
 	if !strings.HasSuffix(message, ".") && !strings.HasSuffix(message, "?") {
 		message += "."
 	}

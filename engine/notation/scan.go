@@ -56,10 +56,18 @@ func (s *scanner) take(token string) bool {
 
 func (s *scanner) atRuleEnd() bool { return s.token == "" || s.token == "\n" || s.token == ";" }
 
+// lineSoFar returns the part of the token's line that comes before it.
+func (s *scanner) lineSoFar() string {
+	return s.text[strings.LastIndexByte(s.text[:s.start], '\n')+1 : s.start]
+}
+
 // fail reports a mistake at the token.
-func (s *scanner) fail(format string, args ...any) {
+func (s *scanner) fail(format string, args ...any) { s.failAt(s.start, format, args...) }
+
+// failAt reports a mistake at an offset in the text.
+func (s *scanner) failAt(offset int, format string, args ...any) {
 	if s.err == nil {
-		s.err = errorAt(s.text, s.start, fmt.Sprintf(format, args...))
+		s.err = errorAt(s.text, offset, fmt.Sprintf(format, args...))
 	}
 	s.token, s.end = "", len(s.text)
 }

@@ -110,7 +110,7 @@ func TestTamperedEntries(t *testing.T) {
 		{`"ana"`, `"ben"`, "at total_work:"},
 		{`"ana"`, `""`, "an entrant must have a name"},
 		{`challenge-0007`, `challenge-0008`, "at submission: challenge-0008 is not part of season-0003"},
-		{`"drop"`, `"route","valve":1,"bit":{"kind":"memory","slot":0}`, "at submission.programs.1.rules[0].action.valve:"},
+		{`"drop"`, `"route","valve":1,"bit":{"kind":"memory","slot":0}`, "at submission.programs.1.rules[0].action: Rule 1 uses route"},
 	} {
 		_, err := revealed.Verify(check.Edit(t, record, c.old, c.replacement))
 		check.Refused(t, err, c.want)
@@ -178,4 +178,20 @@ func FuzzVerify(f *testing.F) {
 			check.Equal(t, v.Score.CasesTotal, m.caseCount())
 		}
 	})
+}
+
+func TestASeasonOfTwoCells(t *testing.T) {
+	open, _ := seasons(8)
+	open.Challenges = []challenge.ID{2002}
+	revealed := check.Must(open.Reveal(salt))
+	s := challenge.NewSubmission(2002, challenge.ID(2002).Par(), nil)
+	want := check.Must(check.Must(open.Cases(salt, 2002, "ana", 1)).ScorePrograms(s.Programs()))
+
+	result := check.Must(open.Result(salt, "ana", 1, s))
+	check.Equal(t, check.Must(open.Verify(result)).Score, want)
+	check.Equal(t, check.Must(revealed.Verify(result)).Score, want)
+	record := check.Must(json.Marshal(Entry{open.ID, "ana", 1, s, want.CasesPassed, want.TotalWork}))
+	check.Equal(t, check.Must(revealed.Verify(record)).Score, want)
+	_, err := revealed.Verify(check.Edit(t, record, `"value":101`, `"value":1`))
+	check.Refused(t, err, "but it should be")
 }

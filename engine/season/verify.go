@@ -128,9 +128,9 @@ func (r verifier) entry(f jsondoc.Object) Verified {
 	record.Challenge, record.Agent = s.Challenge, s.Agent
 	cases, err := r.cases(s.Challenge, record)
 	if err == nil {
-		record.Score, err = cases.Score(s.Program)
+		record.Score, err = cases.ScorePrograms(s.Programs())
 	}
-	f["submission"].Check(jsondoc.Under("programs.1", err))
+	f["submission"].Check(jsondoc.Under("programs", err))
 	f["cases_passed"].Exactly(record.Score.CasesPassed)
 	f["total_work"].Exactly(record.Score.TotalWork)
 	return record

@@ -43,6 +43,19 @@ func (v Value) Object(names ...string) Object {
 	return fields
 }
 
+// Has reports whether v is an object with the named field.
+func (v Value) Has(wanted string) bool {
+	if !v.expect('{', "an object") {
+		return false
+	}
+	for name := range v.children() {
+		if name.is(wanted) {
+			return true
+		}
+	}
+	return false
+}
+
 // Field reads one field ahead of the rest: the one that says which others to expect.
 func (v Value) Field(wanted string) Value {
 	if !v.expect('{', "an object") {

@@ -8,9 +8,10 @@ import (
 	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/notation"
 	"github.com/agon-chat/agon/internal/app/picture"
+	"github.com/agon-chat/agon/internal/app/scene"
 )
 
-// A Case is a program's run in one training world.
+// A Case is a program's run in one world.
 type Case struct {
 	Number int  `json:"number"` // from 1
 	Passed bool `json:"passed"`
@@ -22,11 +23,17 @@ type Case struct {
 	story story
 }
 
+// Explain runs a world that has its programs in it. The world must be like a
+// challenge's, and the title and number say which it is.
+func Explain(title string, number int, world habitat.World) Case {
+	return newCase(title, number, world.Receipt())
+}
+
 func newCase(title string, number int, receipt habitat.Receipt) Case {
 	s := newStory(receipt)
 	return Case{
 		Number:      number,
-		Passed:      s.Result.Outcome.Passed,
+		Passed:      s.passed(),
 		Work:        s.Result.Costs.Total(),
 		Explanation: strings.Join(s.explain(), " "),
 		title:       fmt.Sprintf("%s, world %d", title, number),
@@ -47,28 +54,51 @@ func (c Case) Trace() string {
 	s := c.story
 	fmt.Fprintf(&text, "%s\n\n%s\n", c.title, textMap(&s.Experiment))
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "tick\trule\taction\tat\tfacing\tcargo\tmemory\tcharge\twork")
+	hasKeeper, signals := scene.HasKeeper(&s.Experiment), scene.Signals(s.Result.Frames)
+	fmt.Fprint(table, "tick\trule\taction\tat\tfacing\tcargo\tmemory\t")
+	if hasKeeper {
+		fmt.Fprint(table, "keeper\taction\tmemory\tsignals sent\t")
+	}
+	fmt.Fprintln(table, "charge\twork")
 	for t, frame := range s.Result.Frames {
-		a, courier := s.act(t), s.courier(t)
-		rule, action, cargo := "-", "-", "-"
-		if a.Rule != habitat.NoRule {
-			rule, action = fmt.Sprint(a.Rule+1), notation.FormatAction(a.Action)
-		}
+		courier, cargo := s.courier(t), "-"
 		if courier.Cargo.Present {
 			cargo = "spark"
 		}
-		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\t%s\t%d\t%d%s\n", t, rule, action, courier.Position, courier.Heading,
-			cargo, strings.Trim(fmt.Sprint(courier.Memory), "[]"), s.beacon(t).Charge, frame.Costs.Total(), s.notes(t))
+		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\t", t, ruleColumns(s.act(t)), courier.Position, courier.Heading, cargo, memoryText(courier.Memory))
+		if hasKeeper {
+			fmt.Fprintf(table, "%s\t%s\t%s\t",
+				ruleColumns(scene.Act(&frame, scene.Keeper)), memoryText(frame.State.Cells[scene.Keeper].Memory), s.signalNotes(signals, t))
+		}
+		fmt.Fprintf(table, "%d\t%d%s\n", s.beacon(t).Charge, frame.Costs.Total(), s.notes(t))
 	}
 	table.Flush()
 	return text.String()
 }
 
+// ruleColumns returns a rule's number and its action, with a tab between them.
+func ruleColumns(a habitat.Activation) string {
+	if a.Rule == habitat.NoRule {
+		return "-\t-"
+	}
+	return fmt.Sprintf("%d\t%s", a.Rule+1, notation.FormatAction(a.Action))
+}
+
+func memoryText(memory [habitat.Slots]uint8) string { return strings.Trim(fmt.Sprint(memory), "[]") }
+
 // notes returns what is remarkable about tick t, to end its line of a trace.
 func (s story) notes(t int) string {
 	var notes string
 	for _, e := range s.Result.Frames[t].Events {
-		notes += fmt.Sprintf("  The edge between %s and %s closed.", e.Edge.A, e.Edge.B)
+		switch e.Kind {
+		case habitat.EdgeBlocked:
+			notes += fmt.Sprintf("  The edge between %s and %s closed.", e.Edge.A, e.Edge.B)
+		case habitat.ClearMemory:
+			notes += "  The keeper's memory was wiped."
+		case habitat.ValveEnabled:
+			notes += "  The valve opened."
+		case habitat.LinkEnabled: // it shows in the fate of each signal
+		}
 	}
 	if failure := s.act(t).Error; failure != "" {
 		notes += "  Failed: " + reason(failure) + "."
@@ -90,13 +120,25 @@ func textMap(w *habitat.Experiment) string {
 	}
 	put(w.Sources[0].Position, 'S')
 	put(w.Beacons[0].Position, 'B')
+	legend, chart := "S source, B beacon, # wall", ""
+	if scene.HasKeeper(w) {
+		legend = "S source, D depot, K keeper, V valve, 0 and 1 beacons, # wall"
+		put(w.Depots[0].Position, 'D')
+		put(w.Cells[scene.Keeper].Position, 'K')
+		put(w.Valves[0].Position, 'V')
+		for _, beacon := range w.Beacons {
+			put(beacon.Position, scene.Digit(beacon.Accepts)[0])
+		}
+		chart = fmt.Sprintf("\nThe chart is %s: %s. The spark's bit is %s.\n",
+			memoryText(w.Cells[scene.Keeper].Memory), scene.ChartText(w), scene.Digit(w.Sources[0].Sparks[0].Bit))
+	}
 	text := []byte(" ")
 	for x := range w.Width {
 		text = fmt.Appendf(text, " %d", x%10)
 	}
-	text = append(text, "   S source, B beacon, # wall\n"...)
+	text = fmt.Appendf(text, "   %s\n", legend)
 	for y, row := range rows {
 		text = fmt.Appendf(text, "%d%s", y%10, row)
 	}
-	return string(text)
+	return string(text) + chart
 }

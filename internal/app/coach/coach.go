@@ -2,7 +2,7 @@
 // hands over a first program, and says in words and pictures what a program
 // did and why it failed.
 //
-// It looks only at a challenge's training root, so nothing here can give away
+// It looks only at a challenge's training root and at fresh worlds, so nothing here can give away
 // a world on which entries are scored. Its findings are read off the frames of
 // real runs; it knows none of the habitat's laws itself. The chat and the
 // command line lay out the same [Report], each in its own way.
@@ -37,18 +37,6 @@ type Primer struct {
 	Rules   []byte // the whole game in Markdown, for someone's coding agent
 }
 
-var families = map[challenge.Family]struct{ worlds, hint string }{
-	challenge.Crossing: {
-		worlds: "These are `crossing` worlds: open ground with scattered walls, and 2 to 5 sparks. Par passes every one of them, so only less work beats it.",
-		hint:   `The starter passes every world, so beat it on work: look for a condition that it can do without. A rule with none begins "else:".`,
-	},
-	challenge.Warren: {
-		worlds: "These are `warren` worlds: tunnels 13 tiles wide, and 2 sparks. The source is on the west side and the beacon lies to the east. " +
-			"Junctions are on tiles whose x and y are both even. Time is short: a courier that explores every side tunnel is too slow.",
-		hint: `The starter wanders, and time is short. The beacon always lies to the east: could a rule that tests "heading east" help?`,
-	},
-}
-
 //go:embed rules.md.tmpl
 var rulesText string
 
@@ -64,21 +52,22 @@ func Introduce(id challenge.ID) (Primer, error) {
 }
 
 func (t *training) newPrimer() (Primer, error) {
-	family := families[t.id.Family()]
-	p := Primer{Par: t.par.score, Starter: notation.Format(challenge.Par()), Hint: family.hint}
+	guide := t.id.Guide()
+	p := Primer{Par: t.par.score, Starter: notation.FormatPrograms(t.id.Par()), Hint: guide.Hint}
 	var shown []habitat.Experiment
 	for _, w := range t.par.worlds[:shownWorlds] {
 		shown = append(shown, w.Experiment())
 	}
-	p.Worlds = picture.Worlds(t.title()+": training worlds", shown)
+	p.Worlds = picture.Worlds(title(t.id)+": training worlds", shown)
 
 	var rules bytes.Buffer
 	err := rulesTemplate.Execute(&rules, struct {
 		Name, Worlds, Starter string
 		Index, Cases          int
-	}{t.id.String(), family.worlds, p.Starter, int(t.id), Cases})
+		Keeper                bool
+	}{t.id.String(), guide.Worlds, p.Starter, int(t.id), Cases, len(guide.Cells) > 1})
 	p.Rules = rules.Bytes()
 	return p, err
 }
 
-func (t *training) title() string { return fmt.Sprintf("Challenge %d", int(t.id)) }
+func title(id challenge.ID) string { return fmt.Sprintf("Challenge %d", int(id)) }

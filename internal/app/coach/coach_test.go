@@ -28,18 +28,20 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func program(t rapid.TB, text string) habitat.Program {
+func program(t rapid.TB, text string) habitat.Program { return programs(t, text)[0] }
+
+func programs(t rapid.TB, text string) challenge.Programs {
 	t.Helper()
 	file, err := notation.Read([]byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return file.Program
+	return file.Programs()
 }
 
-func try(t rapid.TB, id challenge.ID, p habitat.Program) Report {
+func try(t rapid.TB, id challenge.ID, p ...habitat.Program) Report {
 	t.Helper()
-	r, err := Try(id, p)
+	r, err := Try(id, p...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +50,7 @@ func try(t rapid.TB, id challenge.ID, p habitat.Program) Report {
 
 func watch(t rapid.TB, id challenge.ID, number int, text string) Case {
 	t.Helper()
-	c, err := Watch(id, program(t, text), number)
+	c, err := Watch(id, number, programs(t, text)...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -146,9 +148,9 @@ func TestTheReportAddsUp(t *testing.T) {
 }
 
 func TestPrimer(t *testing.T) {
-	for _, id := range []challenge.ID{7, 1002} {
+	for _, id := range []challenge.ID{7, 1002, 2003} {
 		p := must(Introduce(id))
-		if r := try(t, id, program(t, p.Starter)); r.Score != p.Par || r.BeatsPar {
+		if r := try(t, id, programs(t, p.Starter)...); r.Score != p.Par || r.BeatsPar {
 			t.Errorf("the starter of %s scores %+v, and par %+v", id, r.Score, p.Par)
 		}
 		if rules := string(p.Rules); p.Hint == "" || !strings.Contains(rules, "`"+string(id.Family())+"` worlds") || !strings.Contains(rules, p.Starter) {

@@ -6,15 +6,22 @@ import (
 
 	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/notation"
+	"github.com/agon-chat/agon/internal/app/scene"
 )
 
 // explain says how the run ended and, if it failed, what led to that.
 func (s story) explain() []string {
+	if scene.HasKeeper(&s.Experiment) {
+		return s.explainWithKeeper()
+	}
+	if s.isWalk() {
+		return s.explainWalk()
+	}
 	if s.Result.Outcome.Passed {
 		return []string{fmt.Sprintf("%s of %d, and the beacon stayed lit.", s.ending, s.Experiment.Ticks)}
 	}
 	sentences := []string{
-		fmt.Sprintf("%s, with %d of %d sparks delivered.", s.ending, s.beacon(s.end).Delivered, s.Result.InitialSparks),
+		fmt.Sprintf("%s, with %d of %s delivered.", s.ending, s.beacon(s.end).Delivered, count(s.Result.InitialSparks, "spark")),
 	}
 	switch {
 	case !s.Result.Frames[s.end].Complete:
@@ -29,6 +36,19 @@ func (s story) explain() []string {
 		sentences = append(sentences, s.closure(s.end), s.progress(), s.wastedTicks())
 	}
 	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" })
+}
+
+// explainWalk is explain for a world with no sparks.
+func (s story) explainWalk() []string {
+	if s.passed() {
+		return []string{s.ending + "."}
+	}
+	if l, ok := s.loopAt(s.end); ok {
+		return []string{s.ending + ".", s.describeLoop(l)}
+	}
+	at := s.courier(s.end).Position
+	left, _ := s.distance(at, s.goal().Position, s.end)
+	return []string{s.ending + ".", fmt.Sprintf("The courier was at %s, still %s from the beacon.", at, count(left, "step"))}
 }
 
 // missedChance tells of the first time that the courier left a station with

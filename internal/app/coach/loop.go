@@ -6,6 +6,7 @@ import (
 
 	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/notation"
+	"github.com/agon-chat/agon/internal/app/scene"
 	"github.com/agon-chat/agon/internal/base/spell"
 )
 
@@ -19,7 +20,16 @@ type loop struct {
 // alike reports whether a program cannot tell two moments apart.
 func (s story) alike(t, u int) bool {
 	a, b := &s.Result.Frames[t].State, &s.Result.Frames[u].State
-	return a.Cells[0] == b.Cells[0] && len(a.Delivered) == len(b.Delivered) && slices.Equal(a.ClosedEdges, b.ClosedEdges)
+	return sensed(a.Cells[scene.Courier]) == sensed(b.Cells[scene.Courier]) && len(a.Delivered) == len(b.Delivered) && slices.Equal(a.ClosedEdges, b.ClosedEdges)
+}
+
+// sensed returns a cell without the ids and times of its signals, which no
+// program can see.
+func sensed(cell habitat.CellState) habitat.CellState {
+	for i, port := range cell.Inbox {
+		cell.Inbox[i].Value = habitat.Signal{Bit: port.Value.Bit}
+	}
+	return cell
 }
 
 // fatalLoop returns the loop that cost the run. An edge that closes starts a
@@ -104,10 +114,14 @@ var reasons = map[habitat.Failure]string{
 	habitat.CargoFull:           "it already has a spark",
 	habitat.CargoEmpty:          "it has no spark",
 	habitat.NotAtSource:         "it is not on the source",
-	habitat.NotAtReceiver:       "it is not on the beacon",
+	habitat.NotAtReceiver:       "it is not on the beacon or a depot",
+	habitat.BeaconRejectsBit:    "that beacon takes the other bit",
+	habitat.DepotEmpty:          "the depot is empty",
+	habitat.ValveDisabled:       "the valve is shut",
+	habitat.ValveNotAdjacent:    "the valve is out of reach",
 	habitat.SourceEmpty:         "the source is empty",
 	habitat.NoMessage:           "there is no message",
-	habitat.NoSignalQueued:      "there is no link to send on",
+	habitat.NoSignalQueued:      "no link took the signal",
 	habitat.OutOfFuel:           "the fuel ran out",
 	habitat.OutOfActivationFuel: "too much work for one tick",
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agon-chat/agon/engine/habitat"
+	"github.com/agon-chat/agon/internal/app/scene"
 )
 
 // A story is a run, read as far as the tick that decided it.
@@ -32,25 +33,39 @@ func (s story) decision(t int) string {
 		return fmt.Sprintf("The fuel ran out at tick %d", t)
 	case s.act(t).Error == habitat.OutOfActivationFuel:
 		return fmt.Sprintf("The rules took too much work at tick %d", t)
+	case s.isWalk() && s.courier(t).Position == s.goal().Position:
+		return fmt.Sprintf("The courier reached the beacon at tick %d", t)
+	case scene.HasKeeper(&s.Experiment) && s.beacon(t).Exhausted:
+		return fmt.Sprintf("Beacon %s went dark at tick %d", scene.Digit(s.goal().Accepts), t)
+	case scene.HasKeeper(&s.Experiment) && s.done(t):
+		return fmt.Sprintf("The spark reached beacon %s at tick %d", scene.Digit(s.goal().Accepts), t)
 	case s.beacon(t).Exhausted:
 		return fmt.Sprintf("The beacon went dark at tick %d", t)
-	case s.Result.Outcome.Passed && s.done(t):
+	case !s.isWalk() && s.Result.Outcome.Passed && s.done(t):
 		return fmt.Sprintf("The last spark arrived at tick %d", t)
 	}
 	return ""
 }
 
-func (s story) courier(t int) habitat.CellState  { return s.Result.Frames[t].State.Cells[0] }
-func (s story) beacon(t int) habitat.BeaconState { return s.Result.Frames[t].State.Beacons[0] }
-func (s story) done(t int) bool                  { return s.beacon(t).Delivered == s.Result.InitialSparks }
+func (s story) courier(t int) habitat.CellState { return s.Result.Frames[t].State.Cells[0] }
+func (s story) beacon(t int) habitat.BeaconState {
+	return s.Result.Frames[t].State.Beacons[scene.Goal(&s.Experiment)]
+}
+func (s story) done(t int) bool { return s.beacon(t).Delivered == s.Result.InitialSparks }
 
 // act returns what the courier did at tick t.
-func (s story) act(t int) habitat.Activation {
-	if acts := s.Result.Frames[t].Activations; len(acts) > 0 {
-		return acts[0]
-	}
-	return habitat.Activation{Rule: habitat.NoRule}
+func (s story) act(t int) habitat.Activation { return scene.Act(&s.Result.Frames[t], scene.Courier) }
+
+// isWalk reports whether the world has no sparks, as in a first lesson. The task
+// is then only to reach the beacon.
+func (s story) isWalk() bool { return s.Result.InitialSparks == 0 }
+
+func (s story) passed() bool {
+	return s.Result.Outcome.Passed && (!s.isWalk() || s.courier(s.end).Position == s.goal().Position)
 }
+
+// goal returns the beacon that needs the sparks.
+func (s story) goal() habitat.Beacon { return s.Experiment.Beacons[scene.Goal(&s.Experiment)] }
 
 // distance returns the steps of the shortest walk, as the world is at tick t.
 func (s story) distance(from, to habitat.Point, t int) (int, bool) {
@@ -76,6 +91,8 @@ func (s story) obstacle(from habitat.Point, h habitat.Heading, t int) string {
 		return "a wall"
 	case slices.Contains(s.Result.Frames[t].State.ClosedEdges, from.Edge(h)):
 		return "the closed edge"
+	case scene.HasKeeper(w) && to == w.Cells[scene.Keeper].Position:
+		return "the keeper"
 	}
 	return ""
 }

@@ -17,7 +17,7 @@ type training struct {
 }
 
 // mostKept has room for every challenge of the practice contest and of a few
-// others. Anyone can ask for any of two thousand, so there must be a bound.
+// others. Anyone can ask for any of three thousand, so there must be a bound.
 const mostKept = 64
 
 var kept = memo.New[challenge.ID, *training](mostKept)
@@ -33,7 +33,7 @@ func newTraining(id challenge.ID) (*training, error) {
 	}
 	t := &training{id: id, cases: cases}
 	t.primer = sync.OnceValues(t.newPrimer)
-	t.par, err = t.run(challenge.Par())
+	t.par, err = t.run(id.Par())
 	return t, err
 }
 
@@ -46,19 +46,23 @@ type trial struct {
 
 var workParts = [...]string{"program size", "conditions", "actions", "rules tried, upkeep", "world size"}
 
-func (t *training) run(p habitat.Program) (trial, error) {
+func (t *training) run(programs challenge.Programs) (trial, error) {
 	var r trial
 	var err error
-	if r.worlds, err = t.cases.Worlds(p); err != nil {
+	if r.worlds, err = t.cases.Graft(programs); err != nil {
 		return r, err
 	}
-	if r.score, err = t.cases.Score(p); err != nil {
+	if r.score, err = t.cases.ScorePrograms(programs); err != nil {
 		return r, err
 	}
-	canonical, err := p.MarshalJSON()
+	programBytes := 0
+	for _, p := range programs {
+		canonical, _ := p.MarshalJSON() // it never fails
+		programBytes += len(canonical)
+	}
 	for _, w := range r.worlds {
 		c := w.Score().Costs
-		size := min(len(canonical), c.Loading) // the fuel may run out while loading
+		size := min(programBytes, c.Loading) // the fuel may run out while loading
 		for i, work := range [len(workParts)]int{
 			size,
 			c.Conditions + c.Sensors + c.MemoryReads,
@@ -69,5 +73,5 @@ func (t *training) run(p habitat.Program) (trial, error) {
 			r.work[i] += work
 		}
 	}
-	return r, err
+	return r, nil
 }

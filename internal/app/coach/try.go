@@ -32,19 +32,22 @@ type Share struct {
 
 // A RuleUse counts the ticks on which a rule was chosen, in all the worlds.
 type RuleUse struct {
+	// Cell is "courier" or "keeper", and empty where there is only one program.
+	Cell   string `json:"cell,omitempty"`
+	Number int    `json:"number"` // in its program, from 1
 	Text   string `json:"text"`
 	Fired  int    `json:"fired"`
 	Failed int    `json:"failed"` // of those, the ticks on which its action failed
 }
 
-// Try runs a program on the first [Cases] training worlds of a challenge. It
+// Try runs a program for each cell on the first [Cases] training worlds of a challenge. It
 // accepts every program that [notation.File.For] does.
-func Try(id challenge.ID, p habitat.Program) (Report, error) {
+func Try(id challenge.ID, programs ...habitat.Program) (Report, error) {
 	t, err := trainingOf(id)
 	if err != nil {
 		return Report{}, err
 	}
-	mine, err := t.run(p)
+	mine, err := t.run(programs)
 	if err != nil {
 		return Report{}, err
 	}
@@ -53,15 +56,23 @@ func Try(id challenge.ID, p habitat.Program) (Report, error) {
 	for i, part := range workParts {
 		r.Work = append(r.Work, Share{part, mine.work[i], t.par.work[i]})
 	}
-	for _, rule := range p.Rules {
-		r.Rules = append(r.Rules, RuleUse{Text: notation.FormatRule(rule)})
+	firstRule := make([]int, len(programs)) // of each cell, in r.Rules
+	for cell, p := range programs {
+		firstRule[cell] = len(r.Rules)
+		name := ""
+		if len(programs) > 1 {
+			name = challenge.CellNames()[cell]
+		}
+		for i, rule := range p.Rules {
+			r.Rules = append(r.Rules, RuleUse{Cell: name, Number: i + 1, Text: notation.FormatRule(rule)})
+		}
 	}
 	for i, w := range mine.worlds {
 		receipt := w.Receipt()
-		r.countRules(receipt.Result.Frames)
+		r.countRules(receipt.Result.Frames, firstRule)
 		failed := !receipt.Result.Outcome.Passed
 		if i == 0 || failed && len(r.Failed) == 0 {
-			r.Example = newCase(t.title(), i+1, receipt)
+			r.Example = newCase(title(id), i+1, receipt)
 		}
 		if failed {
 			r.Failed = append(r.Failed, i+1)
@@ -70,31 +81,21 @@ func Try(id challenge.ID, p habitat.Program) (Report, error) {
 	return r, nil
 }
 
-// Watch runs a program in one training world, counted from 1.
-func Watch(id challenge.ID, p habitat.Program, number int) (Case, error) {
-	if number < 1 || number > Cases {
-		return Case{}, fmt.Errorf("There is no training world %d. Choose one from 1 to %d.", number, Cases)
-	}
-	t, err := trainingOf(id)
-	if err != nil {
-		return Case{}, err
-	}
-	worlds, err := t.cases.Worlds(p)
-	if err != nil {
-		return Case{}, err
-	}
-	return newCase(t.title(), number, worlds[number-1].Receipt()), nil
+// Watch runs a program for each cell in one training world, counted from 1.
+func Watch(id challenge.ID, number int, programs ...habitat.Program) (Case, error) {
+	return Sample{}.Watch(id, number, programs)
 }
 
-func (r *Report) countRules(frames []habitat.Frame) {
+func (r *Report) countRules(frames []habitat.Frame, firstRule []int) {
 	for i := range frames {
 		for _, a := range frames[i].Activations {
 			if a.Rule == habitat.NoRule {
 				continue
 			}
-			r.Rules[a.Rule].Fired++
+			use := &r.Rules[firstRule[a.Cell-1]+a.Rule]
+			use.Fired++
 			if a.Error != "" {
-				r.Rules[a.Rule].Failed++
+				use.Failed++
 			}
 		}
 	}
@@ -131,8 +132,21 @@ func AgainstPar(mine, par challenge.Score, unit string) string {
 
 // Notes returns remarks on rules that do no good, each a sentence or two.
 func (r Report) Notes() []string {
+	var notes []string
+	for _, cell := range append([]string{""}, challenge.CellNames()...) {
+		rules := slices.DeleteFunc(slices.Clone(r.Rules), func(u RuleUse) bool { return u.Cell != cell })
+		notes = append(notes, notesOnProgram(cell, rules)...)
+	}
+	return notes
+}
+
+func notesOnProgram(cell string, rules []RuleUse) []string {
+	whose := ""
+	if cell != "" {
+		whose = fmt.Sprintf("the %s's ", cell)
+	}
 	var idle, failing []int
-	for i, rule := range r.Rules {
+	for i, rule := range rules {
 		switch rule.Fired {
 		case 0:
 			idle = append(idle, i+1)
@@ -143,14 +157,14 @@ func (r Report) Notes() []string {
 	var notes []string
 	if len(idle) > 0 {
 		why := "A rule costs work even so."
-		catchAll := slices.IndexFunc(r.Rules, func(u RuleUse) bool { return strings.HasPrefix(u.Text, "else") }) + 1
-		if catchAll > 0 && catchAll < len(r.Rules) {
+		catchAll := slices.IndexFunc(rules, func(u RuleUse) bool { return strings.HasPrefix(u.Text, "else") }) + 1
+		if catchAll > 0 && catchAll < len(rules) {
 			why = fmt.Sprintf("Rule %d has no conditions, so no rule after it is ever tried.", catchAll)
 		}
-		notes = append(notes, fmt.Sprintf("Never fired: %s. %s", ruleList(idle), why))
+		notes = append(notes, fmt.Sprintf("Never fired: %s. %s", whose+ruleList(idle), why))
 	}
 	if len(failing) > 0 {
-		notes = append(notes, fmt.Sprintf("Failed every time: %s.", ruleList(failing)))
+		notes = append(notes, fmt.Sprintf("Failed every time: %s.", whose+ruleList(failing)))
 	}
 	return notes
 }

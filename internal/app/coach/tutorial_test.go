@@ -120,7 +120,9 @@ func TestTableOfWork(t *testing.T) {
 
 // With UPDATE set, this draws the tutorial's pictures anew.
 func TestTutorialPictures(t *testing.T) {
-	for _, p := range []picture.Picture{must(Introduce(1001)).Worlds, try(t, 1001, challenge.Par()).Example.Animation()} {
+	pilot := must(Watch(2002, 2, challenge.ID(2002).Par()...)).Animation()
+	pilot.Name = "pilot.gif"
+	for _, p := range []picture.Picture{pilot, must(Introduce(1001)).Worlds, try(t, 1001, challenge.Par()).Example.Animation()} {
 		path := "../../../docs/img/" + p.Name
 		if os.Getenv("UPDATE") != "" {
 			if err := os.WriteFile(path, p.Data, 0o644); err != nil {

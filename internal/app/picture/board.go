@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/agon-chat/agon/engine/habitat"
+	"github.com/agon-chat/agon/internal/app/scene"
 	"github.com/agon-chat/agon/internal/base/canvas"
 )
 
@@ -54,6 +55,10 @@ func (b board) drawGround() {
 			}
 		}
 	}
+	if scene.HasKeeper(w) {
+		b.drawChart()
+		b.labelBeacons()
+	}
 }
 
 // drawCoordinates numbers the columns and rows, so that words can name a tile.
@@ -68,11 +73,22 @@ func (b board) drawCoordinates() {
 	}
 }
 
-func (b board) drawStations(sparks int, lit bool) {
+// drawStations draws the source, the beacons and any keeper's things, as they
+// are in a state, or at the start if that is nil.
+func (b board) drawStations(state *habitat.State) {
+	sparks := b.world.Sources[0].Sparks
+	if state != nil {
+		sparks = state.Sources[0].Sparks
+	}
 	x, y := b.centre(b.world.Sources[0].Position)
-	drawSource(b.Canvas, x, y, float64(b.tile), sparks > 0)
-	x, y = b.centre(b.world.Beacons[0].Position)
-	drawBeacon(b.Canvas, x, y, float64(b.tile), lit)
+	drawSource(b.Canvas, x, y, float64(b.tile), len(sparks) > 0)
+	for i, beacon := range b.world.Beacons {
+		x, y = b.centre(beacon.Position)
+		drawBeacon(b.Canvas, x, y, float64(b.tile), state == nil || !state.Beacons[i].Exhausted)
+	}
+	if scene.HasKeeper(b.world) {
+		b.drawKeeperStations(state != nil && len(state.Depots[0].Sparks) > 0, state != nil && state.Valves[0].Enabled)
+	}
 }
 
 func (b board) drawEdge(e habitat.Edge, closed bool) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/notation"
+	"github.com/agon-chat/agon/internal/app/scene"
 	"github.com/agon-chat/agon/internal/base/canvas"
 )
 
@@ -37,21 +38,22 @@ func (r Run) Draw() Picture {
 	w := &r.World
 	const numbers = 20 // room for the numbers of the rows
 	tile := min(64, (canvas.Width-2*canvas.Margin-numbers-2*rim)/w.Width) / 8 * 8
-	legendTop := boardTop + w.Height*tile + rim + 12
-	c := canvas.New(legendTop + 2*legendRow + canvas.Margin/2)
-	b := board{c, w, image.Pt((canvas.Width+numbers-w.Width*tile)/2, boardTop), tile}
+	top, legend := boardTop+keeperHeight(w), r.legend()
+	legendTop := top + w.Height*tile + rim + 12
+	c := canvas.New(legendTop + len(legend)*legendRow + canvas.Margin/2)
+	b := board{c, w, image.Pt((canvas.Width+numbers-w.Width*tile)/2, top), tile}
 
 	c.Text(c.Fit(r.Title, canvas.Title, canvas.Width-2*canvas.Margin), canvas.Margin, 36, canvas.Title, canvas.Black, canvas.Left)
 	b.drawGround()
 	b.drawCoordinates()
-	drawLegend(c, legendTop, courierKey, sourceKey, beaconKey, sparkKey, wallKey)
-	keys := []key{ladenKey, emptyKey, failedKey}
-	if len(closures(w)) > 0 {
-		keys = append(keys, willKey, closedKey)
+	for i, keys := range legend {
+		drawLegend(c, legendTop+i*legendRow, keys...)
 	}
-	drawLegend(c, legendTop+legendRow, keys...)
+	if scene.HasKeeper(w) {
+		r.drawLanes(c)
+	}
 
-	film := c.Film(boardTop - 2*rim)
+	film := c.Film(top - 2*rim)
 	last := len(r.Frames) - 1
 	r.drawFrame(b, last)
 	film.Shoot(endTime)
@@ -64,11 +66,29 @@ func (r Run) Draw() Picture {
 	return Picture{"run.gif", film.GIF(), alt}
 }
 
+// legend returns the keys, row by row.
+func (r Run) legend() [][]key {
+	things, marks := []key{courierKey, sourceKey, beaconKey, sparkKey, wallKey}, []key{ladenKey, emptyKey, failedKey}
+	switch {
+	case scene.HasKeeper(&r.World):
+		return [][]key{things, {keeperKey, depotKey, valveKey, openKey, chartKey}, signalKeys, marks}
+	case len(closures(&r.World)) > 0:
+		marks = append(marks, willKey, closedKey)
+	}
+	return [][]key{things, marks}
+}
+
+// isEventful reports whether the world changed at tick t, or a signal was heard.
+func (r Run) isEventful(t int) bool {
+	frame := &r.Frames[t]
+	return len(frame.Events) > 0 || slices.ContainsFunc(frame.Signals, func(e habitat.LogEntry) bool { return e.Outcome == "delivered" })
+}
+
 func (r Run) pause(t int) time.Duration {
 	switch {
 	case t == len(r.Frames)-1:
 		return endTime
-	case t == 0 || len(r.Frames[t].Events) > 0 || r.courier(t).Cargo != r.courier(t-1).Cargo:
+	case t == 0 || r.isEventful(t) || r.courier(t).Cargo != r.courier(t-1).Cargo:
 		return eventTime
 	}
 	return tickTime
@@ -79,23 +99,24 @@ func (r Run) courier(t int) *habitat.CellState { return &r.Frames[t].State.Cells
 func (r Run) drawFrame(b board, t int) {
 	frame, courier := &r.Frames[t], r.courier(t)
 	b.drawTrail(r.Frames[:t+1])
-	b.drawStations(len(frame.State.Sources[0].Sparks), !frame.State.Beacons[0].Exhausted)
+	b.drawStations(&frame.State)
 	for _, closure := range closures(b.world) {
 		b.drawEdge(closure.Event.Edge, slices.Contains(frame.State.ClosedEdges, closure.Event.Edge))
 	}
 	x, y := b.centre(courier.Position)
 	drawCourier(b.Canvas, x, y, float64(b.tile), courier.Heading, courier.Cargo.Present)
-	for _, a := range frame.Activations {
-		if a.Error == habitat.MovementBlocked {
-			x, y = b.between(courier.Position, courier.Position.Step(courier.Heading.Turn(a.Action.Direction)))
-			drawCross(b.Canvas, x, y, float64(b.tile))
-		} else if a.Error != "" {
-			corner := b.square(courier.Position).Inset(b.tile / 8).Max
-			drawCross(b.Canvas, float64(corner.X), float64(corner.Y), float64(b.tile))
-		}
+	if a := scene.Act(frame, scene.Courier); a.Error == habitat.MovementBlocked {
+		x, y = b.between(courier.Position, courier.Position.Step(courier.Heading.Turn(a.Action.Direction)))
+		drawCross(b.Canvas, x, y, float64(b.tile))
+	} else if a.Error != "" {
+		corner := b.square(courier.Position).Inset(b.tile / 8).Max
+		drawCross(b.Canvas, float64(corner.X), float64(corner.Y), float64(b.tile))
 	}
 	r.drawBanner(b.Canvas, t)
 	r.drawGauges(b.Canvas, &frame.State)
+	if scene.HasKeeper(b.world) {
+		r.drawKeeperRows(b.Canvas, t)
+	}
 }
 
 // drawBanner says what the tick did or, on the last, how the run ended.
@@ -112,28 +133,37 @@ func (r Run) drawBanner(c *canvas.Canvas, t int) {
 		return
 	}
 	c.Text(fmt.Sprintf("Tick %d", t), canvas.Margin, bannerY, canvas.Strong, canvas.Black, canvas.Left)
-	for _, a := range r.Frames[t].Activations {
-		text := "no rule matches"
-		if a.Rule != habitat.NoRule {
-			text = fmt.Sprintf("rule %d: %s", a.Rule+1, notation.FormatAction(a.Action))
-		}
-		c.Text(text, canvas.Margin+116, bannerY, canvas.Body, canvas.Black, canvas.Left)
+	if t > 0 {
+		c.Text(ruleText(scene.Act(&r.Frames[t], scene.Courier)), canvas.Margin+116, bannerY, canvas.Body, canvas.Black, canvas.Left)
 	}
+}
+
+func ruleText(a habitat.Activation) string {
+	if a.Rule == habitat.NoRule {
+		return "no rule matches"
+	}
+	return fmt.Sprintf("rule %d: %s", a.Rule+1, notation.FormatAction(a.Action))
 }
 
 // drawGauges shows the beacon's charge, against the most that it has in this
 // run, and its deliveries.
 func (r Run) drawGauges(c *canvas.Canvas, state *habitat.State) {
 	const left, width = canvas.Margin + 116, 300
-	beacon, fullest := state.Beacons[0], 1
+	goal := scene.Goal(&r.World)
+	beacon, fullest := state.Beacons[goal], 1
 	for i := range r.Frames {
-		fullest = max(fullest, r.Frames[i].State.Beacons[0].Charge)
+		fullest = max(fullest, r.Frames[i].State.Beacons[goal].Charge)
 	}
 	c.Text(fmt.Sprintf("Charge %d", beacon.Charge), canvas.Margin, gaugeY, canvas.Small, canvas.Grey, canvas.Left)
 	bar := image.Rect(left, gaugeY-7, left+width, gaugeY+7)
 	c.Box(bar, canvas.Mist)
 	bar.Max.X = left + width*beacon.Charge/fullest
 	c.Box(bar, canvas.Orange)
-	c.Text(fmt.Sprintf("Delivered %d of %d", beacon.Delivered, r.World.Beacons[0].RequiredDeliveries),
-		canvas.Width-canvas.Margin, gaugeY, canvas.Small, canvas.Grey, canvas.Right)
+	tally := fmt.Sprintf("Delivered %d of %d", beacon.Delivered, r.World.Beacons[goal].RequiredDeliveries)
+	if scene.HasKeeper(&r.World) {
+		tally = fmt.Sprintf("Beacon %s has %d of 1", scene.Digit(r.World.Beacons[goal].Accepts), beacon.Delivered)
+	}
+	if len(r.World.Sources[0].Sparks) > 0 {
+		c.Text(tally, canvas.Width-canvas.Margin, gaugeY, canvas.Small, canvas.Grey, canvas.Right)
+	}
 }

@@ -1,7 +1,8 @@
 // Package picture draws the worlds of challenges, and runs in them.
 //
-// It draws what a challenge's world has: walls, one source, one beacon, one
-// courier and edges that close. Each thing has a shape of its own as well as a
+// It draws what a challenge's world has: walls, a source, beacons, a courier,
+// edges that close, and perhaps a keeper with its depot, valve and signals.
+// Each thing has a shape of its own as well as a
 // colour, and every picture carries its legend and a description in words.
 package picture
 
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/engine/habitat"
+	"github.com/agon-chat/agon/internal/app/scene"
 	"github.com/agon-chat/agon/internal/base/canvas"
 )
 
@@ -24,32 +26,42 @@ type Picture struct {
 // Worlds draws worlds as they start, two to a row, as a PNG.
 func Worlds(title string, worlds []habitat.Experiment) Picture {
 	const (
-		gap     = 20
-		column  = (canvas.Width - 2*canvas.Margin - gap) / 2
-		caption = 34
+		gap           = 20
+		column        = (canvas.Width - 2*canvas.Margin - gap) / 2
+		captionHeight = 34
 	)
 	var columns, rows int
 	for _, w := range worlds {
 		columns, rows = max(columns, w.Width), max(rows, w.Height)
 	}
 	tile := (column - 2*rim) / max(columns, 1)
-	panel := image.Pt(column+gap, caption+rows*tile+2*rim+gap/2)
+	panel := image.Pt(column+gap, captionHeight+rows*tile+2*rim+gap/2)
 	legendTop := canvas.HeadingHeight + (len(worlds)+1)/2*panel.Y
 
 	c := canvas.New(legendTop + legendRow + canvas.Margin/2)
-	c.Heading(title, "The courier starts on the source, facing east (to the right).")
-	alt := []string{title + ". Maps in which the courier starts on the source, facing east; (0, 0) is the top left tile."}
-	keys := []key{sourceKey, beaconKey, wallKey}
+	note := "The courier starts on the source, facing east (to the right)."
+	start, keys := "source", []key{sourceKey, beaconKey, wallKey}
+	if len(worlds) > 0 && scene.HasKeeper(&worlds[0]) {
+		note = "The courier starts on the depot. Each caption begins with the chart."
+		start, keys = "depot", []key{sourceKey, beaconKey, keeperKey, depotKey, valveKey, chartKey}
+	}
+	c.Heading(title, note)
+	alt := []string{fmt.Sprintf("%s. Maps in which the courier starts on the %s, facing east; (0, 0) is the top left tile.", title, start)}
 	for i := range worlds {
 		w := &worlds[i]
 		at := image.Pt(canvas.Margin+i%2*panel.X, canvas.HeadingHeight+i/2*panel.Y)
-		x, y := float64(at.X), float64(at.Y+caption/2)
+		x, y := float64(at.X), float64(at.Y+captionHeight/2)
 		x += c.Text(fmt.Sprint(i+1), x, y, canvas.Strong, canvas.Black, canvas.Left) + 10
-		x += c.Text(fmt.Sprintf("%d sparks, %d ticks", len(w.Sources[0].Sparks), w.Ticks), x, y, canvas.Small, canvas.Grey, canvas.Left)
+		x += c.Text(caption(w), x, y, canvas.Small, canvas.Grey, canvas.Left)
 
-		b := board{c, w, at.Add(image.Pt(rim, caption+rim)), tile}
+		b := board{c, w, at.Add(image.Pt(rim, captionHeight+rim)), tile}
 		b.drawGround()
-		b.drawStations(len(w.Sources[0].Sparks), true)
+		b.drawStations(nil)
+		if len(w.Sources[0].Sparks) == 0 { // a first lesson, for someone who has yet to see the courier
+			x, y := b.centre(w.Cells[scene.Courier].Position)
+			drawCourier(c, x, y, float64(tile), habitat.East, false)
+			keys = []key{courierKey, sourceKey, beaconKey, wallKey}
+		}
 		for _, closure := range closures(w) {
 			b.drawEdge(closure.Event.Edge, true)
 			drawBarrier(c, x+22, y, 20, false, true)
@@ -62,7 +74,29 @@ func Worlds(title string, worlds []habitat.Experiment) Picture {
 	return Picture{"worlds.png", c.PNG(), canvas.Alt(alt...)}
 }
 
+func caption(w *habitat.Experiment) string {
+	if scene.HasKeeper(w) {
+		return fmt.Sprintf("%s, bit %s, %d ticks", memoryText(w.Cells[scene.Keeper].Memory), scene.Digit(w.Sources[0].Sparks[0].Bit), w.Ticks)
+	}
+	if len(w.Sources[0].Sparks) == 0 {
+		return fmt.Sprintf("%d ticks", w.Ticks)
+	}
+	return fmt.Sprintf("%s, %d ticks", sparksText(w), w.Ticks)
+}
+
+func sparksText(w *habitat.Experiment) string {
+	if n := len(w.Sources[0].Sparks); n != 1 {
+		return fmt.Sprintf("%d sparks", n)
+	}
+	return "1 spark"
+}
+
+// closures returns the events that close an edge in the courier's way. The edge
+// before a valve is left out: it is closed for the whole run.
 func closures(w *habitat.Experiment) []habitat.TimedEvent {
+	if scene.HasKeeper(w) {
+		return nil
+	}
 	var found []habitat.TimedEvent
 	for _, e := range w.Events {
 		if e.Event.Kind == habitat.EdgeBlocked && e.Event.Blocked {
@@ -73,9 +107,12 @@ func closures(w *habitat.Experiment) []habitat.TimedEvent {
 }
 
 func describe(w *habitat.Experiment) string {
+	if scene.HasKeeper(w) {
+		return describeWithKeeper(w)
+	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%d by %d tiles, with %d sparks to carry from %s to the beacon at %s in %d ticks",
-		w.Width, w.Height, len(w.Sources[0].Sparks), w.Sources[0].Position, w.Beacons[0].Position, w.Ticks)
+	fmt.Fprintf(&text, "%d by %d tiles, with %s to carry from %s to the beacon at %s in %d ticks",
+		w.Width, w.Height, sparksText(w), w.Sources[0].Position, w.Beacons[0].Position, w.Ticks)
 	for _, e := range closures(w) {
 		fmt.Fprintf(&text, "; the edge from %s to %s closes at tick %d", e.Event.Edge.A, e.Event.Edge.B, e.Tick)
 	}
