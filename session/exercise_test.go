@@ -28,8 +28,8 @@ func coffee() Exercise {
 				{Outline{ID: "recall", Title: "Doubts memory", Optional: true}, "Says that a walrus forgets."},
 			},
 			Rubric: Rubric{
-				{"evidence", "Use of evidence", []Level{{6, "Cites the quokka."}, {0, "Cites nothing."}, {3, "Misreads it."}}},
-				{"advice", "Advice", []Level{{0, "None."}, {1.5, "Some."}}},
+				{"evidence", "Use of evidence", "", []Level{{6, "Cites the quokka."}, {0, "Cites nothing."}, {3, "Misreads it."}}},
+				{"advice", "Advice", "", []Level{{0, "None."}, {1.5, "Some."}}},
 			},
 			Examples: []Example{{
 				Transcript: []Line{{Speaker: Agent, Text: "By the sunken city!", Plain: "Asks why."}, {Speaker: Student, Turn: 1, Text: exampleText}},

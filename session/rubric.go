@@ -17,7 +17,8 @@ type Rubric []Row
 type Row struct {
 	ID     string  `json:"id"`
 	Title  string  `json:"title"`
-	Levels []Level `json:"levels"` // in any order
+	About  string  `json:"about,omitempty"` // what the row looks at, if its title does not say
+	Levels []Level `json:"levels"`          // in any order
 }
 
 // A Level is one step of a row.

@@ -156,6 +156,7 @@ func (ms *mistakes) rubric(rubric Rubric) {
 		path, name := fmt.Sprintf("rubric[%d]", i), fmt.Sprintf("Rubric row %d", i+1)
 		ms.id(path, "Rubric row", row.ID, ids)
 		ms.text(path, name, "title", row.Title, longestTitle)
+		ms.length(path+".about", name+"'s description", row.About, longestText)
 		ms.levels(path+".levels", i+1, row.Levels)
 		ids = append(ids, row.ID)
 	}

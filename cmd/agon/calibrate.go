@@ -45,7 +45,7 @@ func (c calibrateCmd) Run(ctx context.Context, t *terminal) error {
 	if judge == nil {
 		return errors.New("there is no model to measure: set AGON_MODEL to openai/NAME, anthropic/NAME or ollama/NAME")
 	}
-	result, err := calibrate.Run(ctx, judge, file.Sessions, calibrate.Options{
+	result, err := calibrate.Run(ctx, judge, file, calibrate.Options{
 		Repeats: c.Repeats, Calls: cmp.Or(c.Models.calls(), defaultCalls), Progress: t.gradingProgress,
 	})
 	if err != nil {

@@ -106,7 +106,7 @@ func TestCalibratingOnTheExample(t *testing.T) {
 		err   error
 		lines []string
 	}{
-		"org/fifty": {nil, []string{"Weighted kappa  0.00", "Pass agreement  30 of 40", "Judged          40 of 40", "model-labelled"}},
+		"org/fifty": {nil, []string{"Weighted kappa    0.00", "Can this judge be trusted? No.", "Pass agreement    30 of 40", "Judged            40 of 40", "model-labelled"}},
 		"missing":   {errNotPassed, []string{"0 of 40", "40: openai/missing was not found"}},
 	} {
 		out, err := os.Create(filepath.Join(t.TempDir(), "out"))

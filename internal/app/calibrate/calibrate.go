@@ -7,6 +7,8 @@ package calibrate
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -28,6 +30,7 @@ type Result struct {
 	Cases    []Case
 	Repeats  int
 	Unscored int            // sessions left out, having no teacher's score or no student turn
+	Examples int            // sessions left out, being marked examples that the judge is shown
 	Failures map[string]int // how many gradings each reason cost
 	Usage    session.Usage
 }
@@ -37,18 +40,27 @@ type Case struct {
 	Session transcripts.Session
 	Teacher transcripts.Override
 	Grades  []session.Grade // one for each repeat that was judged
+
+	wordsError float64 // how far the baseline is from the teacher's score
 }
 
 // Run grades the scored sessions. If ctx ends, or the judge fails in a way
 // that will not pass, what remains is not judged and what was done is kept.
-func Run(ctx context.Context, judge session.Model, sessions []transcripts.Session, o Options) (Result, error) {
+func Run(ctx context.Context, judge session.Model, file transcripts.File, o Options) (Result, error) {
 	r := Result{Repeats: o.Repeats, Failures: map[string]int{}}
-	for _, s := range sessions {
-		if teacher, ok := s.Override(); ok && hasTurn(s) {
+	for _, s := range file.Sessions {
+		switch teacher, scored := s.Override(); {
+		case !scored || teacher.Excused || studentWords(s.Transcript) == "":
+			r.Unscored++
+		case isExample(s, file.Exercise(s).Materials):
+			r.Examples++
+		default:
 			r.Cases = append(r.Cases, Case{Session: s, Teacher: teacher})
 		}
 	}
-	r.Unscored = len(sessions) - len(r.Cases)
+	if len(r.Cases) == 0 && r.Examples > 0 {
+		return r, errors.New("Every scored session is a marked example, whose score the judge is shown. Score some others.")
+	}
 	if len(r.Cases) == 0 {
 		return r, errors.New("No session has both a student's turn and a teacher's score. " +
 			`Score some with /challenge-admin override and export again, or add "overrides": [{"score": 70, "passed": true}] to them.`)
@@ -68,7 +80,7 @@ func Run(ctx context.Context, judge session.Model, sessions []transcripts.Sessio
 	for i := range total {
 		c := &r.Cases[i%len(r.Cases)]
 		group.Go(func() error {
-			grade, usage, err := assess(ctx, judge, c.Session)
+			grade, usage, err := assess(ctx, judge, file.Exercise(c.Session), c.Session.Transcript)
 			if lasting(err) {
 				stop(err)
 			}
@@ -84,18 +96,25 @@ func Run(ctx context.Context, judge session.Model, sessions []transcripts.Sessio
 	return r, err
 }
 
-func hasTurn(s transcripts.Session) bool {
-	for _, line := range s.Transcript {
-		if line.Speaker == session.Student && line.Text != "" && !line.Uncounted {
-			return true
+func studentWords(transcript []session.Line) string {
+	var words strings.Builder
+	for _, line := range transcript {
+		if line.Speaker == session.Student && !line.Uncounted {
+			words.WriteString(line.Text)
 		}
 	}
-	return false
+	return words.String()
 }
 
-func assess(ctx context.Context, judge session.Model, s transcripts.Session) (grade session.Grade, usage session.Usage, err error) {
+// isExample goes by the student's words, since an example has no name.
+func isExample(s transcripts.Session, m session.Materials) bool {
+	words := studentWords(s.Transcript)
+	return slices.ContainsFunc(m.Examples, func(x session.Example) bool { return studentWords(x.Transcript) == words })
+}
+
+func assess(ctx context.Context, judge session.Model, e session.Exercise, transcript []session.Line) (grade session.Grade, usage session.Usage, err error) {
 	if ctx.Err() == nil {
-		grade, usage, err = session.Assess(ctx, patient{judge}, s.Brief, s.Transcript)
+		grade, usage, err = e.Assess(ctx, patient{judge}, transcript)
 		if err == nil || ctx.Err() == nil {
 			return grade, usage, err
 		}

@@ -33,7 +33,7 @@ var class = []transcripts.Session{said("The unit.", 10, 90), said("dunno", 30), 
 func run(ctx context.Context, t *testing.T, judge session.Model, calls int) Result {
 	t.Helper()
 	var steps []int
-	r, err := Run(ctx, judge, class, Options{Repeats: 2, Calls: calls, Progress: func(done, total int) { steps = append(steps, total-done) }})
+	r, err := Run(ctx, judge, transcripts.File{Sessions: class}, Options{Repeats: 2, Calls: calls, Progress: func(done, total int) { steps = append(steps, total-done) }})
 	if err != nil || !slices.Equal(steps, []int{4, 3, 2, 1, 0}) {
 		t.Fatalf("error %v, with gradings left %v", err, steps)
 	}

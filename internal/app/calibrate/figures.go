@@ -14,6 +14,7 @@ type Figures struct {
 	MeanError float64 // in points, either way
 	Bias      float64 // the judge's score less the teacher's
 	Kappa     float64 // NaN if all scores, the teacher's and the judge's, are the same
+	Rank      float64 // Spearman's correlation; NaN if either gave only one score
 
 	PassCompared, PassAgreed int // gradings for which the teacher said pass or fail
 	FalsePasses              int // the judge passed what the teacher failed
@@ -42,6 +43,7 @@ func (r Result) Figures() Figures {
 	f.MeanSpread /= float64(f.Repeated)
 	f.Bias = mean(judge) - mean(teacher)
 	f.Kappa = kappa(teacher, judge)
+	f.Rank = spearman(teacher, judge)
 	return f
 }
 
@@ -88,27 +90,4 @@ func (c Case) passes() (n int) {
 		}
 	}
 	return n
-}
-
-// kappa is Cohen's, with quadratic weights: one less the ratio of the mean
-// squared disagreement to what it would be if the scores were paired at
-// random. The latter is the two variances plus the squared gap of the means.
-func kappa(a, b []float64) float64 {
-	meanA, meanB := mean(a), mean(b)
-	var observed, chance float64
-	for i := range a {
-		observed += square(a[i] - b[i])
-		chance += square(a[i]-meanA) + square(b[i]-meanB) + square(meanA-meanB)
-	}
-	return 1 - observed/chance
-}
-
-func square(x float64) float64 { return x * x }
-
-func mean(xs []float64) float64 {
-	var sum float64
-	for _, x := range xs {
-		sum += x
-	}
-	return sum / float64(len(xs))
 }

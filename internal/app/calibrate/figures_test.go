@@ -17,7 +17,7 @@ func graded(name string, teacher int, passed *bool, scores ...int) Case {
 	c := Case{Teacher: transcripts.Override{Score: teacher, Passed: passed}}
 	c.Session.Name, c.Session.Brief.Type = name, session.Socratic
 	for _, score := range scores {
-		c.Grades = append(c.Grades, session.Grade{Score: score, Passed: score >= 60, Model: "openai/x"})
+		c.Grades = append(c.Grades, session.Grade{Score: score, Passed: score >= 60, Model: "openai/x", Feedback: "So-so."})
 	}
 	return c
 }
@@ -34,7 +34,7 @@ var worked = Result{Repeats: 2, Unscored: 1, Failures: map[string]int{"It is dow
 // and 296, so pairing them by chance gives 504 + 296 + 6² = 836.
 func TestAWorkedExample(t *testing.T) {
 	want := Figures{
-		Judged: 5, NotJudged: 3, MeanError: 10, Bias: 6, Kappa: 1 - 140.0/836,
+		Judged: 5, NotJudged: 3, MeanError: 10, Bias: 6, Kappa: 1 - 140.0/836, Rank: 9 / math.Sqrt(9*10),
 		PassCompared: 4, PassAgreed: 3, FalsePasses: 1,
 		Repeated: 2, MeanSpread: 15, WidestSpread: 20, Flipped: 1,
 	}
@@ -50,19 +50,33 @@ b [2J       socratic  50 fail   50-60 passed 1 of 2  +5
 c           socratic  20        40 fail              +20
 4           socratic  100 pass  not judged           -
 
-Mean error      10.0 points (bias +6.0; above 0 the judge is the more generous)
-Weighted kappa  0.83 (1 is full agreement, 0 is chance)
-Pass agreement  3 of 4 (the judge passed 1 that the teacher failed, and failed 0 that the teacher passed)
-Spread          15.0 points on average, 20 at most; 1 of 2 transcripts both passed and failed
-Judged          5 of 8 gradings
-Not judged      3: It is down.
-Left out        1 with no teacher's score or no student turn
-Judge           openai/x
-Tokens          9 in (4 of them cached), 2 out
+Mean error        10.0 points
+Bias              +6.0 points (above 0 the judge is the more generous)
+Weighted kappa    0.83 (1 is full agreement, 0 is chance)
+Rank correlation  0.95 (1 if both put the class in the same order)
+Pass agreement    3 of 4 [20% to 97%] (the judge passed 1 that the teacher failed, and failed 0 that the teacher passed)
+Spread            15.0 points on average, 20 at most; 1 of 2 transcripts both passed and failed
+Intervals         [in brackets] hold the true figure with 95% confidence
+Judged            5 of 8 gradings
+Not judged        3: It is down.
+Left out          1 with no teacher's score or no student turn
+Judge             openai/x
+Tokens            9 in (4 of them cached), 2 out
 
-With fewer than 30 transcripts, read these figures as a rough guide.
+Where it disagreed most
+  c: the teacher gave 20, and the judge 40
+    Judge: So-so.
+  a: the teacher gave 80, and the judge 70
+    Judge: So-so.
+  b [2J: the teacher gave 50, and the judge 60
+    Judge: So-so.
 
 The file says: Model-labelled.
+
+Can this judge be trusted? Not yet.
+  A file with a "note" is taken to have scores that are not a teacher's. They can rule a judge out but not in.
+  With fewer than 30 transcripts, read these figures as a rough guide. Score 27 more, chosen at random.
+  Until then, hold its grades for review.
 `
 	if diff := cmp.Diff(want, worked.Report("Model-labelled.")); diff != "" {
 		t.Error(diff)

@@ -10,8 +10,8 @@ import (
 	"github.com/agon-chat/agon/session"
 )
 
-// Myth, followed by an id, makes a student's message show an error that the
-// model discovers: "myth: big-is-true".
+// Myth makes a student's message show an error that the model discovers. The
+// error's id follows it: "myth: big-is-true".
 const Myth = "myth:"
 
 // Giveaway makes an agent's reply give the answer away.
