@@ -4,7 +4,7 @@ import "iter"
 
 // A decision is what a program does with some facts, and what finding out costs.
 type decision struct {
-	program *Compiled
+	program uint64 // its serial number
 	facts   facts
 	bill    price
 	rule    int
@@ -19,8 +19,8 @@ const decisionBits = 9
 func (c *decisions) find(p *Compiled, f facts) *decision {
 	f &= p.tested
 	const scatter = 0x9e3779b97f4a7c15
-	d := &c[f*scatter>>(64-decisionBits)]
-	if d.program != p || d.facts != f {
+	d := &c[(uint64(f)+p.serial<<56)*scatter>>(64-decisionBits)]
+	if d.program != p.serial || d.facts != f {
 		*d = decide(p, f)
 	}
 	return d
@@ -28,7 +28,7 @@ func (c *decisions) find(p *Compiled, f facts) *decision {
 
 // decide finds the first rule whose conditions all hold.
 func decide(p *Compiled, f facts) decision {
-	d := decision{program: p, facts: f, rule: NoRule}
+	d := decision{program: p.serial, facts: f, rule: NoRule}
 	for t := range p.tried(f) {
 		if d.bill += t.price; t.holds(f) {
 			d.rule = int(t.rule)

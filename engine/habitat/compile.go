@@ -3,10 +3,12 @@ package habitat
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 )
 
 // Compiled is a valid program, ready to be grafted into any number of worlds.
 type Compiled struct {
+	serial    uint64 // tells it from every other, without keeping it in memory
 	program   Program
 	canonical []byte
 	tests     []test
@@ -14,12 +16,16 @@ type Compiled struct {
 	routes    bool  // it names a valve, which a world may lack
 }
 
+// compilations counts the programs compiled so far.
+var compilations atomic.Uint64
+
 // Compile validates p, which must not be changed afterwards.
 func Compile(p Program) (*Compiled, error) {
 	if err := p.Validate(); err != nil {
 		return nil, err
 	}
 	c := &Compiled{
+		serial:    compilations.Add(1),
 		program:   p,
 		canonical: p.canonical(),
 		tests:     compileRules(p.Rules),

@@ -37,7 +37,9 @@ func (m *machine) sense(cell *CellState) facts {
 		}
 	}
 	for i := 0; len(m.Cells) > 1 && i < len(m.Cells); i++ {
-		shut |= sideOf(cell.Position, m.frame.State.Cells[i].Position)
+		if other := m.frame.State.Cells[i].Position; other.Distance(cell.Position) == 1 {
+			shut |= sideOf(cell.Position, other)
+		}
 	}
 	// Rotating the four sides by the heading turns compass into relative.
 	f |= facts((shut|shut<<4)>>(cell.Heading%4)&0b1111) * isBlocked
