@@ -17,6 +17,7 @@ linters:
     - copyloopvar
     - depguard
     - errorlint
+    - forbidigo
     - gocognit
     - intrange
     - nilerr
@@ -26,7 +27,16 @@ linters:
     - usestdlibvars
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {linters: [forbidigo], text: "the core", path-except: bot/internal/core/}
+      - {linters: [forbidigo], text: "the core", path: _test\.go}
+      - {linters: [forbidigo], text: "a face", path-except: bot/internal/face/}
   settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - {pattern: '^chat\.(Message|Block|Span|Button|Form|Field|Delivery|Command|Args)$', msg: "the core knows no chat message"}
+        - {pattern: '^store\.(NewTable|Table)', msg: "a face touches no table"}
     gocognit:
       min-complexity: 30
     nolintlint:
@@ -56,6 +66,7 @@ linters:
           deny:
             - {pkg: github.com/agon-chat/agon/bot, desc: "the foundations know nothing of the bot"}
             - {pkg: github.com/agon-chat/agon/adapters, desc: "the foundations know no adapter"}
+            - {pkg: github.com/agon-chat/agon/internal/app, desc: "internal/app is built on the foundations"}
         engine:
           files: ["**/engine/**"]
           deny:
@@ -75,6 +86,37 @@ linters:
           files: ["**/bot/**"]
           deny:
             - {pkg: github.com/agon-chat/agon/adapters, desc: "only cmd/agon chooses adapters"}
+        core:
+          files: ["**/bot/internal/core/**", "!$test"]
+          deny:
+            - {pkg: github.com/agon-chat/agon/bot/internal/face, desc: "the core knows no face"}
+            - {pkg: github.com/agon-chat/agon/bot/internal/machinery/view, desc: "the core knows no chat message or button"}
+            - {pkg: github.com/agon-chat/agon/bot/internal/machinery/outbox, desc: "the core sends notices, not letters"}
+            - {pkg: github.com/agon-chat/agon/bot/internal/machinery/chart, desc: "faces draw"}
+        machinery:
+          files: ["**/bot/internal/machinery/**", "!$test"]
+          deny:
+            - {pkg: github.com/agon-chat/agon/bot/internal/core, desc: "the machinery knows no feature"}
+            - {pkg: github.com/agon-chat/agon/bot/internal/face, desc: "the machinery knows no face"}
+        slash:
+          files: ["**/bot/internal/face/slash/**"]
+          list-mode: lax
+          allow: [github.com/agon-chat/agon/bot/internal/face/slash]
+          deny:
+            - {pkg: github.com/agon-chat/agon/bot/internal/face, desc: "faces do not import one another"}
+        base:
+          files: ["**/internal/base/**"]
+          deny:
+            - {pkg: github.com/agon-chat/agon/engine, desc: "internal/base lies below the foundations"}
+            - {pkg: github.com/agon-chat/agon/session, desc: "internal/base lies below the foundations"}
+            - {pkg: github.com/agon-chat/agon/store, desc: "internal/base lies below the foundations"}
+            - {pkg: github.com/agon-chat/agon/internal/app, desc: "internal/base lies below the foundations"}
+            - {pkg: github.com/agon-chat/agon/bot, desc: "internal/base lies below the foundations"}
+        app:
+          files: ["**/internal/app/**"]
+          deny:
+            - {pkg: github.com/agon-chat/agon/bot, desc: "internal/app lies below the bot"}
+            - {pkg: github.com/agon-chat/agon/adapters, desc: "internal/app lies below the adapters"}
         adapters:
           files: ["**/adapters/**", "!**/e2e/**"]
           list-mode: lax

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
@@ -57,7 +58,7 @@ type Bot struct {
 	cfg     Config
 	clock   *clock.Clock
 	env     *course.Env
-	core    core
+	core    core.Core
 	chat    []command.Feature
 	router  *command.Router
 	queue   *job.Queue
@@ -91,14 +92,11 @@ func New(cfg Config) *Bot {
 		b.hosts = append(b.hosts, &host{bot: b, platform: p})
 	}
 	b.env = &course.Env{Platforms: platforms}
-	b.core = newCore(cfg, b.calls, platforms)
-	b.chat = b.core.chatFace(b.clock)
+	b.core = core.New(core.Config{Agent: cfg.Agent, Judge: cfg.Judge, Scheduler: b.calls, Platforms: platforms})
+	b.chat = chatFace(b.core, b.clock)
 	b.router = &command.Router{Table: commands(b.chat), Env: b.env, Slash: cfg.Command, Hear: b.hear}
 	courier := &outbox.Courier{Platforms: platforms, Command: cfg.Command, Log: cfg.Log, Unposted: tellUnposted, Alert: alertStaff}
-	handlers := []job.Handler{b.router.Handler(), courier.Handler()}
-	for _, f := range b.core.features {
-		handlers = append(handlers, f.Jobs...)
-	}
+	handlers := append(b.core.Jobs(), b.router.Handler(), courier.Handler())
 	for _, f := range b.chat {
 		handlers = append(handlers, f.Jobs...)
 		courier.Listeners = append(courier.Listeners, f.Deliveries...)
@@ -145,7 +143,7 @@ func (b *Bot) Check(ctx context.Context) error {
 		errs := []error{job.Check(tx)}
 		for _, c := range course.All(tx) {
 			s := b.env.ReadScope(tx, b.cfg.Now(), c)
-			for _, f := range b.core.features {
+			for _, f := range b.core.Features {
 				if f.Check == nil {
 					continue
 				}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/coursefile"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook"
@@ -100,7 +101,7 @@ func kindOf(name string, data []byte) fileKind {
 // checkCourse applies the file to a new course in a store of its own, since
 // only applying finds what is wrong with a value.
 func checkCourse(ctx context.Context, data []byte) (text string, record json.RawMessage, err error) {
-	f, err := coursefile.Read(data, newCore(Config{}, nil, nil).kinds)
+	f, err := coursefile.Read(data, core.New(core.Config{}).Kinds)
 	if err != nil {
 		return "", nil, err
 	}

@@ -45,7 +45,7 @@ func (h *host) Conversations(ctx context.Context) (list []chat.Conversation, err
 	name := h.platform.Name()
 	err = h.bot.cfg.Store.View(ctx, func(tx *store.Tx) error {
 		live := map[chat.ChannelID]bool{}
-		for _, f := range h.bot.core.features {
+		for _, f := range h.bot.core.Features {
 			if f.Live == nil {
 				continue
 			}

@@ -79,7 +79,7 @@ func On[N any](hear func(*Scope, N)) Listener {
 // whose name ends in Notice, with the facts of something that people should hear unasked.
 func (s *Scope) Notify(notice any) {
 	for _, l := range s.env.Listeners {
-		if l.Type == reflect.TypeOf(notice) {
+		if reflect.TypeOf(notice).AssignableTo(l.Type) {
 			l.hear(s, notice)
 		}
 	}

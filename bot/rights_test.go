@@ -1,0 +1,174 @@
+package bot_test
+
+import (
+	"cmp"
+	"errors"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agon-chat/agon/bot"
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/activity"
+	"github.com/agon-chat/agon/bot/internal/core/classroom"
+	"github.com/agon-chat/agon/bot/internal/core/coretest"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/coursefile"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
+	"github.com/agon-chat/agon/bot/internal/machinery/clock"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
+)
+
+// Who may use a use case.
+const (
+	anyone = "stranger outsider ana teacher"
+	class  = "ana teacher"
+	staff  = "teacher"
+)
+
+const rightsCourse = `
+templates: [{id: bus, title: The bus, type: socratic, scenario: "Which route stays?"}]
+assignments: [{id: week1, template: bus, closes: 2027-01-18}, {id: week2, template: bus}]
+contests: [{id: cup, challenges: 1, cases: 4, closes: 2027-01-18}]`
+
+type useCase struct {
+	who  string
+	call func(course.Pass) error
+}
+
+func second[T any](_ T, err error) error { return err }
+func none[T any](T) error                { return nil }
+
+// useCases has a row for each use case, by its package, any receiver, and its name.
+func useCases(w *coretest.World) map[string]useCase {
+	st := func(p course.Pass) course.Staff { return p.Staff("test", "") }
+	me, visitor := course.Pass.Participant, course.Pass.Visitor
+	anas := report.AttemptInput{Assignment: "week1", User: "ana"}
+	talks, grader := w.Dialogues.Talk, w.Dialogues.Grader
+	file, err := coursefile.Read([]byte(rightsCourse), w.Kinds)
+	w.Must(err)
+	type P = course.Pass
+	return map[string]useCase{
+		"activity.Configure":          {staff, func(p P) error { return second(activity.Configure(st(p), w.Kinds[0], "week1", nil)) }},
+		"activity.Kinds.Close":        {staff, func(p P) error { return second(w.Kinds.Close(st(p), "week1")) }},
+		"activity.Kinds.Extend":       {staff, func(p P) error { return second(w.Kinds.Extend(st(p), activity.ExtendInput{ID: "week1", User: "ana"})) }},
+		"activity.Kinds.List":         {class, func(p P) error { return none(w.Kinds.List(me(p))) }},
+		"activity.Kinds.Set":          {staff, func(p P) error { return second(w.Kinds.Set(st(p), "cup", nil)) }},
+		"activity.Kinds.SetWithdrawn": {staff, func(p P) error { return w.Kinds.SetWithdrawn(st(p), "cup", true) }},
+		"activity.Kinds.Settings":     {staff, func(p P) error { return second(w.Kinds.Settings(st(p), "cup")) }},
+
+		"classroom.Actions":            {staff, func(p P) error { return none(classroom.Actions(st(p))) }},
+		"classroom.AddStaff":           {staff, func(p P) error { classroom.AddStaff(st(p), "ben"); return nil }},
+		"classroom.Classroom.Archive":  {staff, func(p P) error { return w.Classroom.Archive(st(p)) }},
+		"classroom.Classroom.Erase":    {staff, func(p P) error { return second(w.Classroom.Erase(st(p), "ana")) }},
+		"classroom.Classroom.MyData":   {anyone, func(p P) error { return second(w.Classroom.MyData(visitor(p))) }},
+		"classroom.Classroom.SetAlias": {class, func(p P) error { return second(w.Classroom.SetAlias(me(p), "Zed")) }},
+		"classroom.Configure":          {staff, func(p P) error { return second(classroom.Configure(st(p), nil)) }},
+		"classroom.ConfirmClock":       {"", func(p P) error { return classroom.ConfirmClock(st(p), &clock.Clock{Machine: w.Now}) }},
+		"classroom.PlanErasure":        {staff, func(p P) error { return second(classroom.PlanErasure(st(p), "ana")) }},
+		"classroom.RemoveStaff":        {staff, func(p P) error { return classroom.RemoveStaff(st(p), "ben") }},
+		"classroom.Staff":              {staff, func(p P) error { return none(classroom.Staff(st(p))) }},
+
+		"coursefile.Export":        {staff, func(p P) error { return none(coursefile.Export(st(p), w.Kinds)) }},
+		"coursefile.File.Apply":    {staff, func(p P) error { return second(file.Apply(st(p))) }},
+		"coursefile.File.Describe": {staff, func(p P) error { text, _ := file.Describe(st(p)); return none(text) }},
+
+		"dialogue.Dialogues.Assign": {staff, func(p P) error { return second(w.Dialogues.Assign(st(p), "", setting.Values{"template": "bus"})) }},
+
+		"grade.Appeal":             {class, func(p P) error { return second(grade.Appeal(me(p), "week1", 0, "Look again.")) }},
+		"grade.Appealable":         {class, func(p P) error { return second(grade.Appealable(me(p), "week1", 0)) }},
+		"grade.ApplyRegrade":       {staff, func(p P) error { return second(grade.ApplyRegrade(st(p), grade.Regrade{})) }},
+		"grade.DiscardRegrade":     {staff, func(p P) error { return grade.DiscardRegrade(st(p), grade.Regrade{}) }},
+		"grade.Grader.PlanRegrade": {staff, func(p P) error { return second(grader.PlanRegrade(st(p), grade.RegradeInput{Assignment: "week1"})) }},
+		"grade.Grader.Restore":     {staff, func(p P) error { return second(grader.Restore(st(p), "week1")) }},
+		"grade.Override": {staff, func(p P) error {
+			return second(grade.Override(st(p), grade.OverrideInput{AttemptInput: anas, Reason: "Weak."}))
+		}},
+		"grade.ReleaseAll":   {staff, func(p P) error { return second(grade.ReleaseAll(st(p), "week1")) }},
+		"grade.ReviewOf":     {staff, func(p P) error { return second(grade.ReviewOf(st(p), "")) }},
+		"grade.StartRegrade": {staff, func(p P) error { r, _ := grade.StartRegrade(st(p), grade.Plan{}, chat.Address{}); return none(r) }},
+
+		"report.Advise":            {staff, func(p P) error { return none(report.Advise(st(p), "week1")) }},
+		"report.AttemptInput.Find": {staff, func(p P) error { _, _, _, err := anas.Find(st(p)); return err }},
+		"report.Costs":             {staff, func(p P) error { return none(report.Costs(st(p))) }},
+		"report.ExportFile":        {staff, func(p P) error { return second(report.ExportFile(st(p), "week1")) }},
+		"report.ExportTable":       {staff, func(p P) error { _, _, err := report.ExportTable(st(p), "week1"); return err }},
+		"report.ForStaff":          {staff, func(p P) error { return second(report.ForStaff(st(p), anas)) }},
+		"report.Own":               {class, func(p P) error { return second(report.Own(me(p), report.OwnInput{})) }},
+		"report.ProgressOf":        {staff, func(p P) error { return second(report.ProgressOf(st(p), "week1", "")) }},
+		"report.Show":              {class, func(p P) error { return second(report.Show(me(p), "week1")) }},
+
+		"talk.Dialogues.Abandon": {anyone, func(p P) error { return second(talks.Abandon(visitor(p), 0)) }},
+		"talk.Dialogues.Hear":    {anyone, func(p P) error { return second(talks.Hear(visitor(p), "ana", chat.Text{Text: "Hello."})) }},
+		"talk.Dialogues.Leave":   {anyone, func(p P) error { return second(talks.Leave(visitor(p))) }},
+		"talk.Dialogues.Preview": {staff, func(p P) error { return second(talks.Preview(st(p), "bus", "", chat.Address{})) }},
+		"talk.Dialogues.Resume":  {class, func(p P) error { return second(talks.Resume(me(p), talk.ResumeInput{})) }},
+		"talk.Dialogues.Start":   {class, func(p P) error { return second(talks.Start(me(p), "week1", chat.Address{})) }},
+		"talk.PlanAbandon":       {anyone, func(p P) error { return second(talk.PlanAbandon(visitor(p), 0)) }},
+		"talk.StatusOf":          {anyone, func(p P) error { return none(talk.StatusOf(visitor(p))) }},
+	}
+}
+
+// Each use case is tried under the role that its signature demands, so one that demands too little fails here.
+func TestEveryUseCaseAsEveryone(t *testing.T) {
+	t.Parallel()
+	w := coretest.New(t, rightsCourse)
+	w.AddCourse("elsewhere", "outsider")
+	w.Play("ana", "week1", "The night bus should stay.", "The families can share their cars.")
+	w.Play("ana", "week2", "The night bus should stay.")
+
+	table, undo := useCases(w), errors.New("undo")
+	for name, role := range declaredUseCases(t) {
+		row, ok := table[name]
+		if !ok {
+			t.Errorf("%s has no row in the table of rights", name)
+			continue
+		}
+		delete(table, name)
+		for user := range strings.FieldsSeq(anyone) {
+			err := w.As(chat.UserID(user), role, func(p course.Pass) error { return cmp.Or(row.call(p), undo) })
+			if _, refused := refusal.As(err); !refused && !errors.Is(err, undo) {
+				t.Errorf("%s by %s: %v", name, user, err)
+			}
+			if allowed := !errors.Is(err, refusal.CodeForbidden); allowed != slices.Contains(strings.Fields(row.who), user) {
+				t.Errorf("%s by %s: allowed is %t: %v", name, user, allowed, err)
+			}
+		}
+	}
+	for name := range table {
+		t.Errorf("%s is no use case", name)
+	}
+}
+
+// declaredUseCases finds the core's exported functions whose first parameter is a caller, with that caller's role.
+func declaredUseCases(t *testing.T) map[string]course.Role {
+	roles := map[string]course.Role{"course.Visitor": course.AsVisitor, "course.Participant": course.AsParticipant, "course.Staff": course.AsStaff}
+	found := map[string]course.Role{}
+	for _, file := range bot.CoreFiles(t) {
+		for _, declaration := range file.Decls {
+			f, ok := declaration.(*ast.FuncDecl)
+			if !ok || !f.Name.IsExported() {
+				continue
+			}
+			name := file.Name.Name + "."
+			if f.Recv != nil {
+				receiver := strings.TrimPrefix(types.ExprString(f.Recv.List[0].Type), "*")
+				if !ast.IsExported(receiver) {
+					continue
+				}
+				name += receiver + "."
+			}
+			for _, param := range f.Type.Params.List {
+				if role, ok := roles[types.ExprString(param.Type)]; ok {
+					found[name+f.Name.Name] = role
+				}
+			}
+		}
+	}
+	return found
+}
