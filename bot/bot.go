@@ -94,7 +94,7 @@ func New(cfg Config) *Bot {
 	b.env = &course.Env{Platforms: platforms}
 	b.core = core.New(core.Config{Agent: cfg.Agent, Judge: cfg.Judge, Scheduler: b.calls, Platforms: platforms})
 	b.chat = chatFace(b.core, b.clock)
-	b.router = &command.Router{Table: commands(b.chat), Env: b.env, Slash: cfg.Command, Hear: b.hear}
+	b.router = &command.Router{Table: commands(b.chat), Env: b.env, Slash: cfg.Command, Hear: b.hear, Features: b.chat}
 	courier := &outbox.Courier{Platforms: platforms, Command: cfg.Command, Log: cfg.Log, Unposted: tellUnposted, Alert: alertStaff}
 	handlers := append(b.core.Jobs(), b.router.Handler(), courier.Handler())
 	for _, f := range b.chat {

@@ -3,12 +3,12 @@ package bot
 import (
 	"github.com/agon-chat/agon/bot/internal/core"
 	"github.com/agon-chat/agon/bot/internal/core/contest"
-	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/face/slash/activities"
 	"github.com/agon-chat/agon/bot/internal/face/slash/classrooms"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/face/slash/coursefiles"
 	"github.com/agon-chat/agon/bot/internal/face/slash/dialogues"
+	"github.com/agon-chat/agon/bot/internal/face/slash/templates"
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
 )
 
@@ -17,7 +17,7 @@ func chatFace(c core.Core, time *clock.Clock) []command.Feature {
 	contestKind, contestChat := contest.Chat()
 	kinds := activities.Kinds{Core: c.Kinds, Chat: []activities.Kind{dialogues.Kind{}, contestKind}}
 	features := []command.Feature{
-		template.Chat(),
+		templates.Feature(),
 		dialogues.Feature(c.Dialogues),
 		contestChat,
 		coursefiles.Feature(kinds),

@@ -2,24 +2,25 @@ package template
 
 import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 // Publish changes some settings of a template's newest version, and publishes
 // the result if it is any different. The new version's number is at least
-// least. It returns the newest version before, if any, and after.
-func Publish(s *course.Scope, id string, least int, settings setting.Values) (before, after Version, err error) {
+// minNumber. It returns the newest version before, if any, and after.
+func Publish(s *course.Scope, id string, minNumber int, settings setting.Values) (before, after Version, err error) {
 	before, _ = Newest(s, id)
 	before.Template = id
-	if after, err = before.with(settings); err != nil {
+	after, err = before.with(settings)
+	if err != nil {
 		return before, after, err
 	}
-	if len(before.Differences(after)) == 0 && before.Number >= least {
+	if len(before.Differences(after)) == 0 && before.Number >= minNumber {
 		return before, before, nil
 	}
-	after.Number = max(before.Number+1, least)
+	after.Number = max(before.Number+1, minNumber)
 	put(s, after)
 	rebaseDraft(s, before, after)
 	return before, after, nil
@@ -28,16 +29,16 @@ func Publish(s *course.Scope, id string, least int, settings setting.Values) (be
 // rebaseDraft gives a draft the newly published values that it had not itself
 // changed. Otherwise publishing the draft would undo them.
 func rebaseDraft(s *course.Scope, before, after Version) {
-	d, ok := draft(s, after.Template)
+	d, ok := getDraft(s, after.Template)
 	if !ok {
 		return
 	}
-	mine, old, published := d.Settings(), before.Settings(), after.Settings()
+	drafted, old, published := d.Settings(), before.Settings(), after.Settings()
 	for _, key := range before.Differences(after) {
-		if mine[key] != old[key] {
+		if drafted[key] != old[key] {
 			continue
 		}
-		// A size may not suit the draft's own type, and then stays out.
+		// Skip a number of rounds, or a depth, that the draft's own type does not allow.
 		if next, err := d.with(setting.Values{key: published[key]}); err == nil {
 			d = next
 		}
@@ -78,7 +79,8 @@ func Restore(s *course.Scope, id string, number int, settings setting.Values) (b
 		return true, nil
 	}
 	if keys := stored.Differences(v); len(keys) > 0 {
-		return false, view.Refuse("`%s` is published, and a version never changes, but this differs in its %s. Edit the entry `%s`, with no number, to publish the next.",
+		return false, refusal.Conflict("`%s` is published, and a version never changes, but this differs in its %s. "+
+			"Edit the entry `%s`, with no number, to publish the next.",
 			v.Name(), spell.List(keys, "and"), id).At(keys[0])
 	}
 	return false, nil

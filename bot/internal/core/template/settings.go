@@ -10,14 +10,15 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/bot/internal/machinery/when"
 	"github.com/agon-chat/agon/internal/base/spell"
 	"github.com/agon-chat/agon/session"
 )
 
 // Keys are a template's settings, in the order of the course file.
-var Keys = []string{"title", "type", "description", "scenario", "constraints", "goal", "criteria", "time_limit", "rounds", "depth"}
+var Keys = []string{
+	"title", "type", "description", "scenario", "constraints", "goal", "criteria", "time_limit", "rounds", "depth",
+}
 
 // The most characters in a title, and in any other text.
 const (
@@ -41,6 +42,7 @@ func (v Version) Settings() setting.Values {
 	return settings
 }
 
+// texts returns the fields of v that are free text, by key.
 func (v *Version) texts() map[string]*string {
 	return map[string]*string{
 		"title": &v.Title, "description": &v.Description, "scenario": &v.Brief.Scenario,
@@ -69,7 +71,7 @@ func (v Version) with(settings setting.Values) (Version, error) {
 				return v, err
 			}
 		}
-		if err := v.lacks(key); err != nil {
+		if err := v.checkRequired(key); err != nil {
 			return v, err
 		}
 	}
@@ -81,22 +83,27 @@ func (v *Version) set(key, text string) (err error) {
 	case "type":
 		return v.setType(text)
 	case "rounds":
-		v.Brief.Rounds, err = v.size(key, text)
+		v.Brief.Rounds, err = v.parseSize(key, text)
 	case "depth":
-		v.Brief.Depth, err = v.size(key, text)
+		v.Brief.Depth, err = v.parseSize(key, text)
 	case "time_limit":
 		if setting.Unset(text) {
 			v.TimeLimit = 0
-		} else if v.TimeLimit, err = when.Duration(text); err != nil {
+			return nil
+		}
+		v.TimeLimit, err = when.Duration(text)
+		if err != nil {
 			return refusal.OfField(key, err)
 		}
 	default:
 		limit := longestText
 		if key == "title" {
-			limit, text = longestTitle, strings.Join(strings.Fields(text), " ")
+			limit = longestTitle
+			text = strings.Join(strings.Fields(text), " ")
 		}
 		if n := utf8.RuneCountInString(text); n > limit {
-			return view.Refuse("`%s` may have at most %s characters, and this has %s.", key, phrase.Number(limit), phrase.Number(n)).At(key)
+			return refusal.Invalid("`%s` may have at most %s characters, and this has %s.",
+				key, phrase.Number(limit), phrase.Number(n)).At(key)
 		}
 		*v.texts()[key] = text
 	}
@@ -109,34 +116,36 @@ func (v *Version) setType(text string) (err error) {
 	if text != "" {
 		t, err = setting.ParseChoice("type", text, session.Types()...)
 	}
-	if guide := t.Guide(); guide.SizeKey != v.Brief.Type.Guide().SizeKey || max(v.Brief.Rounds, v.Brief.Depth) > guide.MaxSize {
+	guide := t.Guide()
+	if guide.SizeKey != v.Brief.Type.Guide().SizeKey || max(v.Brief.Rounds, v.Brief.Depth) > guide.MaxSize {
 		v.Brief.Rounds, v.Brief.Depth = 0, 0
 	}
 	v.Brief.Type = t
 	return err
 }
 
-func (v Version) size(key, text string) (int, error) {
+// parseSize reads a number of rounds or a depth, whichever v's type has.
+func (v Version) parseSize(key, text string) (int, error) {
 	switch guide := v.Brief.Type.Guide(); {
 	case text == "":
 		return 0, nil
 	case key == guide.SizeKey:
 		return setting.ParseInt(key, text, 1, guide.MaxSize)
 	case guide.SizeKey != "":
-		return 0, view.Refuse("The %s type has no `%s`. Did you mean `%s`?", v.Brief.Type, key, guide.SizeKey).At(key)
+		return 0, refusal.Invalid("The %s type has no `%s`. Did you mean `%s`?", v.Brief.Type, key, guide.SizeKey).At(key)
 	}
-	return 0, view.Refuse("The %s type has no `%s`. Leave it out.", v.Brief.Type, key).At(key)
+	return 0, refusal.Invalid("The %s type has no `%s`. Leave it out.", v.Brief.Type, key).At(key)
 }
 
-// lacks refuses a key that is needed and empty.
-func (v Version) lacks(key string) error {
+// checkRequired refuses a key that is needed and empty.
+func (v Version) checkRequired(key string) error {
 	switch {
 	case key == "title" && v.Title == "":
-		return view.Refuse("`%s` needs a `title`.", v.Template).At(key)
+		return refusal.Invalid("`%s` needs a `title`.", v.Template).At(key)
 	case key == "type" && v.Brief.Type == "":
-		return view.Refuse("`%s` needs a `type`: %s.", v.Template, spell.List(session.Types(), "or")).At(key)
+		return refusal.Invalid("`%s` needs a `type`: %s.", v.Template, spell.List(session.Types(), "or")).At(key)
 	case key == "scenario" && v.Brief.Scenario == "":
-		return view.Refuse("`%s` needs a `scenario`. %s", v.Template, v.Brief.Type.Guide().Advice).At(key)
+		return refusal.Invalid("`%s` needs a `scenario`. %s", v.Template, v.Brief.Type.Guide().Advice).At(key)
 	}
 	return nil
 }

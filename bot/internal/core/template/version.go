@@ -2,7 +2,7 @@
 //
 // A template has numbered versions, which never change, so that a session can
 // always be graded by the words that it was played under. It may also have one
-// draft, which is edited freely by forms and previewed, and which publishing
+// draft, which is edited freely and previewed, and which publishing
 // turns into the next version. A course file publishes directly, and leaves
 // any draft alone.
 package template
@@ -14,8 +14,9 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/feature"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/session"
 	"github.com/agon-chat/agon/store"
 )
@@ -66,48 +67,72 @@ func Newest(s *course.Scope, id string) (Version, bool) {
 	return Version{}, false
 }
 
-func draft(s *course.Scope, id string) (Version, bool) { return versions.Get(s.Tx, key(s, id, 0)) }
+func getDraft(s *course.Scope, id string) (Version, bool) { return versions.Get(s.Tx, key(s, id, 0)) }
+
+func exists(s *course.Scope, id string) bool { return ids.Has(s.Tx, s.Key(id)) }
 
 // Find returns the published version that a person means: "night-bus" is the
 // newest, and "night-bus@2" is pinned. It refuses at the key "template".
 func Find(s *course.Scope, typed string) (v Version, pinned bool, err error) {
-	id, number, pinned := strings.Cut(fold(typed), "@")
+	id, number, pinned := strings.Cut(normalizeName(typed), "@")
 	newest, published := Newest(s, id)
 	switch {
-	case !ids.Has(s.Tx, s.Key(id)):
-		return v, false, unknown(s, id).At("template")
+	case !exists(s, id):
+		return v, false, refuseUnknown(s, id).At("template")
 	case !published:
-		return v, false, view.Refuse("`%s` is only a draft. Publish it first.", id).
-			At("template").Then("Publish", "admin template publish "+id)
+		return v, false, refusal.Conflict("`%s` is only a draft. Publish it first.", id).
+			At("template").Because(Problem{id, ErrOnlyDraft})
 	case !pinned:
 		return newest, false, nil
 	}
-	n, _ := strconv.Atoi(strings.TrimPrefix(number, "v")) // what is no number is no version
+	n, _ := strconv.Atoi(strings.TrimPrefix(number, "v")) // 0 if it is no number, and no version has that
 	if v, ok := Get(s, id, n); ok {
 		return v, true, nil
 	}
-	r := view.Refuse("`%s` has no version `%s`. Its newest is `%s`.", id, phrase.Shorten(number, 20), newest.Name()).At("template")
+	r := refusal.NotFound("`%s` has no version `%s`. Its newest is `%s`.", id, phrase.Shorten(number, 20), newest.Name())
 	if n == newest.Number+1 && HasDraft(s, id) {
-		r.Line("Its draft becomes version %d once it is published.", n).Button("Show the draft", "admin template show "+id)
+		r.And("Its draft becomes version %d once it is published.", n).Because(Problem{id, ErrStillDraft})
 	}
-	return v, false, r
+	return v, false, r.At("template")
 }
 
-// Draft returns a template's draft if it has one, and otherwise what Find does.
+// Draft returns a template's draft if it has one, and otherwise the version that [Find] returns.
 func Draft(s *course.Scope, typed string) (Version, error) {
-	if v, ok := draft(s, fold(typed)); ok {
+	if v, ok := getDraft(s, normalizeName(typed)); ok {
 		return v, nil
 	}
 	v, _, err := Find(s, typed)
 	return v, err
 }
 
-func fold(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
+func normalizeName(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
 
-func unknown(s *course.Scope, id string) *view.Refusal {
-	known, id := IDs(s), phrase.Shorten(id, 60)
+func refuseUnknown(s *course.Scope, id string) *refusal.Error {
+	known := IDs(s)
+	id = phrase.Shorten(id, 60)
 	if len(known) == 0 {
-		return view.Refuse("There is no template `%s`: this course has none yet.", id).Then("New template", "admin template new")
+		return refusal.NotFound("There is no template `%s`: this course has none yet.", id).
+			Because(Problem{id, ErrNoTemplates})
 	}
-	return view.Refuse("There is no template `%s`. %s", id, phrase.Hint(id, known)).Then("Templates", "admin template list")
+	return refusal.NotFound("There is no template `%s`. %s", id, phrase.Hint(id, known)).Because(Problem{id, ErrUnknown})
+}
+
+// Feature returns the check of the templates' records.
+func Feature() feature.Feature { return feature.Feature{Name: "templates", Check: check} }
+
+func check(s *course.Scope) error {
+	for _, id := range IDs(s) {
+		if _, ok := versions.First(s.Tx, s.Key(id)); !ok {
+			return fmt.Errorf("template %s has neither a draft nor a version", id)
+		}
+	}
+	for at, v := range versions.Scan(s.Tx, s.Key()) {
+		if at != key(s, v.Template, v.Number) || !exists(s, v.Template) {
+			return fmt.Errorf("%s is misfiled", v.Name())
+		}
+		if err := v.Brief.Validate(); err != nil {
+			return fmt.Errorf("%s: %w", v.Name(), err)
+		}
+	}
+	return nil
 }

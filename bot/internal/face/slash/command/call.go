@@ -44,6 +44,7 @@ type Call struct {
 	// Prose tells Router.Hear that the message is no command, nor a slip for one.
 	Prose bool
 
+	env         *course.Env
 	command     *Command
 	run         *job.Run // set in Work
 	request     string   // the event's id, until the rate limit has counted it
@@ -69,6 +70,18 @@ func (c *Call) Staff() course.Staff {
 		c.staff = new(c.pass.Staff(c.command.Name, c.auditDetail()))
 	}
 	return *c.staff
+}
+
+// StaffReader returns the caller of a command that is for staff, for a use case that only reads. It adds
+// nothing to the audit record, and so serves to fill in a form or to complete an argument.
+func (c *Call) StaffReader() (course.Staff, error) {
+	caller := c.caller()
+	caller.Request = "" // the rate limit has counted it
+	pass, err := c.env.ReadScope(c.Tx, c.Now, c.Course).Admit(caller, c.command.need())
+	if err != nil {
+		return course.Staff{}, err
+	}
+	return pass.Staff(c.command.Name, ""), nil
 }
 
 // Mention returns how a command line names a person.

@@ -19,6 +19,9 @@ type Feature struct {
 	Jobs       []job.Handler
 	// Exports are the Works of "export WORD", for words that are no ids.
 	Exports map[string]func(context.Context, *Call) error
+	// Advise adds chat's next steps to the refusals that it knows, whichever
+	// command they come from. It returns every other error as it is.
+	Advise func(error) error
 	// Hear is offered each private message; see [Router].
 	Hear func(*Call, chat.Text) (taken bool, err error)
 }

@@ -20,6 +20,18 @@ type Router struct {
 	// Hear is offered each private message that is not plainly a command. If
 	// it does not take it, it is read as one. Its Call has no course yet.
 	Hear func(*Call, chat.Text) (taken bool, err error)
+	// Features are asked for their advice on each refusal.
+	Features []Feature
+}
+
+// asRefusal returns an error as a refusal, if it is one, with the advice that the features have for it.
+func (r *Router) asRefusal(err error) (*view.Refusal, bool) {
+	for _, f := range r.Features {
+		if f.Advise != nil && err != nil {
+			err = f.Advise(err)
+		}
+	}
+	return view.AsRefusal(err)
 }
 
 // Route carries out an event, within the transaction that acknowledges it.
@@ -37,7 +49,7 @@ func (r *Router) Route(tx *store.Tx, now time.Time, p chat.PlatformName, e chat.
 		answer = c.conclude(opensForms(e.Action))
 		return nil
 	})
-	if refused, ok := view.AsRefusal(err); ok {
+	if refused, ok := r.asRefusal(err); ok {
 		c.afterRefusal()
 		answer, err = c.refuse(refused), nil
 	}
@@ -56,6 +68,7 @@ func (r *Router) newCall(tx *store.Tx, now time.Time, p chat.PlatformName, e cha
 		Scope:    r.Env.Scope(tx, now, course.Course{Platform: p, Space: e.Space}),
 		Platform: r.Env.Platforms[p],
 		Request:  Request{At: e.At, User: e.User, Channel: e.Channel, Conversation: e.Conversation, ReplyTo: replyTo},
+		env:      r.Env,
 	}
 }
 

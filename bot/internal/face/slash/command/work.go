@@ -38,7 +38,7 @@ func (r *Router) work(ctx context.Context, run *job.Run, req Request) error {
 	if err != nil {
 		return fmt.Errorf("stored command %q: %w", req.Line, err)
 	}
-	c := &Call{Request: req, command: cmd, run: run}
+	c := &Call{Request: req, command: cmd, run: run, env: r.Env}
 	err = course.View(ctx, run, func(s *course.Scope) error {
 		c.Scope, c.Platform = r.Env.Scope(nil, s.Now, s.Course), s.Platform()
 		return nil
@@ -46,7 +46,7 @@ func (r *Router) work(ctx context.Context, run *job.Run, req Request) error {
 	if err == nil {
 		err = cmd.Work(ctx, c)
 	}
-	if refused, ok := view.AsRefusal(err); ok {
+	if refused, ok := r.asRefusal(err); ok {
 		return course.Finish(ctx, run, func(s *course.Scope) error {
 			c.Scope = s
 			c.send(c.withRetry(refused))

@@ -13,10 +13,10 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
-	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/face/slash/activities"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/face/slash/send"
+	"github.com/agon-chat/agon/bot/internal/face/slash/templates"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/bot/internal/machinery/when"
@@ -29,12 +29,10 @@ type Kind struct{}
 // Name implements activities.Kind.
 func (Kind) Name() course.Kind { return course.Assignment }
 
-func templateIDs(c *command.Call) []string { return template.IDs(c.Scope) }
-
 // Keys implements activities.Kind.
 func (Kind) Keys() []command.Arg {
 	return []command.Arg{
-		{Name: "template", Type: command.Key, Help: "Such as night-bus or night-bus@2", Complete: templateIDs},
+		{Name: "template", Type: command.Key, Help: "Such as night-bus or night-bus@2", Complete: templates.Complete},
 		{Name: "theme", Type: command.Key, Help: "A story for the agent to speak in"},
 		activities.OpensKey,
 		activities.ClosesKey,

@@ -11,6 +11,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/face/slash/send"
+	"github.com/agon-chat/agon/bot/internal/face/slash/templates"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 )
 
@@ -40,7 +41,7 @@ func (d commands) playCommands() []*command.Command {
 	which := command.Arg{Name: "session", Type: command.Hidden}
 	return []*command.Command{
 		{Name: "assign", Who: command.Staff, Help: "Set a template for the class", Run: d.assign, Args: append([]command.Arg{
-			{Name: "template", Required: true, Help: "Such as night-bus or night-bus@2", Complete: templateIDs},
+			{Name: "template", Required: true, Help: "Such as night-bus or night-bus@2", Complete: templates.Complete},
 			{Name: "id", Type: command.Key, Help: "Default: the template's"},
 		}, Kind{}.Keys()[1:]...)},
 		{Name: "start", Who: command.Member, Help: "Begin a dialogue, in private", Run: d.start,
@@ -53,7 +54,7 @@ func (d commands) playCommands() []*command.Command {
 			Args: []command.Arg{which, {Name: "confirmed", Type: command.Hidden}}},
 		{Name: "status", Who: command.Anyone, Help: "Turns, time and milestones so far", Run: status},
 		{Name: "preview", Who: command.Staff, Help: "Play a template as a student would; it counts nowhere", Run: d.preview, Args: []command.Arg{
-			{Name: "template", Required: true, Help: "Its draft, or a version", Complete: templateIDs},
+			{Name: "template", Required: true, Help: "Its draft, or a version", Complete: templates.Complete},
 			{Name: "theme", Type: command.Key, Help: "A story to try it in"},
 		}},
 	}
