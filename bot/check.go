@@ -17,8 +17,8 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/coursefile"
-	"github.com/agon-chat/agon/bot/internal/core/gradebook"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
+	"github.com/agon-chat/agon/bot/internal/face/slash/gradebooks"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/engine/notation"
 	"github.com/agon-chat/agon/internal/base/plaintext"
@@ -148,7 +148,7 @@ func checkRoster(data []byte) (string, json.RawMessage, error) {
 		rows[i] = row{s.Name, s.Email, s.ID}
 	}
 	record, err := json.Marshal(rows)
-	return gradebook.Describe(roster, len(roster.Skipped)+len(roster.Doubts)).Text(), record, err
+	return gradebooks.Describe(roster, len(roster.Skipped)+len(roster.Doubts)).Text(), record, err
 }
 
 func checkProgram(data []byte) (string, json.RawMessage, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/face/slash/coursefiles"
 	"github.com/agon-chat/agon/bot/internal/face/slash/dialogues"
+	"github.com/agon-chat/agon/bot/internal/face/slash/gradebooks"
 	"github.com/agon-chat/agon/bot/internal/face/slash/templates"
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
 )
@@ -21,7 +22,7 @@ func chatFace(c core.Core, time *clock.Clock) []command.Feature {
 		dialogues.Feature(c.Dialogues),
 		contestChat,
 		coursefiles.Feature(kinds),
-		c.Roster,
+		gradebooks.Feature(c.Gradebook),
 		classrooms.Feature(c.Classroom, time),
 	}
 	return append([]command.Feature{kinds.Feature(features)}, features...)

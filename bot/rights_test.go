@@ -19,6 +19,8 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
+	"github.com/agon-chat/agon/bot/internal/core/gradebook"
+	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
@@ -52,6 +54,11 @@ func useCases(w *coretest.World) map[string]useCase {
 	talks, grader := w.Dialogues.Talk, w.Dialogues.Grader
 	file, err := coursefile.Read([]byte(rightsCourse), w.Kinds)
 	w.Must(err)
+	var roster gradebook.File
+	w.Must(w.Gradebook.WithFile([]byte("Name,Email\nAna,ana@example.edu\n"), func(f gradebook.File) error {
+		roster = f
+		return nil
+	}))
 	type P = course.Pass
 	return map[string]useCase{
 		"activity.Configure":          {staff, func(p P) error { return second(activity.Configure(st(p), w.Kinds[0], "week1", nil)) }},
@@ -93,6 +100,16 @@ func useCases(w *coretest.World) map[string]useCase {
 		"grade.ReviewOf":     {staff, func(p P) error { return second(grade.ReviewOf(st(p), "")) }},
 		"grade.StartRegrade": {staff, func(p P) error { r, _ := grade.StartRegrade(st(p), grade.Plan{}, chat.Address{}); return none(r) }},
 
+		"gradebook.CountLinks":             {staff, func(p P) error { linked, _ := gradebook.CountLinks(st(p)); return none(linked) }},
+		"gradebook.ExportLinks":            {staff, func(p P) error { return none(gradebook.ExportLinks(st(p))) }},
+		"gradebook.Gradebook.DecideClaims": {staff, func(p P) error { return second(w.Gradebook.DecideClaims(st(p), nil, nil)) }},
+		"gradebook.Gradebook.Gather":       {staff, func(p P) error { return second(w.Gradebook.Gather(st(p))) }},
+		"gradebook.Gradebook.Link":         {staff, func(p P) error { return second(w.Gradebook.Link(st(p), gradebook.LinkInput{User: "ana"})) }},
+		"gradebook.Gradebook.Unlink":       {staff, func(p P) error { return second(w.Gradebook.Unlink(st(p), "ana")) }},
+		"gradebook.Gradebook.Upload":       {staff, func(p P) error { return second(w.Gradebook.Upload(st(p), roster, nil)) }},
+		"gradebook.Join":                   {anyone, func(p P) error { return second(gradebook.Join(visitor(p), "001")) }},
+		"gradebook.ListClaims":             {staff, func(p P) error { return none(gradebook.ListClaims(st(p))) }},
+
 		"report.Advise":            {staff, func(p P) error { return none(report.Advise(st(p), "week1")) }},
 		"report.AttemptInput.Find": {staff, func(p P) error { _, _, _, err := anas.Find(st(p)); return err }},
 		"report.Costs":             {staff, func(p P) error { return none(report.Costs(st(p))) }},
@@ -111,6 +128,16 @@ func useCases(w *coretest.World) map[string]useCase {
 		"talk.Dialogues.Start":   {class, func(p P) error { return second(talks.Start(me(p), "week1", chat.Address{})) }},
 		"talk.PlanAbandon":       {anyone, func(p P) error { return second(talk.PlanAbandon(visitor(p), 0)) }},
 		"talk.StatusOf":          {anyone, func(p P) error { return none(talk.StatusOf(visitor(p))) }},
+
+		"template.CheckNewID":   {staff, func(p P) error { return second(template.CheckNewID(st(p), "tram")) }},
+		"template.Create":       {staff, func(p P) error { return second(template.Create(st(p), "tram", nil)) }},
+		"template.DiscardDraft": {staff, func(p P) error { return template.DiscardDraft(st(p), "bus") }},
+		"template.Edit":         {staff, func(p P) error { return second(template.Edit(st(p), "bus", nil)) }},
+		"template.List":         {staff, func(p P) error { return none(template.List(st(p))) }},
+		"template.ListIDs":      {staff, func(p P) error { return none(template.ListIDs(st(p))) }},
+		"template.PublishDraft": {staff, func(p P) error { _, _, err := template.PublishDraft(st(p), "bus"); return err }},
+		"template.Show":         {staff, func(p P) error { return second(template.Show(st(p), "bus")) }},
+		"template.ShowEditable": {staff, func(p P) error { return second(template.ShowEditable(st(p), "bus")) }},
 	}
 }
 

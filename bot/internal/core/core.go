@@ -15,7 +15,6 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/feature"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook"
 	"github.com/agon-chat/agon/bot/internal/core/template"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/scheduler"
 	"github.com/agon-chat/agon/session"
@@ -25,10 +24,9 @@ import (
 type Core struct {
 	Kinds     activity.Kinds
 	Dialogues dialogue.Dialogues
+	Gradebook gradebook.Gradebook
 	Classroom classroom.Classroom
 	Features  []feature.Feature
-
-	Roster command.Feature
 }
 
 // Config is what the core needs from outside. With no models, dialogues are worksheets.
@@ -43,9 +41,10 @@ func New(cfg Config) Core {
 	c := Core{Dialogues: dialogue.New(cfg.Agent, cfg.Judge, cfg.Scheduler)}
 	contests, entering := contest.New(cfg.Platforms)
 	c.Kinds = activity.Kinds{c.Dialogues.Kind, contests}
-	roster, rosterChat := gradebook.Feature(c.Kinds)
-	c.Roster = rosterChat
-	c.Features = []feature.Feature{c.Kinds.Feature(), template.Feature(), c.Dialogues.Feature(), entering, roster}
+	c.Gradebook = gradebook.New(c.Kinds)
+	c.Features = []feature.Feature{
+		c.Kinds.Feature(), template.Feature(), c.Dialogues.Feature(), entering, c.Gradebook.Feature(),
+	}
 	c.Classroom = classroom.Classroom{Kinds: c.Kinds, Features: c.Features}
 	return c
 }

@@ -1,8 +1,6 @@
 package gradebook
 
 import (
-	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,18 +9,49 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/internal/base/cell"
 )
 
-// A book is a course's grades, as one transaction found them.
-type book struct {
+// A Book is a course's grades, as one transaction found them.
+type Book struct {
 	file    storedFile
 	columns []column
 	people  map[chat.UserID]course.Person
-	notes   view.Message
-	flagged bool // whether any grade awaits review
+	caveats []Caveat
+}
+
+// A Caveat is what staff should know about the column of one assignment or contest.
+type Caveat struct {
+	Activity      course.ActivityID
+	Blank         *refusal.Error // why the column has no grades, if they were refused
+	Held, Flagged int            // how many grades are held back from students, and flagged for review
+}
+
+// Exported is a gradebook as a file.
+type Exported struct {
+	Data      []byte
+	Extension string
+	// Format is that of the uploaded roster, which has been filled in. It is empty if the course has no roster.
+	Format   sheet.Format
+	Columns  int
+	Caveats  []Caveat
+	Warnings []phrase.Phrase
+	// Differences are the marks in the uploaded file that are not the same as Agon's.
+	Differences []Difference
+	// Unstored are the students of the file who have no stored row, and so no
+	// grade, because an earlier release took them for someone else.
+	Unstored []sheet.Student
+	// Unlisted are the people with grades whom the file does not list. UnlistedCSV has their grades.
+	Unlisted    []course.Person
+	UnlistedCSV []byte
+}
+
+// A Difference is a sheet.Difference with the student's name.
+type Difference struct {
+	sheet.Difference
+	Name string
 }
 
 // A column holds the grades of one assignment or contest.
@@ -32,41 +61,28 @@ type column struct {
 	scores  map[chat.UserID]float64
 }
 
-func (g gradebook) export(ctx context.Context, c *command.Call) error {
-	if c.Arg("format") == "json" {
-		return view.Refuse("The gradebook is a table. For JSON, export one assignment or contest.").Then("Export grades", "admin export grades")
-	}
-	g.working.Lock()
-	defer g.working.Unlock()
-	var b *book
-	err := c.View(ctx, func() (err error) {
-		b, err = g.gather(c.Scope)
-		return err
-	})
+// Export writes the grades into the course's roster file, or else into a plain table. They replace the file's
+// own marks, unless keepMarks is set. Gather is to open a read transaction for [Gradebook.Gather].
+// Call Export outside any transaction: it is slow, and it waits until no other roster file is being worked on.
+func (g Gradebook) Export(gather func() (*Book, error), keepMarks bool) (Exported, error) {
+	g.fileLock.Lock()
+	defer g.fileLock.Unlock()
+	b, err := gather()
 	if err != nil {
-		return err
+		return Exported{}, err
 	}
-	m, err := b.write(c)
-	if err != nil {
-		return err
-	}
-	if b.flagged {
-		m.Button("Review", "admin review")
-	}
-	if !c.Course.Archived {
-		m.Button("Claims", "admin roster claims").Button("Upload a roster", "admin roster upload")
-	}
-	return c.Reply(m)
+	return b.write(keepMarks)
 }
 
-func (g gradebook) gather(s *course.Scope) (*book, error) {
-	b := &book{file: loadFile(s), people: map[chat.UserID]course.Person{}}
+// Gather reads the course's grades, including those that are held back, for [Gradebook.Export].
+func (g Gradebook) Gather(by course.Staff) (*Book, error) {
+	s := by.Scope
+	b := &Book{file: loadFile(s), people: map[chat.UserID]course.Person{}}
 	activities := slices.DeleteFunc(s.Activities(), func(a course.Activity) bool { return a.Withdrawn })
 	for _, a := range activities {
 		grades, err := g.kinds.Of(a).Grades(s, a)
-		if refusal, ok := view.AsRefusal(err); ok {
-			b.notes.Item("`%s` is blank. %s", a.ID, strings.TrimSpace(refusal.Text()))
-		} else if err != nil {
+		blank, refused := refusal.As(err)
+		if err != nil && !refused {
 			return nil, err
 		}
 		for user := range grades {
@@ -75,8 +91,12 @@ func (g gradebook) gather(s *course.Scope) (*book, error) {
 			}
 		}
 		b.columns = append(b.columns, columnOf(a, activities, grades))
+		caveat := Caveat{Activity: a.ID, Blank: blank}
 		if kind, ok := g.kinds.Of(a).(activity.Reviewed); ok {
-			b.noteUnsettled(s, kind, a)
+			caveat.Held, caveat.Flagged = kind.Unsettled(s, a)
+		}
+		if caveat != (Caveat{Activity: a.ID}) {
+			b.caveats = append(b.caveats, caveat)
 		}
 	}
 	if b.file.data == nil { // a plain table lists those with no grade too
@@ -86,21 +106,12 @@ func (g gradebook) gather(s *course.Scope) (*book, error) {
 	}
 	for _, row := range former.All(s.Tx, s.Key()) {
 		if p, ok := b.people[row.User]; ok && p.Student == "" {
-			b.people[row.User] = course.Person{User: row.User, Name: row.Name, StudentID: row.ID, Email: row.Email, Section: row.Section}
+			b.people[row.User] = course.Person{
+				User: row.User, Name: row.Name, StudentID: row.ID, Email: row.Email, Section: row.Section,
+			}
 		}
 	}
 	return b, nil
-}
-
-func (b *book) noteUnsettled(s *course.Scope, kind activity.Reviewed, a course.Activity) {
-	held, flagged := kind.Unsettled(s, a)
-	if held > 0 {
-		b.notes.Item("`%s` includes %s still held back from students. An import may show them.", a.ID, phrase.Count(held, "grade", "grades"))
-	}
-	if flagged > 0 {
-		b.notes.Item("`%s` includes %s flagged for review.", a.ID, phrase.Count(flagged, "grade", "grades"))
-		b.flagged = true
-	}
 }
 
 // columnOf heads a column with the id too, since assignments of one template
@@ -108,16 +119,17 @@ func (b *book) noteUnsettled(s *course.Scope, kind activity.Reviewed, a course.A
 func columnOf(a course.Activity, all []course.Activity, scores map[chat.UserID]float64) column {
 	id := string(a.ID)
 	c := column{title: a.Title + " (" + id + ")", aliases: []string{id}, scores: scores}
+	sharesTitle := func(o course.Activity) bool { return o.ID != a.ID && strings.EqualFold(o.Title, a.Title) }
 	if strings.EqualFold(a.Title, id) {
 		c.title = a.Title
-	} else if !slices.ContainsFunc(all, func(o course.Activity) bool { return o.ID != a.ID && strings.EqualFold(o.Title, a.Title) }) {
+	} else if !slices.ContainsFunc(all, sharesTitle) {
 		c.aliases = append(c.aliases, a.Title)
 	}
 	return c
 }
 
 // table returns the grades of some people as a plain CSV file.
-func (b *book) table(people []course.Person) []byte {
+func (b *Book) table(people []course.Person) []byte {
 	rows := [][]string{course.PersonColumns()}
 	for _, c := range b.columns {
 		rows[0] = append(rows[0], c.title)
@@ -138,7 +150,7 @@ func (b *book) table(people []course.Person) []byte {
 
 // inFile returns the grades of those who have a row in the file, given the
 // key there of each stored row.
-func (b *book) inFile(keys map[course.StudentKey]string) []sheet.Grades {
+func (b *Book) inFile(keys map[course.StudentKey]string) []sheet.Grades {
 	var all []sheet.Grades
 	for _, c := range b.columns {
 		grades := sheet.Grades{Title: c.title, Aliases: c.aliases, Scores: map[string]float64{}}
@@ -152,65 +164,67 @@ func (b *book) inFile(keys map[course.StudentKey]string) []sheet.Grades {
 	return all
 }
 
-func (b *book) write(c *command.Call) (*view.Message, error) {
-	columns := phrase.Count(len(b.columns), "column", "columns")
+func (b *Book) write(keepMarks bool) (Exported, error) {
+	x := Exported{Columns: len(b.columns), Caveats: b.caveats}
 	people := slices.SortedFunc(maps.Values(b.people), course.ByName)
 	original, err := b.file.scrubbed()
 	if err != nil {
-		return nil, err
+		return Exported{}, err
 	}
 	if original == nil {
-		m := view.Say("Here is the gradebook, with %s of grades out of 100. A blank is no grade.", columns).Append(&b.notes)
-		m.Note("With your LMS's gradebook as the roster, you get that file back, ready to import.")
-		return m.File("grades.csv", b.table(people)), nil
+		x.Data, x.Extension = b.table(people), ".csv"
+		return x, nil
 	}
 	f, err := sheet.Parse(original)
 	if err != nil {
-		return nil, view.Refuse("The stored roster can no longer be read: %s.", err).Then("Upload a roster", "admin roster upload")
+		return Exported{}, refusal.Conflict("The stored roster can no longer be read: %s.", err).Because(ErrUnreadable)
 	}
 	keys := keysIn(f, b.file.rows)
-	filled := f.Fill(b.inFile(keys), c.Has("keep"))
-	m := view.Say("Here is your %s file with %s of grades, ready to import.", f.Format, columns)
-	if f.Format == sheet.Plain {
-		m = view.Say("Here is your roster with %s of grades, out of 100 unless noted below. A blank is no grade.", columns)
-	}
-	m.Append(mergedRows(f, keys)).Append(&b.notes)
-	for _, warning := range filled.Warnings {
-		m.Item("%s", warning)
-	}
-	m.File("grades"+filled.Extension, filled.Data)
+	filled := f.Fill(b.inFile(keys), keepMarks)
+	x.Data, x.Extension, x.Warnings = filled.Data, filled.Extension, filled.Warnings
+	x.Format = f.Format
+	x.Differences = withNames(f, filled.Differences)
+	x.Unstored = unstored(f, keys)
 
 	// Those with no row stay out of an LMS's file: Moodle would refuse all of
 	// it, and Canvas would hand their grades to any student of the same name.
-	unlisted := slices.DeleteFunc(people, func(p course.Person) bool { return keys[p.Student] != "" })
-	if len(unlisted) > 0 {
-		var names []string
-		for _, p := range unlisted {
-			names = append(names, "“"+p.Name+"”")
-		}
-		m.Item("Not on the roster, so listed in a file of their own: %s.", few(names)).File("not-on-roster.csv", b.table(unlisted))
+	x.Unlisted = slices.DeleteFunc(people, func(p course.Person) bool { return keys[p.Student] != "" })
+	if len(x.Unlisted) > 0 {
+		x.UnlistedCSV = b.table(x.Unlisted)
 	}
-	return m.Append(differences(c, f, filled.Differences)), nil
+	return x, nil
 }
 
-// mergedRows points out the students of a file who have no stored row, because
-// an earlier release took them for someone else.
-func mergedRows(f *sheet.File, keys map[course.StudentKey]string) *view.Message {
+func withNames(f *sheet.File, differences []sheet.Difference) []Difference {
+	names := map[string]string{}
+	for _, s := range slices.Concat(f.Students, f.Left) {
+		names[s.Key] = s.Name
+	}
+	var named []Difference
+	for _, d := range differences {
+		named = append(named, Difference{d, names[d.Key]})
+	}
+	return named
+}
+
+// unstored returns the students of a file whom keys maps no stored row to.
+func unstored(f *sheet.File, keys map[course.StudentKey]string) []sheet.Student {
 	stored := map[string]bool{}
 	for _, key := range keys {
 		stored[key] = true
 	}
-	var missing []string
-	for _, s := range f.Students {
-		if !stored[s.Key] {
-			missing = append(missing, fmt.Sprintf("row %d (%s)", s.Row, s.Name))
+	return slices.DeleteFunc(slices.Clone(f.Students), func(s sheet.Student) bool { return stored[s.Key] })
+}
+
+// DifferencesCSV returns all of the differing marks as a file.
+func (x Exported) DifferencesCSV() []byte {
+	var rows [][]string
+	for _, d := range x.Differences {
+		exported := d.New
+		if d.Kept {
+			exported = d.Old
 		}
+		rows = append(rows, []string{d.Name, d.Title, d.Old, d.New, exported})
 	}
-	if len(missing) == 0 {
-		return new(view.Message)
-	}
-	return view.Say("*Check the roster before you import this.* When it was uploaded, these rows were missed, "+
-		"or merged with another student's for having the same id or address: %s. "+
-		"They get no grade here, and earlier exports may have given them the other student's. "+
-		"Upload the roster again, and check who is linked to which row.", few(missing))
+	return cell.CSV([]string{"name", "column", "uploaded", "agon", "exported"}, rows)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/agon-chat/agon/store"
 )
 
-// The file is megabytes, so the rows still to be erased from it are kept apart.
+// The file can be megabytes, so erasing a person only lists their row in erased, and scrubJob rewrites the file.
 var (
 	files  = store.NewTable[[]byte]("gradebook.file")
 	erased = store.NewTable[course.Student]("gradebook.erased.row")
@@ -87,9 +87,10 @@ func (f storedFile) scrubbed() ([]byte, error) {
 	return parsed.Without(gone), nil
 }
 
-func (g gradebook) scrub(ctx context.Context, r *job.Run, _ struct{}) error {
-	g.working.Lock()
-	defer g.working.Unlock()
+// scrub rewrites the stored file without its erased rows.
+func (g Gradebook) scrub(ctx context.Context, r *job.Run, _ struct{}) error {
+	g.fileLock.Lock()
+	defer g.fileLock.Unlock()
 	var f storedFile
 	err := course.View(ctx, r, func(s *course.Scope) error {
 		f = loadFile(s)

@@ -2,19 +2,20 @@ package gradebook
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/internal/base/plaintext"
 	"github.com/agon-chat/agon/internal/base/spell"
 )
 
 // A finder looks up roster rows by what people type.
 type finder struct {
-	rows                             []course.Student
-	byEmail, byID, byLogin, byNumber map[string][]int
+	rows                              []course.Student
+	byEmail, byID, byLogin, byShortID map[string][]int
 }
 
 func newFinder(s *course.Scope) finder {
@@ -24,13 +25,13 @@ func newFinder(s *course.Scope) finder {
 		byEmail: index(rows, rowEmail),
 		byID:    index(rows, rowID),
 		// Where a file has no student numbers, the login is the ID.
-		byLogin:  index(rows, func(r course.Student) string { return localPart(cmp.Or(r.Login, r.ID)) }),
-		byNumber: index(rows, func(r course.Student) string { return number(r.ID) }),
+		byLogin:   index(rows, func(r course.Student) string { return localPart(cmp.Or(r.Login, r.ID)) }),
+		byShortID: index(rows, func(r course.Student) string { return shortID(r.ID) }),
 	}
 }
 
-// number is an id as people remember it, without its leading zeros and spaces.
-func number(id string) string { return strings.TrimLeft(strings.ReplaceAll(id, " ", ""), "0") }
+// shortID returns an id as people remember it, without its leading zeros and spaces.
+func shortID(id string) string { return strings.TrimLeft(strings.ReplaceAll(id, " ", ""), "0") }
 
 // localPart is "ana" for "ana@example.edu", and for "ana".
 func localPart(address string) string {
@@ -38,6 +39,7 @@ func localPart(address string) string {
 	return local
 }
 
+// bare returns text in lower case, without the signs that people put around an address or an id.
 func bare(typed string) string {
 	return strings.TrimPrefix(strings.Trim(strings.ToLower(plaintext.Straighten(typed)), " \"'`<>#."), "mailto:")
 }
@@ -47,7 +49,7 @@ func bare(typed string) string {
 func (f finder) claimed(typed string) []int {
 	text := bare(typed)
 	local := localPart(text)
-	for _, found := range [][]int{f.byEmail[text], f.byID[text], f.byLogin[local], f.byNumber[number(local)]} {
+	for _, found := range [][]int{f.byEmail[text], f.byID[text], f.byLogin[local], f.byShortID[shortID(local)]} {
 		if len(found) > 0 {
 			return found
 		}
@@ -63,7 +65,8 @@ func (f finder) named(typed string) (course.Student, error) {
 	if len(found) == 0 {
 		for i, row := range f.rows {
 			known = append(known, row.Name, row.Email, row.ID)
-			if text := bare(typed); text == bare(row.Name) || text == bare(row.Name+" "+row.ID) || text == bare(row.Name+" "+row.Email) {
+			spellings := []string{bare(row.Name), bare(row.Name + " " + row.ID), bare(row.Name + " " + row.Email)}
+			if slices.Contains(spellings, bare(typed)) {
 				found = append(found, i)
 			}
 		}
@@ -77,12 +80,12 @@ func (f finder) named(typed string) (course.Student, error) {
 		for _, i := range found {
 			rows = append(rows, strings.TrimSpace(f.rows[i].Name+" "+cmp.Or(f.rows[i].ID, f.rows[i].Email)))
 		}
-		return course.Student{}, view.Refuse("%d rows have the name, id or address %q: %s. Give what only one of them has, or the name and then the id.",
-			len(found), typed, few(rows))
+		return course.Student{}, refusal.Invalid("%d rows have the name, id or address %q: %s. "+
+			"Give what only one of them has, or the name and then the id.", len(found), typed, phrase.Few(rows)).At("row")
 	}
-	r := view.Refuse("No row of the roster has %q as its address, id or name.", typed)
+	r := refusal.NotFound("No row of the roster has %q as its address, id or name.", typed)
 	if near, ok := spell.Nearest(typed, known); ok && near != "" {
-		r.Line("Did you mean `%s`?", near)
+		r.And("Did you mean `%s`?", near)
 	}
-	return course.Student{}, r.Then("Claims", "admin roster claims")
+	return course.Student{}, r.At("row").Because(ErrNoRow)
 }

@@ -8,16 +8,13 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
-	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/store"
 )
 
 // A claim is what someone gave as their address or id. It is looked up only
-// when staff review it, so join has nothing of the roster to give away.
+// when staff review it, so Join has nothing of the roster to give away.
 type claim struct {
 	// Number changes with the text, so that staff approve only what they saw.
 	Number int64       `json:"number"`
@@ -26,39 +23,46 @@ type claim struct {
 	At     time.Time   `json:"at"`
 }
 
-var claims = store.NewTable[claim]("gradebook.claim") // one to a person
+var claims = store.NewTable[claim]("gradebook.claim") // by person; each has at most one
 
-const longestClaim = 254 // as an address is
+const longestClaim = 254 // the longest that an e-mail address can be
 
-func join(c *command.Call) error {
-	const arg = "email-or-id"
-	me, text := c.Person(c.User.ID), strings.Join(strings.Fields(c.Arg(arg)), " ")
+// Joined is what came of asking to join.
+type Joined struct {
+	LinkedAs string // the name on the caller's row, if they were linked already and so made no claim
+	Claim    string // the text that staff will see
+	Admitted bool   // the caller may take part while the claim waits
+}
+
+// Join claims the roster row with an e-mail address or an id, for staff to approve. It replaces any earlier claim.
+func Join(by course.Visitor, emailOrID string) (Joined, error) {
+	me := by.Person(by.User.ID)
+	text := strings.Join(strings.Fields(emailOrID), " ")
 	switch {
 	case me.Student != "":
-		return c.Reply(view.Say("You are on the roster of *%s*, as *%s*. If that is not you, tell the staff.", c.Course.Title, me.Name).Primary("What is open", "list"))
-	case c.Course.IsCommons():
-		return view.Refuse("Use `/challenge join` in your course's channel.").Then("What is open", "list")
-	case !hasRoster(c.Scope) && c.Course.Members != course.ByRoster:
-		return view.Refuse("*%s* has no roster, so there is no place to claim.", c.Course.Title).Then("What is open", "list")
-	case text == "" && c.Filled == nil:
-		field := chat.Field{Name: arg, Label: "School e-mail address or student number", Required: true}
-		return c.Ask(chat.Form{Title: "Join the course", Fields: []chat.Field{field}}, view.Action{Line: c.Line})
+		return Joined{LinkedAs: me.Name, Admitted: true}, nil
+	case by.Course.IsCommons():
+		return Joined{}, refusal.Conflict("Choose the course that you want to join.").Because(ErrNoCourse)
+	case !hasRoster(by.Scope) && by.Course.Members != course.ByRoster:
+		return Joined{}, refusal.Conflict("*%s* has no roster, so there is no place to claim.", by.Course.Title).
+			Because(ErrNoRoster)
 	case text == "" || utf8.RuneCountInString(text) > longestClaim:
-		return view.Refuse("Give just your school e-mail address or your student number.").At(arg)
+		return Joined{}, refusal.Invalid("Give just your school e-mail address or your student number.").
+			At("email-or-id").Because(ErrBadClaim)
 	}
-	if old, _ := claims.Get(c.Tx, c.Key(string(me.User))); old.Text != text {
-		made := claim{Number: c.Tx.Next("gradebook.claim"), User: me.User, Text: text, At: c.At}
-		claims.Put(c.Tx, c.Key(string(me.User)), made)
-		if !job.Pending(c.Tx, noticeTimer(c.Scope)) {
-			notice(c.Scope, made.Number)
+	if old, _ := claims.Get(by.Tx, by.Key(string(me.User))); old.Text != text {
+		made := claim{Number: by.Tx.Next("gradebook.claim"), User: me.User, Text: text, At: by.At}
+		claims.Put(by.Tx, by.Key(string(me.User)), made)
+		if !job.Pending(by.Tx, noticeTimer(by.Scope)) {
+			notifyStaff(by.Scope, made.Number)
 		}
 	}
-	m := view.Say("You have asked to join *%s* as `%s`. You will get a message once the staff have checked it.", c.Course.Title, text)
-	if member, _ := c.Member(me.User); c.Course.Admits(member) {
-		m.Line("You can start meanwhile: all your work will count.").Primary("What is open", "list")
-	}
-	return c.Reply(m.Button("Correct it", "join"))
+	member, _ := by.Member(me.User)
+	return Joined{Claim: text, Admitted: by.Course.Admits(member)}, nil
 }
+
+// A ClaimsNotice tells the staff how many claims are waiting.
+type ClaimsNotice struct{ Waiting int }
 
 // Staff hear of a claim at once, and then of further ones at most this often.
 const noticeEvery = time.Hour
@@ -68,20 +72,20 @@ const noticeJob job.Kind[int64] = "gradebook.notice"
 
 func noticeTimer(s *course.Scope) job.Lane { return s.Timer("claims") }
 
-func notice(s *course.Scope, last int64) {
-	n := len(waiting(s))
-	send.Staff(s, view.Say("%s waiting to be linked to the roster.", phrase.Count(n, "person is", "people are")).Primary("Claims", "admin roster claims"))
+// notifyStaff tells the staff of the claims up to the number last, and sets the timer for later ones.
+func notifyStaff(s *course.Scope, last int64) {
+	s.Notify(ClaimsNotice{len(waiting(s))})
 	noticeJob.Schedule(s.Tx, noticeTimer(s), s.Now.Add(noticeEvery), last)
 }
 
-func noticeAgain(s *course.Scope, told int64) error {
+func notifyOfNewClaims(s *course.Scope, told int64) error {
 	if all := waiting(s); len(all) > 0 && all[len(all)-1].Number > told && !s.Course.Archived {
-		notice(s, all[len(all)-1].Number)
+		notifyStaff(s, all[len(all)-1].Number)
 	}
 	return nil
 }
 
-// waiting returns the claims of those whom no address has linked since, oldest first.
+// waiting returns the claims of people who are not linked to a row, oldest first.
 func waiting(s *course.Scope) []claim {
 	all := slices.DeleteFunc(claims.All(s.Tx, s.Key()), func(cl claim) bool {
 		m, _ := s.Member(cl.User)

@@ -2,99 +2,122 @@ package gradebook
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/face/slash/send"
-	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 )
 
-func (g gradebook) link(ctx context.Context, c *command.Call) error {
-	return c.Update(ctx, func() error {
-		p, err := c.AddMentioned("user")
-		if err != nil {
-			return err
-		}
-		cl, _ := claims.Get(c.Tx, c.Key(string(p.User)))
-		typed := cmp.Or(c.Arg("row"), cl.Text)
-		row, err := rowFor(c, p.User, typed)
-		if err != nil {
-			return err
-		}
-		name := chatName(c.Scope, p.User)
-		if row.User != "" && row.User != p.User && c.Arg("from") != string(row.User) {
-			m := view.Say("*%s* is linked to %s. Give the row to %s instead? The gradebook will then show %s's grades in it.", row.Name, chatName(c.Scope, row.User), name, name)
-			args := chat.Args{"user": command.Mention(p.User), "row": typed, "from": string(row.User)}
-			return c.Reply(m.Offer("Move the link", chat.Danger, view.Action{Line: c.Line, Args: args}))
-		}
-		if row.User != p.User {
-			part(c.Scope, row.User)
-			grant(c.Scope, p.User, row)
-		}
-		if err := g.kinds.Refresh(c.Scope); err != nil {
-			return err
-		}
-		return c.Reply(view.Say("%s is linked to *%s*.", name, row.Name).Button("Claims", "admin roster claims"))
-	})
+// A LinkedNotice tells a person that they are now linked to the roster row with that name.
+type LinkedNotice struct {
+	User    chat.UserID
+	RowName string
 }
 
-// rowFor returns the row that staff typed, or that the person claims.
-func rowFor(c *command.Call, user chat.UserID, typed string) (course.Student, error) {
+// An UnlinkedNotice tells a person that staff have undone their link.
+type UnlinkedNotice struct{ User chat.UserID }
+
+// A DeclinedNotice tells a person that staff declined their claim.
+// It gives no reason, since that would tell what the roster holds.
+type DeclinedNotice struct {
+	User  chat.UserID
+	Claim string
+}
+
+// LinkInput says whom to link to which row.
+type LinkInput struct {
+	User chat.UserID
+	Row  string      // its address, id or name; if empty, the person's claim
+	From chat.UserID // who has the row now, if it is to be taken from them
+}
+
+// A Link is a person and a roster row, by name.
+type Link struct {
+	ChatName string // the platform's name for the person
+	RowName  string
+}
+
+// RowTaken is the cause of refusing a link to a row that someone else has.
+type RowTaken struct {
+	Link              // that was asked for
+	Row        string // as it was named or claimed
+	Holder     chat.UserID
+	HolderName string
+}
+
+func (RowTaken) Error() string { return "the row is linked to someone else" }
+
+// Link links a person to a roster row, and tells them and anyone who loses the row.
+func (g Gradebook) Link(by course.Staff, in LinkInput) (Link, error) {
+	s := by.Scope
+	by.Concerns(in.User)
+	name := chatName(s, in.User)
+	cl, _ := claims.Get(s.Tx, s.Key(string(in.User)))
+	typed := cmp.Or(in.Row, cl.Text)
 	switch {
-	case !hasRoster(c.Scope):
-		return course.Student{}, view.Refuse("There is no roster yet.").Then("Upload a roster", "admin roster upload")
+	case !hasRoster(s):
+		return Link{}, refusal.Conflict("There is no roster yet.").Because(ErrNoRoster)
 	case typed == "":
-		return course.Student{}, view.Refuse("%s has claimed no row. Add its address, id or name to the command.", chatName(c.Scope, user)).Then("Help", "admin help roster link")
+		return Link{}, refusal.Invalid("%s has claimed no row.", name).At("row").Because(ErrNoClaim)
 	}
-	return newFinder(c.Scope).named(typed)
-}
-
-func (g gradebook) unlink(c *command.Call) error {
-	p, err := c.PersonArg("user")
+	row, err := newFinder(s).named(typed)
 	if err != nil {
-		return err
+		return Link{}, err
 	}
-	name := chatName(c.Scope, p.User)
-	switch cl, claimed := claims.Get(c.Tx, c.Key(string(p.User))); {
-	case p.Student == "" && claimed:
-		decline(c.Scope, cl)
-		return c.Reply(view.Say("Declined %s's claim.", name).Button("Claims", "admin roster claims"))
-	case p.Student == "":
-		return view.Refuse("%s is linked to no row, and claims none.", name).Then("Claims", "admin roster claims")
+	link := Link{ChatName: name, RowName: row.Name}
+	switch row.User {
+	case in.User:
+	case "":
+		approve(s, in.User, row)
+	case in.From:
+		unlink(s, row.User)
+		approve(s, in.User, row)
+	default:
+		taken := RowTaken{Link: link, Row: typed, Holder: row.User, HolderName: chatName(s, row.User)}
+		return Link{}, refusal.Conflict("*%s* is linked to %s.", row.Name, taken.HolderName).At("row").Because(taken)
 	}
-	part(c.Scope, p.User)
-	if err := g.kinds.Refresh(c.Scope); err != nil {
-		return err
-	}
-	return c.Reply(view.Say("%s is no longer linked to *%s*. Their work is kept.", name, p.Name).Button("Claims", "admin roster claims"))
+	return link, g.kinds.Refresh(s)
 }
 
-// grant links a person to a row, and tells them.
-func grant(s *course.Scope, user chat.UserID, row course.Student) {
+// Unlinked is the link that was undone.
+type Unlinked struct {
+	Link
+	Declined bool // the person had only a claim, and RowName is empty
+}
+
+// Unlink undoes a person's link or, if they have none, declines their claim. It tells them which.
+func (g Gradebook) Unlink(by course.Staff, user chat.UserID) (Unlinked, error) {
+	s := by.Scope
+	by.Concerns(user)
+	name := chatName(s, user)
+	if p := s.Person(user); p.Student != "" {
+		unlink(s, user)
+		return Unlinked{Link: Link{ChatName: name, RowName: p.Name}}, g.kinds.Refresh(s)
+	}
+	cl, claimed := claims.Get(s.Tx, s.Key(string(user)))
+	if !claimed {
+		return Unlinked{}, refusal.NotFound("%s is linked to no row, and claims none.", name).Because(ErrNoClaim)
+	}
+	decline(s, user, cl.Text)
+	return Unlinked{Link: Link{ChatName: name}, Declined: true}, nil
+}
+
+// approve links a person to a row, and tells them.
+func approve(s *course.Scope, user chat.UserID, row course.Student) {
 	s.Link(user, row.Key)
-	forget(s, user)
-	tell(s, user, view.Say("You are now on the roster of *%s*, as *%s*.", s.Course.Title, row.Name).Primary("What is open", "list"))
+	dropClaimAndFormerRow(s, user)
+	s.Notify(LinkedNotice{user, row.Name})
 }
 
-// part undoes a person's link, if there is a person, and tells them.
-func part(s *course.Scope, user chat.UserID) {
-	if user == "" {
-		return
-	}
+// unlink undoes a person's link, and tells them.
+func unlink(s *course.Scope, user chat.UserID) {
 	s.Unlink(user)
-	forget(s, user)
-	tell(s, user, view.Say("The staff of *%s* have unlinked you from its roster. Your work is kept.", s.Course.Title).Button("Claim your place", "join"))
+	dropClaimAndFormerRow(s, user)
+	s.Notify(UnlinkedNotice{user})
 }
 
-// decline gives no reason, which would tell what the roster holds.
-func decline(s *course.Scope, cl claim) {
-	claims.Delete(s.Tx, s.Key(string(cl.User)))
-	tell(s, cl.User, view.Say("The staff of *%s* could not confirm `%s`. Check it, or ask them.", s.Course.Title, cl.Text).Button("Try again", "join"))
-}
-
-func tell(s *course.Scope, user chat.UserID, m *view.Message) {
-	send.Letter(s, outbox.Letter{To: chat.Address{User: user}, Message: m, Bulk: true})
+// decline deletes a claim, and tells the person who made it.
+func decline(s *course.Scope, user chat.UserID, text string) {
+	claims.Delete(s.Tx, s.Key(string(user)))
+	s.Notify(DeclinedNotice{user, text})
 }

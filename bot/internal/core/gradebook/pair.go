@@ -8,11 +8,12 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/identity"
 )
 
-// likenesses are the ways to find a stored row's student in a file, surest
-// first. Keys alone will not do: a file may gain or lose its ids, and they may
+// matchRules are the ways to find a stored row's student in a file, surest
+// first. A rule pairs two rows that have an equal key and pass same.
+// Stored keys alone will not do: a file may gain or lose its ids, and they may
 // be mere row numbers, which sorting hands to someone else.
-var likenesses = []struct {
-	mark func(course.Student) string
+var matchRules = []struct {
+	key  func(course.Student) string
 	same func(a, b course.Student) bool
 }{
 	{rowKeyOf, func(a, b course.Student) bool { return a.Name == b.Name && a.Email == b.Email && a.ID == b.ID }},
@@ -36,20 +37,21 @@ func withName(r course.Student, value string) string {
 	return r.Name + " " + value
 }
 
-// pair returns, by the index of each new row, that of the same student's old one.
+// pair maps the index of each new row to the index of the same student's old row.
 func pair(old, rows []course.Student) map[int]int {
-	was, taken := map[int]int{}, map[int]bool{}
-	for _, like := range likenesses {
+	was := map[int]int{}
+	taken := map[int]bool{}
+	for _, rule := range matchRules {
 		if len(was) == min(len(old), len(rows)) {
 			break
 		}
-		before := index(old, like.mark)
-		for mark, found := range index(rows, like.mark) {
+		before := index(old, rule.key)
+		for key, found := range index(rows, rule.key) {
 			i := found[0]
 			if _, paired := was[i]; paired || len(found) > 1 {
 				continue
 			}
-			likely := slices.DeleteFunc(before[mark], func(j int) bool { return taken[j] || !like.same(old[j], rows[i]) })
+			likely := slices.DeleteFunc(before[key], func(j int) bool { return taken[j] || !rule.same(old[j], rows[i]) })
 			if len(likely) == 1 {
 				was[i], taken[likely[0]] = likely[0], true
 			}
@@ -58,11 +60,11 @@ func pair(old, rows []course.Student) map[int]int {
 	return was
 }
 
-// index lists the rows that have each non-empty mark, in lower case.
-func index(rows []course.Student, mark func(course.Student) string) map[string][]int {
+// index lists the rows that have each non-empty key, in lower case.
+func index(rows []course.Student, key func(course.Student) string) map[string][]int {
 	found := map[string][]int{}
 	for i, row := range rows {
-		if m := strings.ToLower(mark(row)); m != "" {
+		if m := strings.ToLower(key(row)); m != "" {
 			found[m] = append(found[m], i)
 		}
 	}
@@ -71,7 +73,7 @@ func index(rows []course.Student, mark func(course.Student) string) map[string][
 
 func differ(a, b string) bool { return a != "" && b != "" && !strings.EqualFold(a, b) }
 
-// likeNames allows for a name that a file lacks, or gives more fully.
+// likeNames reports whether two rows may have the same name, which a file may lack or give more fully.
 func likeNames(a, b course.Student) bool {
 	nameless := func(r course.Student) bool { return r.Name == r.ID || r.Name == r.Email }
 	return nameless(a) || nameless(b) || identity.LikeNames(a.Name, b.Name)

@@ -9,7 +9,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
 )
 
-// dataOf leaves out the person's present row, which mydata has already.
+// dataOf returns a person's claim and former row. Package classroom supplies their present row.
 func dataOf(s *course.Scope, user chat.UserID) (json.RawMessage, error) {
 	var data struct {
 		Claim  claim          `json:"claim,omitzero"`
@@ -24,12 +24,12 @@ func erase(s *course.Scope, user chat.UserID) error {
 	if row, linked := s.Student(s.Person(user).Student); linked {
 		eraseRow(s, row)
 	}
-	forget(s, user)
+	dropClaimAndFormerRow(s, user)
 	return nil
 }
 
-// forget drops what might yet link a person to a row.
-func forget(s *course.Scope, user chat.UserID) {
+// dropClaimAndFormerRow deletes the records that could still link a person to a row.
+func dropClaimAndFormerRow(s *course.Scope, user chat.UserID) {
 	claims.Delete(s.Tx, s.Key(string(user)))
 	former.Delete(s.Tx, s.Key(string(user)))
 }

@@ -6,8 +6,6 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/internal/base/spell"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -21,8 +19,16 @@ const (
 	longestSections = 1000
 )
 
-// A change is how an upload differs from the roster before it, by name.
-type change struct{ added, gone, moved, sectionless, renamed []string }
+// A Change is how an upload differs from the roster before it, by the students' names.
+type Change struct {
+	Added, Gone []string
+	Moved       []string // to another section
+	Sectionless []string // they had a section, and now have none
+	Renamed     []Rename // still linked, though the name is quite different
+}
+
+// A Rename is a row's name before an upload, and after it.
+type Rename struct{ Before, After string }
 
 // rowsOf returns a file's students as they are stored.
 func rowsOf(students []sheet.Student) []course.Student {
@@ -37,7 +43,7 @@ func rowsOf(students []sheet.Student) []course.Student {
 }
 
 // replaceRows makes the roster that of a file, keeping its links.
-func replaceRows(s *course.Scope, students []sheet.Student) change {
+func replaceRows(s *course.Scope, students []sheet.Student) Change {
 	old := s.Students()
 	known := slices.Clone(old)
 	for _, row := range former.All(s.Tx, s.Key()) {
@@ -47,25 +53,27 @@ func replaceRows(s *course.Scope, students []sheet.Student) change {
 	}
 	rows := rowsOf(students)
 
-	var ch change
-	was, stays := pair(known, rows), make([]bool, len(known))
+	var ch Change
+	was := pair(known, rows)
+	stays := make([]bool, len(known))
 	for i, row := range rows {
 		j, found := was[i]
 		if found {
-			stays[j], rows[i].User, rows[i].Unlinked = true, known[j].User, known[j].Unlinked
+			stays[j] = true
+			rows[i].User, rows[i].Unlinked = known[j].User, known[j].Unlinked
 		}
 		if found && known[j].User != "" && !likeNames(known[j], row) {
-			ch.renamed = append(ch.renamed, known[j].Name+" → "+row.Name)
+			ch.Renamed = append(ch.Renamed, Rename{known[j].Name, row.Name})
 		}
 		switch {
 		case len(old) == 0:
 		case !found || j >= len(old):
-			ch.added = append(ch.added, row.Name)
+			ch.Added = append(ch.Added, row.Name)
 		case known[j].Section == row.Section:
 		case row.Section == "":
-			ch.sectionless = append(ch.sectionless, row.Name)
+			ch.Sectionless = append(ch.Sectionless, row.Name)
 		default:
-			ch.moved = append(ch.moved, row.Name)
+			ch.Moved = append(ch.Moved, row.Name)
 		}
 	}
 	former.DeleteAll(s.Tx, s.Key())
@@ -74,14 +82,14 @@ func replaceRows(s *course.Scope, students []sheet.Student) change {
 			former.Put(s.Tx, s.Key(string(row.User)), row)
 		}
 		if !stays[j] && j < len(old) {
-			ch.gone = append(ch.gone, row.Name)
+			ch.Gone = append(ch.Gone, row.Name)
 		}
 	}
 	saveRows(s, old, rows)
 	return ch
 }
 
-// saveRows writes only what differs.
+// saveRows replaces the old rows with the new, and writes only those that differ.
 func saveRows(s *course.Scope, old, rows []course.Student) {
 	unsaved := map[course.Student]bool{}
 	for _, row := range rows {
@@ -99,40 +107,9 @@ func saveRows(s *course.Scope, old, rows []course.Student) {
 		}
 		user := row.User
 		row.User = ""
-		if s.SaveStudent(row); user != "" {
+		s.SaveStudent(row)
+		if user != "" {
 			s.Link(user, row.Key)
 		}
 	}
-}
-
-func (ch change) report() *view.Message {
-	m := new(view.Message)
-	if len(ch.added) > 0 {
-		m.Line("New: %s.", few(ch.added))
-	}
-	if len(ch.renamed) > 0 {
-		m.Line("Still linked, by address, but under another name: %s. If that is another student, use `roster unlink`.", few(ch.renamed))
-	}
-	if len(ch.moved) > 0 {
-		m.Line("In another section: %s.", few(ch.moved))
-	}
-	if len(ch.sectionless) > 0 {
-		m.Line("No longer in a section, as this file gives them none: %s.", few(ch.sectionless))
-	}
-	if len(ch.gone) > 0 {
-		m.Line("No longer listed: %s. Their work is kept, and their links come back with a file that lists them.", few(ch.gone))
-	}
-	return m
-}
-
-func few(names []string) string {
-	const most = 8
-	var shown []string
-	for _, name := range names[:min(len(names), most)] {
-		shown = append(shown, phrase.Shorten(name, 60))
-	}
-	if len(names) > most {
-		shown = append(shown, phrase.Number(len(names)-most)+" more")
-	}
-	return spell.List(shown, "and")
 }

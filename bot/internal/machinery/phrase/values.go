@@ -74,3 +74,16 @@ func Shorten(text string, limit int) string {
 	}
 	return strings.TrimSpace(string([]rune(text)[:limit-1])) + "…"
 }
+
+// Few lists the first few names, each shortened, and says how many more there are.
+func Few(names []string) Phrase {
+	const most = 8
+	var shown []string
+	for _, name := range names[:min(len(names), most)] {
+		shown = append(shown, Shorten(name, 60))
+	}
+	if len(names) > most {
+		return New("%s and %s more", strings.Join(shown, ", "), Number(len(names)-most))
+	}
+	return New("%s", spell.List(shown, "and"))
+}

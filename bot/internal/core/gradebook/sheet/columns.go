@@ -2,12 +2,13 @@ package sheet
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 )
 
 // writer builds an Export.
@@ -29,7 +30,7 @@ type column struct {
 }
 
 func (w *writer) warn(format string, args ...any) {
-	w.Warnings = append(w.Warnings, fmt.Sprintf(format, args...))
+	w.Warnings = append(w.Warnings, phrase.New(format, args...))
 }
 
 // plan chooses the columns: those about people, the grades, and then whatever

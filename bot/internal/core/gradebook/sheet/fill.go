@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/internal/base/spell"
 )
 
@@ -19,8 +20,8 @@ type Grades struct {
 // Export is a roster with grades in it.
 type Export struct {
 	Data        []byte
-	Extension   string   // ".csv", ".tsv", ".xls" or ".xlsx"
-	Warnings    []string // sentences for the teacher
+	Extension   string          // ".csv", ".tsv", ".xls" or ".xlsx"
+	Warnings    []phrase.Phrase // for the teacher
 	Differences []Difference
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/internal/base/cell"
 )
 
@@ -47,7 +48,7 @@ func TestEachSystemGetsTheFormItImports(t *testing.T) {
 		e := mustFill(t, string(roster.Data), grades)
 		got.Files = append(got.Files, roster,
 			txtar.File{Name: "> " + string(mustParse(t, string(roster.Data)).Format) + e.Extension, Data: e.Data},
-			txtar.File{Name: "> warnings", Data: []byte(strings.Join(e.Warnings, "\n"))})
+			txtar.File{Name: "> warnings", Data: []byte(phrase.Join("\n", e.Warnings...).String())})
 		// A teacher may well upload the result as the next roster.
 		equal(t, string(mustFill(t, string(e.Data), grades).Data), string(e.Data))
 	}
@@ -72,7 +73,7 @@ func TestEncodingAndLineEndsSurvive(t *testing.T) {
 func TestBytesOfAnUnknownEncodingSurvive(t *testing.T) {
 	e := mustFill(t, "Name,ID\n\xc0\xed\xed\xe0\x81,1\n", []Grades{{Title: "Спор"}})
 	equal(t, string(e.Data), "Name,ID,????\n\xc0\xed\xed\xe0\x81,1,\n")
-	equal(t, e.Warnings, []string{"The file's encoding has no way to write “Спор”, so that column is headed “????”."})
+	equal(t, phrase.Join("\n", e.Warnings...).String(), "The file's encoding has no way to write “Спор”, so that column is headed “????”.")
 }
 
 func TestANewHeaderIsNeitherAFormulaNorAField(t *testing.T) {

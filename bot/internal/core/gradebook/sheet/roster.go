@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/identity"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 )
 
 // MaxBytes is the size of the largest roster file.
@@ -79,10 +80,17 @@ type Use struct {
 // Note is a remark on a row, which is numbered as a spreadsheet shows it.
 type Note struct {
 	Row  int
-	Text string
+	Text phrase.Phrase
 }
 
-func (n Note) String() string { return fmt.Sprintf("row %d: %s", n.Row, n.Text) }
+func newNote(row int, format string, values ...any) Note {
+	return Note{row, phrase.New(format, values...)}
+}
+
+// Phrase returns the remark with the number of its row.
+func (n Note) Phrase() phrase.Phrase { return phrase.New("row %d: %s", n.Row, n.Text) }
+
+func (n Note) String() string { return n.Phrase().String() }
 
 // Read reads a roster from an LMS export or any CSV, TSV or XLSX table. Its
 // errors are for the person who sent the file.
@@ -106,13 +114,23 @@ func Read(data []byte) (*Roster, error) {
 	return new(f.Roster), nil // a pointer into f would keep every cell in memory
 }
 
+// HasNames reports whether any student has a name, and not just an address or an id in place of one.
+func (r *Roster) HasNames() bool {
+	return slices.ContainsFunc(r.Students, func(s Student) bool { return s.Name != s.Email && s.Name != s.ID })
+}
+
+// HasColumn reports whether a column was read for a field.
+func (r *Roster) HasColumn(field Field) bool {
+	return slices.ContainsFunc(r.Columns, func(u Use) bool { return u.As == field })
+}
+
 // textSize is how many bytes of text an upload of r stores.
 func (r *Roster) textSize() (n int) {
 	for _, s := range r.Students {
 		n += len(s.Key) + len(s.Name) + len(s.Email) + len(s.ID) + len(s.Login) + len(s.Section)
 	}
 	for _, note := range slices.Concat(r.Skipped, r.Doubts) {
-		n += len(note.Text)
+		n += len(note.Text.String())
 	}
 	return n
 }

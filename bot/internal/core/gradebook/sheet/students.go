@@ -2,13 +2,13 @@ package sheet
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/identity"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/internal/base/plaintext"
 )
 
@@ -62,11 +62,14 @@ func (f *File) readStudents() {
 	var facts []identity.Facts
 	for _, r := range f.rows[f.body:] {
 		s := f.facts(r)
-		var why string
-		if r.kind, why = f.classify(r, s); r.kind == studentRow {
-			rows, facts = append(rows, r), append(facts, s)
-		} else if why != "" {
-			f.Skipped = append(f.Skipped, Note{r.number, why})
+		kind, whySkipped := f.classify(r, s)
+		r.kind = kind
+		switch kind {
+		case studentRow:
+			rows = append(rows, r)
+			facts = append(facts, s)
+		case dummyRow, otherRow:
+			f.Skipped = append(f.Skipped, Note{r.number, whySkipped})
 		}
 	}
 	_, emailIsNamed := meaningOf(f.title(f.column(Email)))
@@ -80,8 +83,9 @@ func (f *File) readStudents() {
 		s.Name = cmp.Or(s.Name, s.Email, s.ID, s.Account)
 		if len(found.Shared) > 0 {
 			shared := found.Shared[0]
-			f.Doubts = append(f.Doubts, Note{s.Row, fmt.Sprintf("%s shares %s with row %d, but is otherwise different, so counts apart",
-				quote(s.Name), quote(shared.Value), rows[shared.With].number)})
+			f.Doubts = append(f.Doubts, newNote(s.Row,
+				"%s shares %s with row %d, but is otherwise different, so counts apart",
+				quote(s.Name), quote(shared.Value), rows[shared.With].number))
 		}
 		var own []*row
 		for _, i := range found.Rows {
@@ -101,13 +105,13 @@ func (f *File) enrol(s Student, rows []*row, statuses []int) {
 		section := f.get(r, Section)
 		isNew := section != "" && !slices.Contains(sections, section) && len(sections) < maxSections
 		if status := f.leaving(r, statuses); status != "" {
-			f.Skipped = append(f.Skipped, Note{r.number, quote(s.Name) + " has left, going by " + quote(status)})
+			f.Skipped = append(f.Skipped, newNote(r.number, "%s has left, going by %s", quote(s.Name), quote(status)))
 			continue
 		}
 		if isNew {
 			sections = append(sections, section)
 		} else if first != nil {
-			f.Skipped = append(f.Skipped, Note{r.number, fmt.Sprintf("%s repeats row %d, and counts once", quote(s.Name), first.number)})
+			f.Skipped = append(f.Skipped, newNote(r.number, "%s repeats row %d, and counts once", quote(s.Name), first.number))
 		}
 		first = cmp.Or(first, r)
 	}
@@ -172,7 +176,7 @@ func givenFirst(name string) string {
 
 // classify says what a row below the header is and, unless it is a student or
 // a regular part of its format, why it is skipped.
-func (f *File) classify(r *row, s identity.Facts) (rowKind, string) {
+func (f *File) classify(r *row, s identity.Facts) (rowKind, phrase.Phrase) {
 	lead, id := f.lead(r), cmp.Or(s.ID, s.Login)
 	anonymous := s.Email+id+s.Account == ""
 	hasDigit := strings.ContainsFunc(id, unicode.IsDigit)
@@ -182,24 +186,27 @@ func (f *File) classify(r *row, s identity.Facts) (rowKind, string) {
 		s.Email == "" && len(r.cells) > max(1, len(f.header.cells)) && !hasDigit
 	switch {
 	case f.isPointsRow(r):
-		return pointsRow, ""
+		return pointsRow, phrase.Phrase{}
 	case f.Format == Canvas && anonymous && s.Name == "":
-		return postingRow, ""
+		return postingRow, phrase.Phrase{}
 	case f.Format == Canvas && s.ID == "" && (hexLogin.MatchString(s.Login) || s.Name == "Test Student"),
 		strings.HasSuffix(s.Login, "_previewuser"):
-		return dummyRow, quote(cmp.Or(s.Name, id)) + " is a test student"
+		return dummyRow, phrase.New("%s is a test student", quote(cmp.Or(s.Name, id)))
 	case s.Email != "" && !shifted:
-		return studentRow, ""
+		return studentRow, phrase.Phrase{}
 	case f.repeatsHeader(r):
-		return otherRow, "the header again"
-	case footer.MatchString(lead), s.Name == "" && !anonymous && f.has(FullName, GivenName, FamilyName) && (!hasDigit || strings.Contains(id, " ")):
-		return otherRow, quote(lead) + " is not a student"
+		return otherRow, phrase.New("the header again")
+	case footer.MatchString(lead),
+		s.Name == "" && !anonymous && f.has(FullName, GivenName, FamilyName) && (!hasDigit || strings.Contains(id, " ")):
+		return otherRow, phrase.New("%s is not a student", quote(lead))
 	case shifted:
-		return otherRow, quote(lead) + " has its cells in the wrong columns; put quotation marks round a name with a comma"
+		return otherRow, phrase.New(
+			"%s has its cells in the wrong columns; put quotation marks round a name with a comma", quote(lead))
 	case anonymous:
-		return otherRow, quote(cmp.Or(s.Name, lead)) + " has no usable e-mail address or id" + f.faults(r)
+		return otherRow, withFaults(phrase.New("%s has no usable e-mail address or id", quote(cmp.Or(s.Name, lead))),
+			f.faults(r))
 	}
-	return studentRow, ""
+	return studentRow, phrase.Phrase{}
 }
 
 // lead returns the first text in a row.
@@ -225,23 +232,27 @@ func (f *File) repeatsHeader(r *row) bool {
 func (f *File) noteDoubts(r *row, s Student) {
 	faults := f.faults(r)
 	if f.has(FullName, GivenName, FamilyName) && f.name(r) == "" {
-		faults += "; the name is missing"
+		faults = append(faults, phrase.New("the name is missing"))
 	}
-	if faults != "" {
-		f.Doubts = append(f.Doubts, Note{r.number, quote(s.Name) + " was read in part" + faults})
+	if len(faults) > 0 {
+		f.Doubts = append(f.Doubts, Note{r.number, withFaults(phrase.New("%s was read in part", quote(s.Name)), faults)})
 	}
 }
 
+func withFaults(remark phrase.Phrase, faults []phrase.Phrase) phrase.Phrase {
+	return phrase.Join("; ", append([]phrase.Phrase{remark}, faults...)...)
+}
+
 // faults names the cells of a row that could not be used.
-func (f *File) faults(r *row) (text string) {
+func (f *File) faults(r *row) (faults []phrase.Phrase) {
 	if email := f.code(r, Email); email != "" && !isAddress(email) {
-		text += "; " + quote(email) + " is not an e-mail address"
+		faults = append(faults, phrase.New("%s is not an e-mail address", quote(email)))
 	}
-	if beyond := r.raw(len(f.header.cells)); f.header.number > 0 && isAddress(beyond) {
-		text += "; " + quote(addressIn(beyond)) + " is under no header, so give it a row of its own"
+	if beyond := addressIn(r.raw(len(f.header.cells))); f.header.number > 0 && beyond != "" {
+		faults = append(faults, phrase.New("%s is under no header, so give it a row of its own", quote(beyond)))
 	}
 	if id := f.get(r, ID); rounded.MatchString(id) {
-		text += "; a spreadsheet has rounded the id to " + quote(id) + ", so export the file again"
+		faults = append(faults, phrase.New("a spreadsheet has rounded the id to %s, so export the file again", quote(id)))
 	}
-	return text
+	return faults
 }

@@ -139,3 +139,17 @@ func TestAFormChangesOnlyWhatWasEditedInIt(t *testing.T) {
 	w.Person("ana").Fill(chat.Args{"scenario": "By Ana"})
 	teacher.Fill(chat.Args{"title": "By the teacher"}).Says("By Ana", "By the teacher")
 }
+
+func TestAnyCommandThatNamesATemplateOffersTheNextStep(t *testing.T) {
+	_, teacher := newWorld(t)
+	apply(teacher, "  title: T\n  type: socratic\n  scenario: S")
+	write(teacher, "tram", session.Socratic)
+	teacher.Do("/challenge-admin assign tram").Says("only a draft", "[Publish]")
+	teacher.Do("/challenge-admin assign bus id=week1")
+	for _, line := range []string{"preview boat", "set week1 template=boat"} {
+		teacher.Do("/challenge-admin "+line).Says("no template boat", "[Templates]")
+	}
+	teacher.Do("/challenge-admin template edit bus")
+	teacher.Fill(chat.Args{"title": "Buses"})
+	teacher.Do("/challenge-admin regrade week1 version=2").Says("Its draft becomes version 2", "[Show the draft]")
+}

@@ -1,4 +1,4 @@
-package gradebook_test
+package gradebooks_test
 
 import (
 	"bytes"

@@ -1,12 +1,13 @@
-package gradebook_test
+package gradebooks_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/agon-chat/agon/bot/internal/core/gradebook"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
+	"github.com/agon-chat/agon/bot/internal/face/slash/gradebooks"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 )
 
 // read returns a file's students as "name|address|id", and what is said of it.
@@ -21,7 +22,7 @@ func read(t *testing.T, file string) (students, said string) {
 	for _, s := range r.Students {
 		lines = append(lines, s.Name+"|"+s.Email+"|"+s.ID)
 	}
-	return strings.Join(lines, ", "), gradebook.Describe(r, 100).Text()
+	return strings.Join(lines, ", "), gradebooks.Describe(r, 100).Text()
 }
 
 func TestHeadersWithWordsOrRemarksAdded(t *testing.T) {
@@ -136,7 +137,7 @@ func TestScoresAreScaledToThePointsThatATableGives(t *testing.T) {
 			t.Fatal(err)
 		}
 		e := f.Fill([]sheet.Grades{{Title: "Bus", Scores: map[string]float64{"id:1": 80}}}, false)
-		if !strings.Contains(string(e.Data), want) || !strings.Contains(strings.Join(e.Warnings, " "), "out of") {
+		if !strings.Contains(string(e.Data), want) || !strings.Contains(phrase.Join(" ", e.Warnings...).String(), "out of") {
 			t.Errorf("%q became %q, with the warnings %q", file, e.Data, e.Warnings)
 		}
 	}
