@@ -185,3 +185,10 @@ func TestSampleExportsGiveTheSameClass(t *testing.T) {
 		equal(t, []string{r.Students[2].Key, r.Students[2].Name}, []string{"id:0009812", "María Inés Peñafuerte"})
 	}
 }
+
+func inEnglish(notes []Note) (lines []string) {
+	for _, n := range notes {
+		lines = append(lines, n.String())
+	}
+	return lines
+}

@@ -151,5 +151,5 @@ func TestAnyCommandThatNamesATemplateOffersTheNextStep(t *testing.T) {
 	}
 	teacher.Do("/challenge-admin template edit bus")
 	teacher.Fill(chat.Args{"title": "Buses"})
-	teacher.Do("/challenge-admin regrade week1 version=2").Says("Its draft becomes version 2", "[Show the draft]")
+	teacher.Do("/challenge-admin set week1 template=bus@2").Says("Its draft becomes version 2", "[Show the draft]")
 }
