@@ -112,19 +112,22 @@ Eze, Ola,B,ola@example.edu,
 		"id:1|Al King Jr.|al@example.edu|1|A", "id:2|Al King Jr.||2|B", "email:di@example.edu|Di|di@example.edu||B", `id:7|"Gus" Gil||7|A`, "id:8|8||8|A",
 	})
 	r.Students = nil
-	equal(t, r, &Roster{
+	got := r
+	skipped, doubts := got.Skipped, got.Doubts
+	got.Skipped, got.Doubts = nil, nil
+	equal(t, got, &Roster{
 		Format:  Plain,
 		Columns: []Use{{"Student", FullName}, {"Group", Section}, {"E-mail", Email}, {"ID", ID}},
-		Skipped: []Note{
-			{6, "“Al King Jr.” repeats row 4, and counts once"},
-			{7, "“Cy” has no usable e-mail address or id; “cy@example” is not an e-mail address"},
-			{9, "“Eze” has its cells in the wrong columns; put quotation marks round a name with a comma"},
-			{10, "“\"Fi\" Fox” has no usable e-mail address or id"},
-		},
-		Doubts: []Note{
-			{8, "“Di” was read in part; a spreadsheet has rounded the id to “1.23457E+11”, so export the file again"},
-			{12, "“8” was read in part; the name is missing"},
-		},
+	})
+	equal(t, inEnglish(skipped), []string{
+		"row 6: “Al King Jr.” repeats row 4, and counts once",
+		"row 7: “Cy” has no usable e-mail address or id; “cy@example” is not an e-mail address",
+		"row 9: “Eze” has its cells in the wrong columns; put quotation marks round a name with a comma",
+		"row 10: “\"Fi\" Fox” has no usable e-mail address or id",
+	})
+	equal(t, inEnglish(doubts), []string{
+		"row 8: “Di” was read in part; a spreadsheet has rounded the id to “1.23457E+11”, so export the file again",
+		"row 12: “8” was read in part; the name is missing",
 	})
 }
 
