@@ -46,21 +46,24 @@ type Published struct {
 type applier struct {
 	course.Staff
 	Mistakes
-	kinds      activity.Kinds
-	last, next lastApplied
-	rezoned    bool
-	broken     []string // templates with mistakes
-	changes    []Change
+	kinds       activity.Kinds
+	last, next  lastApplied
+	zoneChanged bool
+	broken      []string // templates with mistakes
+	changes     []Change
 }
 
 // Apply makes the course as the file says. After an error, the transaction must be undone.
 func (f *File) Apply(by course.Staff) (Applied, error) {
 	s := by.Scope
-	a := &applier{Staff: by, kinds: f.kinds, next: lastApplied{f.course.settings, map[string]setting.Values{}, map[string]remembered{}}}
-	a.last, _ = memories.Get(s.Tx, s.Key())
+	a := &applier{Staff: by, kinds: f.kinds}
+	a.next = lastApplied{f.course.settings, map[string]setting.Values{}, map[string]appliedActivity{}}
+	a.last, _ = appliedFiles.Get(s.Tx, s.Key())
 
 	// Numbered versions go first, so that the newest follows them.
-	templates := slices.SortedStableFunc(slices.Values(f.templates), func(x, y entry) int { return cmp.Compare(min(y.version, 1), min(x.version, 1)) })
+	templates := slices.SortedStableFunc(slices.Values(f.templates), func(x, y entry) int {
+		return cmp.Compare(min(y.version, 1), min(x.version, 1))
+	})
 	for _, part := range []struct {
 		entries []entry
 		apply   func(entry) error
@@ -77,13 +80,13 @@ func (f *File) Apply(by course.Staff) (Applied, error) {
 	if err := a.err(); err != nil {
 		return Applied{}, err
 	}
-	if a.rezoned { // schedules follow the zone
+	if a.zoneChanged { // schedules follow the zone
 		if err := f.kinds.Refresh(s); err != nil {
 			return Applied{}, err
 		}
 	}
-	gone := append(carry(a.last.Templates, a.next.Templates), carry(a.last.Activities, a.next.Activities)...)
-	memories.Put(s.Tx, s.Key(), a.next)
+	gone := append(keepRemoved(a.last.Templates, a.next.Templates), keepRemoved(a.last.Activities, a.next.Activities)...)
+	appliedFiles.Put(s.Tx, s.Key(), a.next)
 	for _, change := range a.changes {
 		by.Audit("%s", change.ID)
 	}
@@ -96,7 +99,7 @@ func (a *applier) course(e entry) error {
 		return nil
 	}
 	settings := edits(a.last.Course, e.settings)
-	_, a.rezoned = settings["timezone"]
+	_, a.zoneChanged = settings["timezone"]
 	change, err := classroom.Configure(a.Staff, settings)
 	if len(change.Keys) > 0 {
 		a.changes = append(a.changes, Change{ID: "course", Course: &change})
@@ -113,7 +116,8 @@ func (a *applier) template(e entry) (err error) {
 	if e.version > 0 {
 		added, err := template.Restore(a.Scope, e.id, e.version, e.settings)
 		if added {
-			a.changes = append(a.changes, Change{ID: e.id, Template: &Published{After: template.Version{Template: e.id, Number: e.version}, Restored: true}})
+			restored := Published{After: template.Version{Template: e.id, Number: e.version}, Restored: true}
+			a.changes = append(a.changes, Change{ID: e.id, Template: &restored})
 		}
 		return err
 	}
@@ -126,13 +130,14 @@ func (a *applier) template(e entry) (err error) {
 	if err != nil || after.Number == before.Number {
 		return err
 	}
-	a.changes = append(a.changes, Change{ID: e.id, Template: &Published{Before: before, After: after, HasDraft: template.HasDraft(a.Scope, e.id)}})
+	published := Published{Before: before, After: after, HasDraft: template.HasDraft(a.Scope, e.id)}
+	a.changes = append(a.changes, Change{ID: e.id, Template: &published})
 	return nil
 }
 
 func (a *applier) templateEdits(e entry) setting.Values {
 	last := a.last.Templates[e.id]
-	// A version that this file has just added is not the base of its newest.
+	// If this file has just added a numbered version, compare with that, so that none of its values are inherited.
 	if slices.ContainsFunc(a.changes, func(c Change) bool { return c.ID == e.id }) && last == nil {
 		v, _ := template.Newest(a.Scope, e.id)
 		last = v.Settings()
@@ -157,12 +162,13 @@ func (a *applier) activity(e entry) error {
 	act, exists := a.Activity(course.ActivityID(e.id))
 	exists = exists && act.Kind == e.kind.Name()
 	if exists {
-		if a.rezoned {
-			again := last.rezoned(a.Scope, act)
+		if a.zoneChanged {
+			again := last.datesInNewZone(a.Scope, act)
 			maps.Copy(again, settings)
 			settings = again
 		}
-		present, _ := a.kinds.Settings(a.Staff, act.ID) // it has none if the entry is called practice, which Configure refuses
+		// This fails only for an entry called practice, which Configure refuses below.
+		present, _ := a.kinds.Settings(a.Staff, act.ID)
 		dropSame(settings, present)
 	}
 	if !exists || len(settings) > 0 {
@@ -179,12 +185,13 @@ func (a *applier) activity(e entry) error {
 	return nil
 }
 
-// carry remembers the entries that have left the file, so that one which comes
+// keepRemoved remembers the entries that have left the file, so that an entry which comes
 // back does not undo what was changed in chat. It returns their ids.
-func carry[V any](last, next map[string]V) (gone []string) {
+func keepRemoved[V any](last, next map[string]V) (gone []string) {
 	for _, id := range slices.Sorted(maps.Keys(last)) {
 		if _, ok := next[id]; !ok {
-			next[id], gone = last[id], append(gone, id)
+			next[id] = last[id]
+			gone = append(gone, id)
 		}
 	}
 	return gone

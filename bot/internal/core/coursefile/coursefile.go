@@ -1,8 +1,8 @@
 // Package coursefile applies a course file to a course, and writes a course
 // back as one.
 //
-// Reading needs no store, and takes three steps. The text is tidied line by
-// line (tidy.go), which undoes what editors and phones do to it and finds
+// Reading needs no store, and takes three steps. The text is repaired line by
+// line (repair.go), which undoes what editors and phones do to it and finds
 // prose that YAML would cut short. YAML's syntax tree becomes a tree of plain
 // text (tree.go), so that no value is ever taken for a number or a boolean.
 // That is then checked for the shape of a course file (file.go).

@@ -56,9 +56,9 @@ func Read(data []byte, kinds activity.Kinds) (*File, error) {
 }
 
 func read(text string, tab int, kinds activity.Kinds) (*File, error) {
-	t := tidier{tab: tab}
-	text = t.tidy(text)
-	if err := t.err(); err != nil {
+	repair := repairer{tab: tab}
+	text = repair.repairYAML(text)
+	if err := repair.err(); err != nil {
 		return nil, err
 	}
 	root, err := parse(text)
@@ -70,7 +70,7 @@ func read(text string, tab int, kinds activity.Kinds) (*File, error) {
 	case root.pairs == nil:
 		return nil, mistake(root.line, "This is no course file, which starts with a line such as `title: Ethics 101`.")
 	}
-	r := reader{File: &File{kinds: kinds, notes: t.notes}, room: 4 * Limit}
+	r := reader{File: &File{kinds: kinds, notes: repair.notes}, room: 4 * Limit}
 	r.readRoot(root)
 	return r.File, r.err()
 }
@@ -78,7 +78,7 @@ func read(text string, tab int, kinds activity.Kinds) (*File, error) {
 type reader struct {
 	*File
 	Mistakes
-	room int // for text, which aliases can repeat
+	room int // how many more bytes of text may be read; aliases can repeat text
 }
 
 const templatesKey = "templates"
@@ -86,7 +86,8 @@ const templatesKey = "templates"
 func listKey(kind activity.Kind) string { return string(kind.Name()) + "s" }
 
 func (r *reader) readRoot(root *node) {
-	own, keys := &node{line: 1}, append(slices.Clone(classroom.Keys), templatesKey)
+	own := &node{line: 1} // the course's own settings
+	keys := append(slices.Clone(classroom.Keys), templatesKey)
 	for _, kind := range r.kinds {
 		keys = append(keys, listKey(kind))
 	}
@@ -120,7 +121,9 @@ func (r *reader) readList(list pair, kind activity.Kind, keys []string, into *[]
 		if r.room < 0 {
 			return
 		}
-		if e.kind = kind; r.identify(&e, *into) {
+		e.kind = kind
+		usable := r.takeID(&e, *into)
+		if usable {
 			*into = append(*into, e)
 		}
 	}
@@ -148,14 +151,16 @@ func (r *reader) readValue(p pair) string {
 		if r.room < 0 {
 			return ""
 		}
-		switch r.room -= len(n.text) + 1; {
+		r.room -= len(n.text) + 1
+		switch {
 		case r.room < 0:
 			r.add(p.line, "With its aliases written out, the file is too large.")
 		case p.key == "title" && n.items != nil:
 			r.add(p.line, "`title` is in square brackets, or a list. Put it in \"quotation marks\".")
 			return ""
 		case n.pairs != nil || n.items != nil && n != p.value:
-			r.add(p.line, "`%s` takes one value, with no keys or lists inside it. Line up the keys below it, and put text that has a colon or starts with a bracket in \"quotation marks\".", p.key)
+			r.add(p.line, "`%s` takes one value, with no keys or lists inside it. Line up the keys below it, "+
+				"and put text that has a colon or starts with a bracket in \"quotation marks\".", p.key)
 			return ""
 		case n.text != "":
 			texts = append(texts, n.text)
@@ -170,8 +175,8 @@ func (r *reader) readValue(p pair) string {
 	return strings.Join(texts, "")
 }
 
-// identify moves an entry's id out of its settings, and reports whether it is usable.
-func (r *reader) identify(e *entry, earlier []entry) bool {
+// takeID moves an entry's id out of its settings, and reports whether it is usable.
+func (r *reader) takeID(e *entry, earlier []entry) bool {
 	typed, ok := e.settings["id"]
 	if !ok {
 		r.add(e.line, "This entry needs an id, such as `id: week-1`.")
@@ -184,7 +189,8 @@ func (r *reader) identify(e *entry, earlier []entry) bool {
 		}
 	}
 	var err error
-	if e.id, err = course.ParseID(typed); err != nil {
+	e.id, err = course.ParseID(typed)
+	if err != nil {
 		r.add(e.lines["id"], "%s", err)
 		return false
 	}

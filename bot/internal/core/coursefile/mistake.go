@@ -17,10 +17,10 @@ type Remark struct {
 	Text phrase.Phrase
 }
 
-// Remarks are some, in any order.
+// Remarks is a list of remarks, in any order.
 type Remarks []Remark
 
-// add keeps only so many, since a file can be wrong on 100,000 lines.
+// add records a remark, up to the first 100, since a file can be wrong on 100,000 lines.
 func (r *Remarks) add(line int, format string, values ...any) {
 	if len(*r) < 100 {
 		*r = append(*r, Remark{line, phrase.New(format, values...)})
@@ -61,7 +61,7 @@ func (m Mistakes) err() error {
 	return refusal.Invalid("%s", m.Error()).Because(m)
 }
 
-// addRefusal files a refusal under the line of its key. It returns any other error.
+// addRefusal records a refusal under the line of its key. It returns any other error.
 func (m *Mistakes) addRefusal(e entry, err error) error {
 	r, ok := refusal.As(err)
 	if legacy, isLegacy := errors.AsType[*view.Refusal](err); isLegacy { // TODO: delete once no core package returns a view.Refusal

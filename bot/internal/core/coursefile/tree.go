@@ -33,14 +33,14 @@ type node struct {
 }
 
 type pair struct {
-	key   string // folded
+	key   string // as foldKey returns it
 	line  int
 	value *node
 }
 
 func (n *node) isEmpty() bool { return n.text == "" && n.items == nil && n.pairs == nil }
 
-// parse reads tidy YAML.
+// parse reads YAML that has been repaired.
 func parse(text string) (*node, error) {
 	tokens, err := scan(text)
 	if err != nil {
@@ -48,9 +48,10 @@ func parse(text string) (*node, error) {
 	}
 	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
-		return nil, syntax(text, err)
+		return nil, explainSyntax(text, err)
 	}
-	b, root := builder{anchors: map[string]*node{}, unused: map[string]int{}}, &node{line: 1}
+	b := builder{anchors: map[string]*node{}, unused: map[string]int{}}
+	root := &node{line: 1}
 	for _, doc := range parsed.Docs {
 		if _, directive := doc.Body.(*ast.DirectiveNode); doc.Body == nil || directive {
 			continue
@@ -62,7 +63,8 @@ func parse(text string) (*node, error) {
 		}
 	}
 	for name, line := range b.unused {
-		b.add(line, "%q is read as an anchor, which nothing uses. Remove it, or put the whole text in \"quotation marks\".", phrase.Shorten("&"+name, 30))
+		b.add(line, "%q is read as an anchor, which nothing uses. "+
+			"Remove it, or put the whole text in \"quotation marks\".", phrase.Shorten("&"+name, 30))
 	}
 	return root, b.err()
 }
@@ -70,7 +72,7 @@ func parse(text string) (*node, error) {
 // scan splits text into tokens, and refuses what would be too much to parse.
 func scan(text string) (token.Tokens, error) {
 	// The scanner cannot be stopped halfway, so it gets no more than is safe.
-	safe := text[:affordable(text)]
+	safe := text[:scannableLength(text)]
 	tokens := lexer.Tokenize(safe)
 	if err := checkTokens(tokens[:min(len(tokens), mostTokens)]); err != nil {
 		return nil, err
@@ -85,13 +87,14 @@ func scan(text string) (token.Tokens, error) {
 	return tokens, nil
 }
 
-// affordable returns how much of text holds mostSigns of the signs and lines
-// at which a token can start.
-func affordable(text string) int {
+// scannableLength returns the length of the start of text that holds at most
+// mostSigns of the characters and line ends at which a token can start.
+func scannableLength(text string) int {
 	signs := 0
 	for i := 1; i < len(text); i++ {
 		if strings.IndexByte(`[]{},:-?&*!%#|>"'`, text[i]) >= 0 || text[i] == '\n' && text[i-1] != '\n' {
-			if signs++; signs > mostSigns {
+			signs++
+			if signs > mostSigns {
 				return i
 			}
 		}
@@ -119,11 +122,13 @@ func checkTokens(tokens token.Tokens) error {
 			nest(t.Position.Column)
 		case token.MappingValueType:
 			if t.Prev == nil || len(t.Prev.Value) > longestKey {
-				return mistake(t.Position.Line, "What comes before this colon is no key. Put text that has a colon in \"quotation marks\".")
+				return mistake(t.Position.Line, "What comes before this colon is no key. "+
+					"Put text that has a colon in \"quotation marks\".")
 			}
 			nest(t.Prev.Position.Column)
 		case token.TagType, token.MappingKeyType:
-			return mistake(t.Position.Line, "Text that starts with `%s` needs \"quotation marks\" around it.", phrase.Shorten(t.Value, 20))
+			return mistake(t.Position.Line, "Text that starts with `%s` needs \"quotation marks\" around it.",
+				phrase.Shorten(t.Value, 20))
 		}
 		if brackets+len(columns) > deepest {
 			return mistake(t.Position.Line, "This is nested more than %d levels deep.", deepest)
@@ -132,8 +137,8 @@ func checkTokens(tokens token.Tokens) error {
 	return nil
 }
 
-// syntax explains the parser's error by its likeliest cause.
-func syntax(text string, err error) error {
+// explainSyntax explains the parser's error by its likeliest cause.
+func explainSyntax(text string, err error) error {
 	line, reason := 1, err.Error()
 	if e, ok := errors.AsType[yaml.Error](err); ok && e.GetToken() != nil {
 		line, reason = e.GetToken().Position.Line, e.GetMessage()
@@ -148,7 +153,7 @@ func syntax(text string, err error) error {
 type builder struct {
 	Mistakes
 	anchors map[string]*node
-	unused  map[string]int // the lines of anchors
+	unused  map[string]int // the line of each anchor that no alias has used yet
 }
 
 func (b *builder) build(from ast.Node) *node {
@@ -176,7 +181,8 @@ func (b *builder) build(from ast.Node) *node {
 			delete(b.unused, name)
 			return shared
 		}
-		b.add(n.line, "Text that starts with `%s` needs \"quotation marks\" around it, or an anchor of that name above.", phrase.Shorten("*"+name, 30))
+		b.add(n.line, "Text that starts with `%s` needs \"quotation marks\" around it, or an anchor of that name above.",
+			phrase.Shorten("*"+name, 30))
 	default:
 		n.text = strings.TrimSpace(from.GetToken().Value)
 	}

@@ -44,8 +44,9 @@ var (
 
 // scalar writes text in the plainest style that reads back the same.
 func scalar(text, indent string) string {
+	unprintable := func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }
 	switch {
-	case oddSpace.MatchString(text) || strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }):
+	case oddSpace.MatchString(text) || strings.ContainsFunc(text, unprintable):
 		return strconv.Quote(text) // YAML has all of Go's escapes
 	case strings.Contains(text, "\n"):
 		return "|-" + indented(strings.Split(text, "\n"), indent)
@@ -60,7 +61,8 @@ func scalar(text, indent string) string {
 func indented(lines []string, indent string) string {
 	var b strings.Builder
 	for _, line := range lines {
-		if b.WriteString("\n"); line != "" {
+		b.WriteString("\n")
+		if line != "" {
 			b.WriteString(indent + line)
 		}
 	}

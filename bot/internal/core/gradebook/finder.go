@@ -85,7 +85,7 @@ func (f finder) named(typed string) (course.Student, error) {
 	}
 	r := refusal.NotFound("No row of the roster has %q as its address, id or name.", typed)
 	if near, ok := spell.Nearest(typed, known); ok && near != "" {
-		r.And("Did you mean `%s`?", near)
+		r = r.And("Did you mean `%s`?", near)
 	}
 	return course.Student{}, r.At("row").Because(ErrNoRow)
 }

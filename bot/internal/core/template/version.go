@@ -91,7 +91,7 @@ func Find(s *course.Scope, typed string) (v Version, pinned bool, err error) {
 	}
 	r := refusal.NotFound("`%s` has no version `%s`. Its newest is `%s`.", id, phrase.Shorten(number, 20), newest.Name())
 	if n == newest.Number+1 && HasDraft(s, id) {
-		r.And("Its draft becomes version %d once it is published.", n).Because(Problem{id, ErrStillDraft})
+		r = r.And("Its draft becomes version %d once it is published.", n).Because(Problem{id, ErrStillDraft})
 	}
 	return v, false, r.At("template")
 }

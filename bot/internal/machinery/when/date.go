@@ -15,23 +15,24 @@ var (
 	shortYear  = regexp.MustCompile(`^\d\d?[-/.]\w+[-/.]\d\d$`)
 )
 
-// day returns the wall time at which the phrase's day starts. Now is a wall
+// day returns the wall time at which the day in p starts. Now is a wall
 // time too.
-func (p *phrase) day(now time.Time) (time.Time, error) {
+func (p *parts) day(now time.Time) (time.Time, error) {
 	today := now.Truncate(day)
 	if p.date == "" {
 		return p.nextDay(now), nil
 	}
 	date, err := p.calendarDay(today)
 	if err == nil && p.weekday != nil && *p.weekday != date.Weekday() {
-		err = fmt.Errorf("%s is a %s, not a %s. Correct the date or the weekday.", date.Format(dateLayout), date.Weekday(), p.weekday)
+		err = fmt.Errorf("%s is a %s, not a %s. Correct the date or the weekday.",
+			date.Format(dateLayout), date.Weekday(), p.weekday)
 	}
 	return date, err
 }
 
-// nextDay returns the first day on which the phrase's weekday and time of day
+// nextDay returns the first day on which p's weekday and time of day
 // have not yet gone by.
-func (p *phrase) nextDay(now time.Time) time.Time {
+func (p *parts) nextDay(now time.Time) time.Time {
 	date := now.Truncate(day)
 	if p.afterToday || p.timed && date.Add(p.clock).Before(now.Truncate(time.Minute)) {
 		date = date.Add(day)
@@ -42,7 +43,7 @@ func (p *phrase) nextDay(now time.Time) time.Time {
 	return date
 }
 
-func (p *phrase) calendarDay(today time.Time) (time.Time, error) {
+func (p *parts) calendarDay(today time.Time) (time.Time, error) {
 	switch p.date {
 	case "yesterday":
 		return today.Add(-day), nil
@@ -64,13 +65,14 @@ func (p *phrase) calendarDay(today time.Time) (time.Time, error) {
 		return p.eitherOrder(m[3], m[1], m[2], today)
 	}
 	if shortYear.MatchString(p.date) {
-		return time.Time{}, fmt.Errorf("I can't tell which part of %s is the year. Give all four digits, like 2027-01-18.", quote(p.date))
+		return time.Time{}, fmt.Errorf("I can't tell which part of %s is the year. Give all four digits, like 2027-01-18.",
+			quote(p.date))
 	}
 	return time.Time{}, p.unreadable()
 }
 
 // eitherOrder reads a date whose day and month could be a and b, or b and a.
-func (p *phrase) eitherOrder(year, a, b string, today time.Time) (time.Time, error) {
+func (p *parts) eitherOrder(year, a, b string, today time.Time) (time.Time, error) {
 	european, err := p.dayOf(year, b, a, today)
 	american, americanErr := p.dayOf(year, a, b, today)
 	switch {
@@ -83,15 +85,16 @@ func (p *phrase) eitherOrder(year, a, b string, today time.Time) (time.Time, err
 	return american, nil
 }
 
-// recently is how long ago a date with no year may be. One that is older means the coming year's.
+// recently is how far in the past a date with no year may lie. An earlier day is read as next year's.
 const recently = 60 * day
 
 // dayOf returns a day of the calendar.
-func (p *phrase) dayOf(year, month, dayOfMonth string, today time.Time) (time.Time, error) {
+func (p *parts) dayOf(year, month, dayOfMonth string, today time.Time) (time.Time, error) {
 	m, named := monthNamed(month)
 	if !named {
 		var err error
-		if m, err = strconv.Atoi(month); err != nil {
+		m, err = strconv.Atoi(month)
+		if err != nil {
 			return time.Time{}, p.unreadable()
 		}
 	}

@@ -40,7 +40,7 @@ func Duration(text string) (time.Duration, error) {
 // Days and weeks are added on zone's calendar, so that a clock change does not
 // move the hour. It reports false if text is no length of time.
 func Shift(text string, from time.Time, zone *time.Location) (time.Time, bool) {
-	days, rest, err := parseDuration(strings.TrimPrefix(tidy(text), "+"))
+	days, rest, err := parseDuration(strings.TrimPrefix(normalize(text), "+"))
 	if err != nil {
 		return time.Time{}, false
 	}
@@ -55,15 +55,16 @@ func Shift(text string, from time.Time, zone *time.Location) (time.Time, bool) {
 	return from.Add(rest).In(zone), true
 }
 
-// parseDuration keeps what was typed as whole days apart from the rest.
+// parseDuration returns the whole days that were typed as days or weeks, and separately the rest.
 func parseDuration(typed string) (days, rest time.Duration, err error) {
 	unreadable := fmt.Errorf("I can't read %s as a length of time. Write it like 20m, 1h30 or 2 days.", quote(typed))
-	text := tidy(typed)
-	if text == "" || len(text) > longest {
+	text := normalize(typed)
+	if text == "" || len(text) > longestText {
 		return 0, 0, unreadable
 	}
 	if _, err := strconv.ParseUint(text, 10, 64); err == nil {
-		return 0, 0, fmt.Errorf("%s needs a unit. Write %[2]sm for minutes, %[2]sh for hours or %[2]sd for days.", quote(typed), text)
+		return 0, 0, fmt.Errorf("%s needs a unit. Write %[2]sm for minutes, %[2]sh for hours or %[2]sd for days.",
+			quote(typed), text)
 	}
 	for previous := -1; text != ""; {
 		m := amountPattern.FindStringSubmatch(text)

@@ -21,13 +21,15 @@ type Schedule struct {
 // ParseSchedule reads "friday 17:00", "mon and thu 9am", "mon-fri 8:30" or
 // "day 9:00", each with an optional "every", or a cron line.
 func ParseSchedule(typed string) (Schedule, error) {
-	unreadable := fmt.Errorf("I can't read %s as a schedule. Write it like friday 17:00, day 9:00 or the cron line 0 17 * * 5. Times are in the course's time zone.", quote(typed))
-	text := strings.TrimPrefix(tidy(typed), "every ")
-	if len(text) > longest {
+	unreadable := fmt.Errorf("I can't read %s as a schedule. "+
+		"Write it like friday 17:00, day 9:00 or the cron line 0 17 * * 5. Times are in the course's time zone.",
+		quote(typed))
+	text := strings.TrimPrefix(normalize(typed), "every ")
+	if len(text) > longestText {
 		return Schedule{}, unreadable
 	}
-	var p phrase
-	days, err := p.takeClock(tidy(punctuation.Replace(text)))
+	var p parts
+	days, err := p.takeClock(normalize(punctuation.Replace(text)))
 	if err != nil {
 		return Schedule{}, err
 	}
@@ -54,13 +56,14 @@ func ParseSchedule(typed string) (Schedule, error) {
 		return Schedule{}, unreadable
 	}
 	s := Schedule{text: text, cron: parsed}
-	if err := s.checkPace(); err != nil {
+	if err := s.checkPeriod(); err != nil {
 		return Schedule{}, err
 	}
 	return s, nil
 }
 
-func (s Schedule) checkPace() error {
+// checkPeriod refuses a schedule that never fires, or that fires too often.
+func (s Schedule) checkPeriod() error {
 	at := s.cron.Next(time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC))
 	if at.IsZero() {
 		return fmt.Errorf("The schedule %s never comes round. Check its day and month.", quote(s.text))
@@ -72,7 +75,8 @@ func (s Schedule) checkPace() error {
 			break
 		}
 		if next.Sub(at) < shortestPeriod {
-			return fmt.Errorf("The schedule %s comes round too often. Leave at least %s between posts.", quote(s.text), FormatDuration(shortestPeriod))
+			return fmt.Errorf("The schedule %s comes round too often. Leave at least %s between posts.",
+				quote(s.text), FormatDuration(shortestPeriod))
 		}
 		at = next
 	}

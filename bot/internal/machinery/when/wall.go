@@ -40,9 +40,9 @@ func earliest(wall time.Time, zone *time.Location) time.Time {
 	return gapEnd
 }
 
-// only returns the one instant at which zone's clocks read wall. A name such
+// uniqueInstant returns the one instant at which zone's clocks read wall. A name such
 // as "cet", if given, must be the zone's own at that instant.
-func only(wall time.Time, zone *time.Location, name string) (time.Time, error) {
+func uniqueInstant(wall time.Time, zone *time.Location, name string) (time.Time, error) {
 	found := instants(wall, zone)
 	if len(found) == 0 {
 		return time.Time{}, fmt.Errorf("There is no %s on %s in %s: the clocks go forward past it. Choose an earlier time, or %s.",
@@ -52,7 +52,8 @@ func only(wall time.Time, zone *time.Location, name string) (time.Time, error) {
 		named := func(t time.Time) bool { return strings.EqualFold(t.Format("MST"), name) }
 		i := slices.IndexFunc(found, named)
 		if i < 0 {
-			return time.Time{}, fmt.Errorf("On %s the course's time zone, %s, is on %s, not %s. Leave the zone out, or give an offset such as -05:00.",
+			return time.Time{}, fmt.Errorf("On %s the course's time zone, %s, is on %s, not %s. "+
+				"Leave the zone out, or give an offset such as -05:00.",
 				wall.Format(dateLayout), zone, found[0].Format("MST"), strings.ToUpper(name))
 		}
 		if i == 1 || len(found) == 1 || !named(found[1]) {
@@ -60,7 +61,8 @@ func only(wall time.Time, zone *time.Location, name string) (time.Time, error) {
 		}
 	}
 	if len(found) > 1 {
-		return time.Time{}, fmt.Errorf("%s happens twice on %s in %s, as the clocks go back. Write %s for the first, or %s for the second.",
+		return time.Time{}, fmt.Errorf("%s happens twice on %s in %s, as the clocks go back. "+
+			"Write %s for the first, or %s for the second.",
 			wall.Format("15:04"), wall.Format(dateLayout), zone, Exact(found[0], zone), Exact(found[1], zone))
 	}
 	return found[0], nil

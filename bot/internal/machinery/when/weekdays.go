@@ -16,13 +16,14 @@ var (
 	notDays = append([]string{"and", "&", "every", "each", "weekly", "day", "daily", "everyday"}, fillers...)
 )
 
-// weekdays are the days on which a schedule fires. None means every day.
+// weekdays are the days on which a schedule fires. An empty list means every day.
 type weekdays []time.Weekday
 
 // weekdaysIn reads days and ranges of days, by name or by cron's number: "fri", "sat-mon", "1-7/2".
 func weekdaysIn(words []string) (days weekdays, ok bool) {
 	for _, word := range words {
-		if word = strings.Trim(word, "-"); word == "" || slices.Contains(notDays, word) {
+		word = strings.Trim(word, "-")
+		if word == "" || slices.Contains(notDays, word) {
 			continue
 		}
 		span, every, stepped := strings.Cut(word, "/")

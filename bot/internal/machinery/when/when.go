@@ -1,13 +1,13 @@
 // Package when reads dates, durations and schedules as people type them, and
 // writes them back.
 //
-// Text is first taken apart into a phrase, with no clock and no zone. The
-// phrase then picks a wall time: a reading of a calendar and a clock, held in
+// Text is first split into parts, with no clock and no zone. The
+// parts then pick a wall time: a reading of a calendar and a clock, held in
 // a time.Time in UTC so that arithmetic on it never meets a clock change. Only
 // at the end does a wall time become an instant in the course's zone.
 //
 // Whatever could mean two instants is refused, never guessed. Every error is
-// a whole sentence, fit to show in chat.
+// a whole sentence, fit to show to the person who typed the text.
 package when
 
 import (
@@ -23,8 +23,8 @@ const (
 	dateLayout  = "2 Jan 2006"
 	exactLayout = "2006-01-02 15:04"
 
-	// longest bounds the text that is read, and that an error repeats.
-	longest = 100
+	// longestText bounds the text that is read, and that an error repeats.
+	longestText = 100
 )
 
 // Start reads the moment at which something begins. A date alone is the start
@@ -43,10 +43,10 @@ func End(text string, now time.Time, zone *time.Location) (time.Time, error) {
 
 // span returns the first and the last instant that text names.
 func span(text string, now time.Time, zone *time.Location) (first, last time.Time, err error) {
-	if tidy(text) == "now" {
+	if normalize(text) == "now" {
 		return now.In(zone), now.In(zone), nil
 	}
-	p, err := parsePhrase(text)
+	p, err := parseParts(text)
 	if err != nil {
 		return first, last, err
 	}
@@ -61,7 +61,8 @@ func span(text string, now time.Time, zone *time.Location) (first, last time.Tim
 	if !p.timed {
 		return earliest(date, in).In(zone), earliest(date.Add(day), in).Add(-1).In(zone), nil
 	}
-	if first, err = only(date.Add(p.clock), in, p.zoneName); err != nil {
+	first, err = uniqueInstant(date.Add(p.clock), in, p.zoneName)
+	if err != nil {
 		return first, last, err
 	}
 	return first.In(zone), first.Truncate(time.Minute).Add(time.Minute - 1).In(zone), nil
@@ -81,13 +82,13 @@ func Exact(t time.Time, zone *time.Location) string {
 	return t.In(zone).Format(exactLayout)
 }
 
-// tidy lowers text and drops the quotes, spaces and full stop around it.
-func tidy(text string) string {
+// normalize lowers text and drops the quotes, spaces and full stop around it.
+func normalize(text string) string {
 	text = strings.Join(strings.Fields(strings.ToLower(plaintext.Straighten(text))), " ")
 	return strings.TrimRight(strings.TrimLeft(text, "\"'` "), "\"'` .!")
 }
 
 // quote repeats what was typed, cut short if it is long.
 func quote(text string) string {
-	return fmt.Sprintf("%.*q", longest, strings.TrimSpace(plaintext.Straighten(text)))
+	return fmt.Sprintf("%.*q", longestText, strings.TrimSpace(plaintext.Straighten(text)))
 }

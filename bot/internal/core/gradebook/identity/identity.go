@@ -85,13 +85,13 @@ func Students(rows []Facts) []*Student {
 	return students
 }
 
-// merge makes one student of those who have the same non-empty mark, unless
+// merge makes one student of those who have the same non-empty key, unless
 // any two of them differ. It thus never chooses between two people.
-func merge(students []*Student, mark func(Facts) string) []*Student {
+func merge(students []*Student, keyOf func(Facts) string) []*Student {
 	groups := map[string][]*Student{}
 	for _, s := range students {
-		if m := mark(s.Facts); m != "" {
-			groups[m] = append(groups[m], s)
+		if key := keyOf(s.Facts); key != "" {
+			groups[key] = append(groups[key], s)
 		}
 	}
 	for _, group := range groups {

@@ -8,7 +8,8 @@ import (
 
 // listItem matches `"Vell, Ida" <ida@example.edu>` with or without the quotation
 // marks, a bare address, or else all up to the next separator.
-var listItem = regexp.MustCompile(`^(?:(?:"[^"]{0,200}" *|[^\s<>,;]+@[^\s<>,;]+ +|[^<>@";\t]{0,200})<[^\s<>]+>|[^\s<>,;"]+@[^\s<>,;"]+|"|[^,;\t]+)`)
+var listItem = regexp.MustCompile(`^(?:(?:"[^"]{0,200}" *|[^\s<>,;]+@[^\s<>,;]+ +|[^<>@";\t]{0,200})<[^\s<>]+>|` +
+	`[^\s<>,;"]+@[^\s<>,;"]+|"|[^,;\t]+)`)
 
 var (
 	mailHeader = regexp.MustCompile(`(?i)^\s*(to|b?cc): *`)

@@ -44,7 +44,7 @@ func (w *writer) plan(grades []Grades) {
 			filled[c.from] = c
 			continue
 		}
-		added = append(added, column{from: -1, header: w.newHeader(tidy(grades[i].Title)), grades: &grades[i], outOf: 100})
+		added = append(added, column{from: -1, header: w.newHeader(normalizeText(grades[i].Title)), grades: &grades[i], outOf: 100})
 		addedNames = append(addedNames, quote(grades[i].Title))
 	}
 	if advice, ok := newColumnAdvice[w.Format]; ok && added != nil {
@@ -64,7 +64,7 @@ func (w *writer) plan(grades []Grades) {
 			if len(filled) > 0 {
 				last = append(last, column{from: i})
 			}
-		case fold(w.title(i)) == endOfLine, w.isOld(i), w.Format != Plain && w.title(i) == "":
+		case foldHeader(w.title(i)) == endOfLine, w.holdsOldGrades(i), w.Format != Plain && w.title(i) == "":
 		default:
 			w.columns = append(w.columns, column{from: i})
 			if w.Format == Plain && !w.isField(i) && w.title(i) != "" && w.mostly(w.body, i, isNumber) {
@@ -73,7 +73,8 @@ func (w *writer) plan(grades []Grades) {
 		}
 	}
 	if unknown != nil {
-		w.warn("The file still has its old numbers under %s. If you import it, leave those out, or they may undo newer grades.", few(unknown))
+		w.warn("The file still has its old numbers under %s. "+
+			"If you import it, leave those out, or they may undo newer grades.", few(unknown))
 	}
 	if w.Format == Brightspace {
 		last = append(last, column{from: -1, header: "End-of-Line Indicator"})
@@ -88,7 +89,7 @@ func (w *writer) canvasPlace(c column) int {
 	if c.grades != nil {
 		return len(canvasPeople)
 	}
-	return slices.Index(canvasPeople, fold(w.title(c.from)))
+	return slices.Index(canvasPeople, foldHeader(w.title(c.from)))
 }
 
 // width counts a plain table's notes beyond its header too.
@@ -102,13 +103,14 @@ func (w *writer) width() int {
 // existing finds the column that the file already has for g.
 func (w *writer) existing(g *Grades, taken map[int]column) (column, bool) {
 	for _, title := range append([]string{g.Title}, g.Aliases...) {
-		if c, ok := w.titled(tidy(title), g, taken); ok {
+		if c, ok := w.titled(normalizeText(title), g, taken); ok {
 			return c, true
 		}
 	}
 	return column{}, false
 }
 
+// titled finds a grade column with that title which is not yet taken, and compares its marks with g.
 func (w *writer) titled(title string, g *Grades, taken map[int]column) (column, bool) {
 	for i := range w.header.cells {
 		header := strings.TrimPrefix(w.title(i), "'")
@@ -133,7 +135,8 @@ func (w *writer) titled(title string, g *Grades, taken map[int]column) (column, 
 }
 
 func (w *writer) isCanvasTotal(i int) bool {
-	return w.Format == Canvas && (!w.isOld(i) || canvasReserved.MatchString(w.title(i)) && !canvasItemID.MatchString(w.title(i)))
+	return w.Format == Canvas && (!w.holdsOldGrades(i) ||
+		canvasReserved.MatchString(w.title(i)) && !canvasItemID.MatchString(w.title(i)))
 }
 
 func (w *writer) isTitle(found, title string) bool {
@@ -161,8 +164,8 @@ func (w *writer) points(i int, header []string) float64 {
 		places = append(places, w.text(w.pointsRow, i))
 	}
 	for j := range w.header.cells {
-		label := strings.Replace(fold(w.title(j)), fold(header[1]), "", 1)
-		isOurs := j == i+1 || label != fold(w.title(j))
+		label := strings.Replace(foldHeader(w.title(j)), foldHeader(header[1]), "", 1)
+		isOurs := j == i+1 || label != foldHeader(w.title(j))
 		if isOurs && pointsLabel.MatchString(label) && upperBound.MatchString(label) {
 			for _, r := range w.rows[w.body:] {
 				places = append(places, w.text(r, j))

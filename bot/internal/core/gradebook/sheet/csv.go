@@ -54,7 +54,8 @@ func cutCell(text string, separator byte) (cell, rest string, ok bool) {
 		if i < 0 {
 			return "", "", false
 		}
-		if closing += i; !strings.HasPrefix(inner[closing:], `""`) {
+		closing += i
+		if !strings.HasPrefix(inner[closing:], `""`) {
 			break
 		}
 		closing += 2
@@ -79,8 +80,9 @@ func (d dialect) join(rows iter.Seq[[]string]) []byte {
 			if i > 0 {
 				b.WriteByte(d.separator)
 			}
+			raw = d.escapeFormula(raw)
 			// Any separator is quoted, in case the file is opened with another.
-			if raw = d.defuse(raw); d.quoteAll || strings.ContainsAny(raw, "\"\n,;\t"+string(d.separator)) {
+			if d.quoteAll || strings.ContainsAny(raw, "\"\n,;\t"+string(d.separator)) {
 				raw = `"` + escape.Replace(raw) + `"`
 			}
 			b.WriteString(raw)
@@ -94,16 +96,17 @@ func (d dialect) join(rows iter.Seq[[]string]) []byte {
 	return data
 }
 
-func (d dialect) defuse(raw string) string {
-	raw = unwrap(raw)
+// escapeFormula puts an apostrophe before a cell that a spreadsheet would run.
+func (d dialect) escapeFormula(raw string) string {
+	raw = unwrapFormula(raw)
 	if text := d.decode(raw); raw != noGrade && cell.Safe(text) != text {
 		return "'" + raw
 	}
 	return raw
 }
 
-// unwrap undoes ="007", which some systems write to make Excel keep the zeros.
-func unwrap(text string) string {
+// unwrapFormula undoes ="007", which some systems write to make Excel keep the zeros.
+func unwrapFormula(text string) string {
 	if len(text) >= 3 && strings.HasPrefix(text, `="`) && strings.HasSuffix(text, `"`) {
 		return text[2 : len(text)-1]
 	}

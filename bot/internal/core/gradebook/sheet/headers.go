@@ -26,8 +26,8 @@ const (
 	canvasID Field = "Canvas's own id"
 )
 
-// headers lists what each field is called, as fold leaves it. Of two columns
-// for one field, that which is earlier here is read.
+// headers lists what each field is called, as foldHeader leaves it. Of two columns
+// for one field, the one whose name comes first here is read.
 var headers = map[Field]string{
 	FullName: `fullname studentname namelastfirst lastfirst lastnamefirstname firstandlastname
 		nomcomplet nometprenom nomprenom nombrecompleto nombreyapellidos apellidosynombre nomecompleto
@@ -74,23 +74,25 @@ const padding = `(?:students?|learners?|pupils?|participants?|candidates?|legal|
 
 var (
 	hasPadding   = regexp.MustCompile(`^` + padding + `|` + padding + `$`)
-	paddedHeader = regexp.MustCompile(`^` + padding + `*?(` + strings.Join(slices.Sorted(maps.Keys(meanings)), "|") + `)` + padding + `*$`)
-	remark       = regexp.MustCompile(`\(.*|\[.*|\{.*| [-–] .*`)
+	paddedHeader = regexp.MustCompile(`^` + padding + `*?(` +
+		strings.Join(slices.Sorted(maps.Keys(meanings)), "|") + `)` + padding + `*$`)
+	remark = regexp.MustCompile(`\(.*|\[.*|\{.*| [-–] .*`)
 	// gradeRemark marks a grade column, as in Canvas's "Group (4101)".
 	gradeRemark  = regexp.MustCompile(`(?i)^\W*[0-9.]+\W*$|pts|points|marks|out of|[|/] ?[0-9]`)
-	aboutAnother = regexp.MustCompile(`(?i)parent|guardian|mother|father|emergency|teach|tutor|instructor|lecturer|profess?or|` +
-		`advis|supervis|mentor|coach|grader|marker|manager|staff|\bta\b|eltern|dozent|lehrer|enseignant`)
+	aboutAnother = regexp.MustCompile(`(?i)parent|guardian|mother|father|emergency|teach|tutor|instructor|` +
+		`lecturer|profess?or|advis|supervis|mentor|coach|grader|marker|manager|staff|\bta\b|eltern|dozent|lehrer|enseignant`)
 )
 
-// meaningOf also knows a header with padding or a remark: "Legal First Name
+// meaningOf returns the field that a header names. It also knows a header with padding or a remark: "Legal First Name
 // [required]". A padded header ranks below every plain one.
 func meaningOf(header string) (meaning, bool) {
 	note := remark.FindString(header)
 	if gradeRemark.MatchString(note) || aboutAnother.MatchString(note) {
 		return meaning{}, false
 	}
-	for _, text := range slices.Compact([]string{strings.ReplaceAll(header, "#", "no"), header, strings.TrimSuffix(header, note)}) {
-		name := fold(text)
+	spellings := []string{strings.ReplaceAll(header, "#", "no"), header, strings.TrimSuffix(header, note)}
+	for _, text := range slices.Compact(spellings) {
+		name := foldHeader(text)
 		if m, ok := meanings[name]; ok {
 			return m, true
 		}
@@ -108,9 +110,9 @@ func meaningOf(header string) (meaning, bool) {
 // longestHeader is more bytes than any known header has.
 const longestHeader = 200
 
-// fold keeps only letters and digits, in lower case and without accents. It
-// is slow, so it makes nothing of what can be no known header.
-func fold(text string) string {
+// foldHeader keeps only letters and digits, in lower case and without accents. It
+// is slow, so it returns "" for text that is too long to be a known header.
+func foldHeader(text string) string {
 	if len(text) > longestHeader {
 		return ""
 	}

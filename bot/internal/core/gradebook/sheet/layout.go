@@ -16,8 +16,8 @@ type layout struct {
 	header *row // with no cells if the table has none
 	body   int  // the index of the first row below it
 	fields map[Field]int
-	// strength is how sure the layout is: 0 if nothing was recognised.
-	strength int
+	// confidence is how sure the layout is: 0 if nothing was recognised.
+	confidence int
 }
 
 func (l layout) has(anyOf ...Field) bool {
@@ -38,30 +38,30 @@ func (l layout) isField(column int) bool {
 func findLayout(t *table) layout {
 	var best layout
 	for i, r := range t.rows[:min(len(t.rows), headerWithin)] {
-		if fields := t.namedFields(r); 10*len(fields) > best.strength {
-			best = layout{header: r, body: i + 1, fields: fields, strength: 10 * len(fields)}
+		if fields := t.namedFields(r); 10*len(fields) > best.confidence {
+			best = layout{header: r, body: i + 1, fields: fields, confidence: 10 * len(fields)}
 		}
 	}
-	if best.strength > 0 {
+	if best.confidence > 0 {
 		best.settleNames(t)
 		best.findAddresses(t)
 	}
 	// One known word, as in "Class: Logic", may be a title and no header.
 	if len(best.fields) < 2 {
-		if guess := guessLayout(t); len(guess.fields) > len(best.fields) || guess.strength > 0 && !best.has(Email, ID, Login) {
+		if guess := guessLayout(t); len(guess.fields) > len(best.fields) || guess.confidence > 0 && !best.has(Email, ID, Login) {
 			return guess
 		}
 	}
 	return best
 }
 
-// strongest returns the first of the tables with the best header.
-func strongest(tables []*table) *table {
-	var strengths []int
+// bestTable returns the first of the tables with the best header.
+func bestTable(tables []*table) *table {
+	var confidences []int
 	for _, t := range tables {
-		strengths = append(strengths, findLayout(t).strength)
+		confidences = append(confidences, findLayout(t).confidence)
 	}
-	return tables[slices.Index(strengths, slices.Max(strengths))]
+	return tables[slices.Index(confidences, slices.Max(confidences))]
 }
 
 func (t *table) namedFields(r *row) map[Field]int {
@@ -87,7 +87,7 @@ func (l *layout) settleNames(t *table) {
 	if !ok || !l.has(GivenName, FamilyName) {
 		return
 	}
-	switch word := fold(t.text(l.header, column)); {
+	switch word := foldHeader(t.text(l.header, column)); {
 	case l.has(GivenName) && l.has(FamilyName):
 		delete(l.fields, FullName)
 	case !slices.Contains([]string{"name", "nom", "nombre", "nome", "naam", "namn", "navn"}, word),
@@ -108,7 +108,7 @@ func (l *layout) findAddresses(t *table) {
 	for column := 0; column < len(l.header.cells) && !l.has(Email); column++ {
 		if !l.isField(column) && !aboutAnother.MatchString(t.text(l.header, column)) && t.mostly(l.body, column, isAddress) {
 			l.fields[Email] = column
-			l.strength++
+			l.confidence++
 		}
 	}
 }
@@ -150,7 +150,7 @@ func guessLayout(t *table) layout {
 			return layout{}
 		}
 		l.fields[field] = column
-		l.strength++
+		l.confidence++
 	}
 	return l
 }

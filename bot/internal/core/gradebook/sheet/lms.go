@@ -12,7 +12,8 @@ const noGrade = "-"
 // The grade columns of each system. The first group is the title, and the
 // others, if any, the points that it is out of.
 var gradeHeaders = map[Format]*regexp.Regexp{
-	Plain:       regexp.MustCompile(`(?i)^(.*?)[ (\[-]*(?:(?:out of|max\pL*\.?(?: \pL+)?:?|/) ?([0-9.,]+)[ \pL]*|([0-9.,]+) ?(?:pts|points|marks)\.?)[)\]]?$`),
+	Plain: regexp.MustCompile(`(?i)^(.*?)[ (\[-]*(?:(?:out of|max\pL*\.?(?: \pL+)?:?|/) ?([0-9.,]+)[ \pL]*|` +
+		`([0-9.,]+) ?(?:pts|points|marks)\.?)[)\]]?$`),
 	Canvas:      regexp.MustCompile(`^(.*?)(?: \([0-9]+\))?$`),
 	Moodle:      regexp.MustCompile(`(?i)^(.*) \((?:real|brut|punkte|reale|cijfer)\)$`),
 	Blackboard:  regexp.MustCompile(`^(.*?) ?(?:\[[^\[0-9]*([0-9.,]*)[^\[]*\])? ?\|[0-9]+$`),
@@ -20,10 +21,13 @@ var gradeHeaders = map[Format]*regexp.Regexp{
 }
 
 // canvasPeople are the columns that Canvas's import wants first, in its order.
-var canvasPeople = []string{"student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid", "rootaccount", "section"}
+var canvasPeople = []string{
+	"student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid", "rootaccount", "section",
+}
 
 var (
-	moodleDownloaded = regexp.MustCompile(`(?i)^(last downloaded|zuletzt aus diesem kurs|dernier téléchargement|última descarga)`)
+	moodleDownloaded = regexp.MustCompile(`(?i)^(last downloaded|zuletzt aus diesem kurs|` +
+		`dernier téléchargement|última descarga)`)
 	unixTime         = regexp.MustCompile(`^[12][0-9]{9}$`)
 	brightspaceGrade = regexp.MustCompile(`(?i)<.*>|\b(grade|numerator|denominator|symbol)\b`)
 )
@@ -42,12 +46,13 @@ func (f *File) titles(pass func(string) bool) (columns []int) {
 
 // recognise tells the format, and sets Canvas's own id apart from a student's.
 func (f *File) recognise() Format {
-	find := func(name string) []int { return f.titles(func(title string) bool { return fold(title) == name }) }
+	find := func(name string) []int { return f.titles(func(title string) bool { return foldHeader(title) == name }) }
 	has := func(name string) bool { return find(name) != nil }
 	matches := func(pattern *regexp.Regexp) bool { return f.titles(pattern.MatchString) != nil }
 	below := f.rows[f.body:min(f.body+3, len(f.rows))]
 	switch {
-	case has("id") && (has("sisloginid") || has("sisuserid") || slices.ContainsFunc(below, func(r *row) bool { return fold(f.name(r)) == "pointspossible" })):
+	case has("id") && (has("sisloginid") || has("sisuserid") ||
+		slices.ContainsFunc(below, func(r *row) bool { return foldHeader(f.name(r)) == "pointspossible" })):
 		f.fields[canvasID] = find("id")[0]
 		if f.column(ID) == f.column(canvasID) {
 			delete(f.fields, ID)
@@ -71,12 +76,12 @@ func (f *File) isDownloadTime(column int) bool {
 		column == len(f.header.cells)-1 && unixTime.MatchString(f.text(f.rows[f.body], column)))
 }
 
-// isOld reports whether a column holds grades that an import would write again.
-func (f *File) isOld(column int) bool {
+// holdsOldGrades reports whether a column holds grades that an import would write again.
+func (f *File) holdsOldGrades(column int) bool {
 	title := f.title(column)
 	switch {
 	case f.Format == Canvas:
-		return !slices.Contains(canvasPeople, fold(title))
+		return !slices.Contains(canvasPeople, foldHeader(title))
 	case f.isField(column):
 		return false
 	case f.Format == Moodle:
@@ -97,7 +102,7 @@ func (f *File) newHeader(title string) string {
 	if f.Format == Brightspace {
 		return title + " Points Grade"
 	}
-	if _, ofStudent := meaningOf(title); ofStudent || slices.Contains(canvasPeople, fold(title)) {
+	if _, ofStudent := meaningOf(title); ofStudent || slices.Contains(canvasPeople, foldHeader(title)) {
 		title += " (Agon grade)"
 	}
 	if f.Format == Canvas {

@@ -112,10 +112,9 @@ Eze, Ola,B,ola@example.edu,
 		"id:1|Al King Jr.|al@example.edu|1|A", "id:2|Al King Jr.||2|B", "email:di@example.edu|Di|di@example.edu||B", `id:7|"Gus" Gil||7|A`, "id:8|8||8|A",
 	})
 	r.Students = nil
-	got := r
-	skipped, doubts := got.Skipped, got.Doubts
-	got.Skipped, got.Doubts = nil, nil
-	equal(t, got, &Roster{
+	skipped, doubts := r.Skipped, r.Doubts
+	r.Skipped, r.Doubts = nil, nil
+	equal(t, r, &Roster{
 		Format:  Plain,
 		Columns: []Use{{"Student", FullName}, {"Group", Section}, {"E-mail", Email}, {"ID", ID}},
 	})

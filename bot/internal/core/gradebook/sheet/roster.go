@@ -33,7 +33,8 @@ const (
 )
 
 var (
-	errTooLarge = errors.New("a roster may be at most 5 MiB; leave out the columns that are not names, addresses, ids or sections")
+	errTooLarge = errors.New("a roster may be at most 5 MiB; " +
+		"leave out the columns that are not names, addresses, ids or sections")
 	errTooLong  = errors.New("a roster may have at most 20,000 rows; split the class into courses")
 	errNoHeader = errors.New("no row names the columns; put a row above the students with Name, and Email or Student ID")
 )
@@ -154,7 +155,7 @@ func Parse(data []byte) (*File, error) {
 		return nil, err
 	}
 	f := &File{table: t, layout: findLayout(t), original: data}
-	if f.strength == 0 {
+	if f.confidence == 0 {
 		err = errNoHeader
 	} else if !f.has(Email, ID, Login) {
 		err = fmt.Errorf("row %d has no column of e-mail addresses or ids; add one named Email or Student ID", f.header.number)

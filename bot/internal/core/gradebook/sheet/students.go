@@ -13,20 +13,26 @@ import (
 )
 
 var (
-	address     = regexp.MustCompile(`^(?:(?:[^<>@]*|[^\s<>,;]+ *)<)?(?i:mailto:)?([^\s@<>,;:"]+@[^\s@<>,;:"]+\.[^\s@<>,;:".]+)>?[;,.]?$`)
+	address = regexp.MustCompile(`^(?:(?:[^<>@]*|[^\s<>,;]+ *)<)?(?i:mailto:)?` +
+		`([^\s@<>,;:"]+@[^\s@<>,;:"]+\.[^\s@<>,;:".]+)>?[;,.]?$`)
 	placeholder = regexp.MustCompile(`(?i)^([-?.]+|#?n/a|na|none|null|nan|tbd|unknown|0)$`)
 	rounded     = regexp.MustCompile(`(?i)^[0-9]([.,][0-9]+)?e\+[0-9]+$`)
 	wholeNumber = regexp.MustCompile(`^([0-9]+)[.,]00?$`)
-	footer      = regexp.MustCompile(`(?i)^(#\s|((grand |sub|class )?totals?|count|sum|average|mean|median|summe|gesamt|anzahl|moyenne|promedio)( (of )?students)?\s*(:|$|[0-9(]))`)
+	footer      = regexp.MustCompile(`(?i)^(#\s|((grand |sub|class )?totals?|count|sum|average|` +
+		`mean|median|summe|gesamt|anzahl|moyenne|promedio)( (of )?students)?\s*(:|$|[0-9(]))`)
 	nameSuffix  = regexp.MustCompile(`^(?i:jr|sr|ii|iii|iv|ph\.?d)\.?$`)
 	hexLogin    = regexp.MustCompile(`^[0-9a-f]{40}$`)
-	pointsLabel = regexp.MustCompile(`^(?:(?:max|maximum|total|possible)?(?:points|pts|marks?|score|grade|punkte)(?:possible|available|max)?|max|maximum|outof)$`)
+	pointsLabel = regexp.MustCompile(`^(?:(?:max|maximum|total|possible)?(?:points|pts|marks?|score|grade|punkte)` +
+		`(?:possible|available|max)?|max|maximum|outof)$`)
 
-	statusHeader = regexp.MustCompile(`(?i)status|statut|estado|\bstate\b|^(enrol+(ment|ed)|registration|active|dropped|withdrawn)\W*$`)
+	statusHeader = regexp.MustCompile(`(?i)status|statut|estado|\bstate\b|` +
+		`^(enrol+(ment|ed)|registration|active|dropped|withdrawn)\W*$`)
 	// hasLeft and isBack match "header: cell".
-	hasLeft = regexp.MustCompile(`(?i): (w|wd)$|^(active|enrol+ed)\W*: (no?|false|0)$|^(dropped|withdrawn)\W*: (y|yes|true|x|1)$|` +
-		`: .*\b(drop|withdr|(un|dis|de)-?(enrol|regist)|(not|no longer) (enrol|regist|active|current|attending)|inactiv|cancel|deleted|removed|` +
-		`left|transferred|suspended|expelled|discontinued|terminated|abgemeldet|exmatrikuliert|désinscrit|abandon|baja|retirad)`)
+	hasLeft = regexp.MustCompile(`(?i): (w|wd)$|^(active|enrol+ed)\W*: (no?|false|0)$|` +
+		`^(dropped|withdrawn)\W*: (y|yes|true|x|1)$|` +
+		`: .*\b(drop|withdr|(un|dis|de)-?(enrol|regist)|(not|no longer) (enrol|regist|active|current|attending)|` +
+		`inactiv|cancel|deleted|removed|left|transferred|suspended|expelled|discontinued|` +
+		`terminated|abgemeldet|exmatrikuliert|désinscrit|abandon|baja|retirad)`)
 	isBack = regexp.MustCompile(`(?i): (re-?)?(enrol|registered|active|instated|transferred in|not (drop|withdr))`)
 )
 
@@ -44,7 +50,7 @@ func addressIn(text string) string {
 }
 
 func (f *File) get(r *row, field Field) string {
-	return unwrap(plaintext.Straighten(f.text(r, f.column(field))))
+	return unwrapFormula(plaintext.Straighten(f.text(r, f.column(field))))
 }
 
 // code reads an id, login or address without what systems add to keep it text.
@@ -104,7 +110,7 @@ func (f *File) enrol(s Student, rows []*row, statuses []int) {
 		r.key = s.Key
 		section := f.get(r, Section)
 		isNew := section != "" && !slices.Contains(sections, section) && len(sections) < maxSections
-		if status := f.leaving(r, statuses); status != "" {
+		if status := f.leftStatus(r, statuses); status != "" {
 			f.Skipped = append(f.Skipped, newNote(r.number, "%s has left, going by %s", quote(s.Name), quote(status)))
 			continue
 		}
@@ -124,8 +130,8 @@ func (f *File) enrol(s Student, rows []*row, statuses []int) {
 	f.noteDoubts(first, s)
 }
 
-// leaving returns a row's status if it says that the student has left.
-func (f *File) leaving(r *row, statuses []int) string {
+// leftStatus returns a row's status if it says that the student has left.
+func (f *File) leftStatus(r *row, statuses []int) string {
 	for _, column := range statuses {
 		if status := f.title(column) + ": " + f.text(r, column); hasLeft.MatchString(status) && !isBack.MatchString(status) {
 			return status
@@ -162,7 +168,8 @@ func (f *File) name(r *row) string {
 func givenFirst(name string) string {
 	var parts, suffixes []string
 	for part := range strings.SplitSeq(name, ",") {
-		if part = strings.TrimSpace(part); nameSuffix.MatchString(part) && len(parts) > 0 {
+		part = strings.TrimSpace(part)
+		if nameSuffix.MatchString(part) && len(parts) > 0 {
 			suffixes = append(suffixes, part)
 		} else if part != "" {
 			parts = append(parts, part)
@@ -177,7 +184,7 @@ func givenFirst(name string) string {
 // classify says what a row below the header is and, unless it is a student or
 // a regular part of its format, why it is skipped.
 func (f *File) classify(r *row, s identity.Facts) (rowKind, phrase.Phrase) {
-	lead, id := f.lead(r), cmp.Or(s.ID, s.Login)
+	lead, id := f.firstText(r), cmp.Or(s.ID, s.Login)
 	anonymous := s.Email+id+s.Account == ""
 	hasDigit := strings.ContainsFunc(id, unicode.IsDigit)
 	// An unquoted "Last, First" pushes the cells after it to the right.
@@ -209,15 +216,15 @@ func (f *File) classify(r *row, s identity.Facts) (rowKind, phrase.Phrase) {
 	return studentRow, phrase.Phrase{}
 }
 
-// lead returns the first text in a row.
-func (f *File) lead(r *row) string {
+// firstText returns the first text in a row.
+func (f *File) firstText(r *row) string {
 	return f.text(r, slices.IndexFunc(r.cells, func(raw string) bool { return strings.TrimSpace(raw) != "" }))
 }
 
 // isPointsRow finds a row with a label such as "Points Possible" in place of a student.
 func (f *File) isPointsRow(r *row) bool {
-	lead := f.lead(r)
-	return pointsLabel.MatchString(fold(lead)) && strings.Contains(lead, f.name(r)+f.get(r, Email)+f.get(r, ID)+f.get(r, Login))
+	lead := f.firstText(r)
+	return pointsLabel.MatchString(foldHeader(lead)) && strings.Contains(lead, f.name(r)+f.get(r, Email)+f.get(r, ID)+f.get(r, Login))
 }
 
 func (f *File) repeatsHeader(r *row) bool {

@@ -53,8 +53,10 @@ func (t *table) add(number int, cells []string) error {
 	case len(t.rows) >= maxStudents+headerWithin:
 		return errTooLong
 	}
-	if t.widest = max(t.widest, len(cells)); t.widest*len(t.rows) > maxCells {
-		return fmt.Errorf("the table has over 1,000,000 cells, in %d columns; delete those that the roster does not need", t.widest)
+	t.widest = max(t.widest, len(cells))
+	if t.widest*len(t.rows) > maxCells {
+		return fmt.Errorf("the table has over 1,000,000 cells, in %d columns; "+
+			"delete those that the roster does not need", t.widest)
 	}
 	t.rows = append(t.rows, &row{number: number, cells: slices.Clone(cells)})
 	return nil
@@ -71,14 +73,14 @@ func (r *row) raw(column int) string {
 	return r.cells[column]
 }
 
-// text returns the start of a cell as tidy UTF-8.
+// text returns the start of a cell as UTF-8, normalized.
 func (t *table) text(r *row, column int) string {
 	raw := strings.TrimSpace(r.raw(column))
 	end := min(len(raw), longestText)
 	for end < len(raw) && end > longestText-utf8.UTFMax && !utf8.RuneStart(raw[end]) {
 		end--
 	}
-	return tidy(t.decode(raw[:end]))
+	return normalizeText(t.decode(raw[:end]))
 }
 
 func (d dialect) decode(raw string) string {
@@ -92,7 +94,8 @@ func (d dialect) decode(raw string) string {
 // colour is what a terminal leaves in text that was copied from it.
 var colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
-func tidy(text string) string {
+// normalizeText puts text on one line in NFC, without control characters, invisible marks or colours.
+func normalizeText(text string) string {
 	if strings.Contains(text, "\x1b") {
 		text = colour.ReplaceAllString(text, "")
 	}

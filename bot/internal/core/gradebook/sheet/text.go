@@ -38,9 +38,8 @@ func readText(data []byte) (*table, error) {
 	if err := checkText(data, text); err != nil {
 		return nil, err
 	}
-	switch d.lineEnd = lineEnd.FindString(text); d.lineEnd {
-	case "\n", "\r":
-	default:
+	d.lineEnd = lineEnd.FindString(text)
+	if d.lineEnd != "\n" && d.lineEnd != "\r" {
 		d.lineEnd = "\r\n"
 	}
 	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
@@ -51,14 +50,14 @@ func readText(data []byte) (*table, error) {
 	}
 
 	// Counting separators is misled by titles and by "Last, First". The right
-	// one is that which uncovers the best header.
+	// separator is the one that gives the best header.
 	var samples []*table
 	for _, d.separator = range []byte(",;\t|:") {
 		sample := &table{dialect: d}
 		_ = sample.split(text, headerWithin) // the rows before a fault will do
 		samples = append(samples, sample)
 	}
-	t := &table{dialect: strongest(samples).dialect}
+	t := &table{dialect: bestTable(samples).dialect}
 	return t, t.split(text, len(text))
 }
 
@@ -99,7 +98,8 @@ func guessCharset(data []byte) *charmap.Charmap {
 
 func checkText(data []byte, text string) error {
 	var kind string
-	switch text = strings.TrimSpace(text); {
+	text = strings.TrimSpace(text)
+	switch {
 	case text == "":
 		return errors.New("the file is empty")
 	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):

@@ -11,7 +11,7 @@ func readWorkbook(data []byte) (*table, error) {
 		}
 		return tables[len(tables)-1].add(number, cells)
 	})
-	return strongest(tables), err
+	return bestTable(tables), err
 }
 
 // workbook writes the grades into the teacher's own workbook.

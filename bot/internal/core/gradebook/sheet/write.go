@@ -126,16 +126,16 @@ func (w *writer) warnOfChanges() {
 			w.warn("The file's encoding has no way to write %s, so that column is headed %s.", quote(c.header), quote(written))
 		}
 	}
-	var defused []string
+	var escaped []string
 	for _, r := range w.rows {
 		for _, field := range []Field{ID, Login, Email} {
-			if raw := r.raw(w.column(field)); r.kind == studentRow && w.defuse(raw) != unwrap(raw) {
-				defused = append(defused, quote(w.get(r, field)))
+			if raw := r.raw(w.column(field)); r.kind == studentRow && w.escapeFormula(raw) != unwrapFormula(raw) {
+				escaped = append(escaped, quote(w.get(r, field)))
 			}
 		}
 	}
-	if defused != nil && w.Format != Plain {
+	if escaped != nil && w.Format != Plain {
 		w.warn("An apostrophe was put before %s so that no spreadsheet runs it as a formula. "+
-			"Take it out if %s cannot find the student.", few(defused), w.Format)
+			"Take it out if %s cannot find the student.", few(escaped), w.Format)
 	}
 }

@@ -47,7 +47,8 @@ func measure(data []byte) (size, error) {
 		return s, ErrDamaged
 	}
 	for _, part := range archive.File {
-		if s.unpacked += min(part.UncompressedSize64, maxUnpacked+1); s.unpacked > maxUnpacked || len(archive.File) > maxParts {
+		s.unpacked += min(part.UncompressedSize64, maxUnpacked+1)
+		if s.unpacked > maxUnpacked || len(archive.File) > maxParts {
 			return s, ErrTooMuch
 		}
 	}
@@ -56,7 +57,8 @@ func measure(data []byte) (size, error) {
 		if err != nil {
 			return s, ErrDamaged
 		}
-		if !s.add(content) {
+		inBounds := s.add(content)
+		if !inBounds {
 			return s, ErrTooMuch
 		}
 	}

@@ -16,17 +16,19 @@ var (
 	ErrDamaged = errors.New("the file is a damaged workbook, or another kind of archive such as .ods, .numbers or .zip; " +
 		"save the roster as .xlsx or CSV")
 	// ErrTooMuch means that reading a workbook would take too much memory.
-	ErrTooMuch = errors.New("the workbook is too large once unpacked; copy the students' columns into a new one, or save them as CSV")
+	ErrTooMuch = errors.New("the workbook is too large once unpacked; " +
+		"copy the students' columns into a new one, or save them as CSV")
 )
 
-// use opens a workbook for the length of fn.
-func use(data []byte, fn func(*excelize.File) error) (err error) {
+// withWorkbook opens a workbook for the length of fn.
+func withWorkbook(data []byte, fn func(*excelize.File) error) (err error) {
 	defer func() {
 		if recover() != nil { // excelize panics on some malformed files
 			err = ErrDamaged
 		}
 	}()
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxPartInMemory})
+	limits := excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxPartInMemory}
+	book, err := excelize.OpenReader(bytes.NewReader(data), limits)
 	if err != nil {
 		return ErrDamaged
 	}
@@ -40,7 +42,7 @@ func Read(data []byte, add func(sheet string, number int, cells []string) error)
 	if _, err := measure(data); err != nil {
 		return err
 	}
-	return use(data, func(book *excelize.File) error {
+	return withWorkbook(data, func(book *excelize.File) error {
 		budget := maxUnpacked
 		for _, name := range book.GetSheetList() {
 			if visible, _ := book.GetSheetVisible(name); !visible {
@@ -101,7 +103,7 @@ func Edit(data []byte, sheet string, area int, cells iter.Seq[Cell]) (edited []b
 	if size.area+area > maxEditedArea || size.unpacked > maxEditedBytes {
 		return nil, ErrTooMuch
 	}
-	err = use(data, func(book *excelize.File) error {
+	err = withWorkbook(data, func(book *excelize.File) error {
 		for c := range cells {
 			name, err := excelize.CoordinatesToCellName(c.Column, c.Row)
 			if err != nil {

@@ -13,24 +13,25 @@ import (
 
 // lastApplied holds the settings from the last course file applied.
 type lastApplied struct {
-	Course     setting.Values            `json:"course,omitempty"`
-	Templates  map[string]setting.Values `json:"templates,omitempty"`
-	Activities map[string]remembered     `json:"activities,omitempty"`
+	Course     setting.Values             `json:"course,omitempty"`
+	Templates  map[string]setting.Values  `json:"templates,omitempty"`
+	Activities map[string]appliedActivity `json:"activities,omitempty"`
 }
 
-type remembered struct {
-	Settings setting.Values     `json:"settings,omitempty"`
-	Dates    map[string]reading `json:"dates,omitempty"` // by key
+// An appliedActivity is what the last file said of an assignment or a contest.
+type appliedActivity struct {
+	Settings setting.Values          `json:"settings,omitempty"`
+	Dates    map[string]resolvedDate `json:"dates,omitempty"` // by key
 }
 
-// A reading is what one of the file's dates came to, and when, since
+// A resolvedDate is what one of the file's dates came to, and when, since
 // "friday" means another day next week.
-type reading struct {
+type resolvedDate struct {
 	At     time.Time `json:"at"`
 	Moment time.Time `json:"moment"`
 }
 
-var memories = store.NewTable[lastApplied]("coursefile.applied")
+var appliedFiles = store.NewTable[lastApplied]("coursefile.applied")
 
 // edits returns the values that differ from those last applied. A key that is
 // gone gets the empty value, which asks for its default.
@@ -49,7 +50,7 @@ func edits(last, now setting.Values) setting.Values {
 	return changed
 }
 
-// dropSame removes the edits that say what is so already. A date is written
+// dropSame removes the edits that equal the current value. A date is written
 // to the minute, so reading it back could move it by seconds.
 func dropSame(edits, current setting.Values) {
 	maps.DeleteFunc(edits, func(key, value string) bool { return current[key] == value })
@@ -59,9 +60,9 @@ func dates(a course.Activity) map[string]time.Time {
 	return map[string]time.Time{activity.OpensKey: a.Opens, activity.ClosesKey: a.Closes}
 }
 
-// rezoned returns the file's dates as they read in the course's new zone. It
+// datesInNewZone returns the file's dates as they read in the course's new zone. It
 // leaves out those that were since moved in chat, and all of what has closed.
-func (r remembered) rezoned(s *course.Scope, a course.Activity) setting.Values {
+func (r appliedActivity) datesInNewZone(s *course.Scope, a course.Activity) setting.Values {
 	settings := setting.Values{}
 	for key, moment := range dates(a) {
 		was, ok := r.Dates[key]
@@ -80,18 +81,18 @@ func (r remembered) rezoned(s *course.Scope, a course.Activity) setting.Values {
 	return settings
 }
 
-// next returns what to remember of an activity once the file's settings,
-// of which some were handed on, are applied.
-func (r remembered) next(now time.Time, a course.Activity, settings, handed setting.Values) remembered {
-	next := remembered{Settings: settings, Dates: map[string]reading{}}
+// next returns what to remember of an activity after a file. Settings are all that
+// the file says of it, and applied are those that were passed to the use case.
+func (r appliedActivity) next(now time.Time, a course.Activity, settings, applied setting.Values) appliedActivity {
+	next := appliedActivity{Settings: settings, Dates: map[string]resolvedDate{}}
 	for key, moment := range dates(a) {
 		was := r.Dates[key]
-		switch _, moved := handed[key]; {
+		switch _, moved := applied[key]; {
 		case settings[key] == "":
 		case settings[key] != r.Settings[key]:
-			next.Dates[key] = reading{now, moment}
+			next.Dates[key] = resolvedDate{now, moment}
 		case moved:
-			next.Dates[key] = reading{was.At, moment}
+			next.Dates[key] = resolvedDate{was.At, moment}
 		default:
 			next.Dates[key] = was
 		}

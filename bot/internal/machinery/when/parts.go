@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// A phrase is typed text taken apart. Any part may be missing.
-type phrase struct {
+// parts are the pieces of a typed date or time. Any of them may be missing.
+type parts struct {
 	typed string
 
 	timed    bool
@@ -30,17 +30,18 @@ var (
 	fillers     = []string{"at", "on", "the", "of", "by", "this", "-"}
 
 	// clockPattern finds a time of day, then the zone that may follow it.
-	clockPattern = regexp.MustCompile(`(?:^| )(noon|midday|midnight|\d\d?(?:[:.]\d\d){0,2} ?[ap]m\.?|\d\d?[:h]\d\d(?::\d\d(?:\.\d+)?)?)` +
+	clockPattern = regexp.MustCompile(`(?:^| )(noon|midday|midnight|` +
+		`\d\d?(?:[:.]\d\d){0,2} ?[ap]m\.?|\d\d?[:h]\d\d(?::\d\d(?:\.\d+)?)?)` +
 		`(?: ?((?:utc|gmt)?[+-]\d\d?(?::?\d\d)?|utc|gmt|z)| ([a-z]{1,3}[sdeam]t|msk|wib|wit|wita))?(?: |$)`)
 	digits = regexp.MustCompile(`\d+`)
 )
 
-func parsePhrase(text string) (phrase, error) {
-	p := phrase{typed: text}
-	if len(text) > longest {
+func parseParts(text string) (parts, error) {
+	p := parts{typed: text}
+	if len(text) > longestText {
 		return p, p.unreadable()
 	}
-	rest, err := p.takeClock(isoT.ReplaceAllString(tidy(punctuation.Replace(tidy(text))), "$1 $2"))
+	rest, err := p.takeClock(isoT.ReplaceAllString(normalize(punctuation.Replace(normalize(text))), "$1 $2"))
 	if err != nil {
 		return p, err
 	}
@@ -65,19 +66,20 @@ func parsePhrase(text string) (phrase, error) {
 	return p, nil
 }
 
-func (p *phrase) unreadable() error {
+func (p *parts) unreadable() error {
 	return fmt.Errorf("I can't read %s as a date. Write it like 2027-01-18 23:59, 18 Jan 5pm or friday 17:00.", quote(p.typed))
 }
 
 // takeClock reads the time of day and its zone, and returns the other words.
-func (p *phrase) takeClock(text string) (rest string, err error) {
+func (p *parts) takeClock(text string) (rest string, err error) {
 	m := clockPattern.FindStringSubmatch(text)
 	if m == nil {
 		return text, nil
 	}
 	before, after, _ := strings.Cut(text, m[0])
 	p.timed = true
-	if p.clock, err = parseClock(m[1]); err != nil {
+	p.clock, err = parseClock(m[1])
+	if err != nil {
 		return "", err
 	}
 	if m[2] != "" {
