@@ -18,7 +18,7 @@ import (
 // reached each checkpoint.
 type Bars struct {
 	Title    string
-	Section  string // of the class, if the chart is of only one
+	Section  string // the class section, if the chart shows only one
 	Subtitle string
 	Total    int
 	Rows     []Bar // the first 20 are drawn
@@ -43,7 +43,7 @@ const (
 func (b Bars) Draw() chat.Attachment {
 	rows := b.Rows[:min(len(b.Rows), maxBars)]
 	c := canvas.New(canvas.HeadingHeight + len(rows)*rowHeight + canvas.Margin/2)
-	if b.Section != "" { // first, since a long title is cut short
+	if b.Section != "" { // the section goes first, since a long title is cut short
 		b.Title = "Section " + b.Section + " · " + b.Title
 	}
 	c.Heading(cmp.Or(canvas.Legible(b.Title), "Progress"), canvas.Legible(b.Subtitle))

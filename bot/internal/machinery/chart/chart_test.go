@@ -143,7 +143,7 @@ func TestNoLineIsLeftNameless(t *testing.T) {
 
 func TestTimeMarksDoNotTouch(t *testing.T) {
 	p := newPlot(canvas.New(1), Race{From: opening, To: opening.Add(47 * time.Hour), Par: new(1_250_000)})
-	marks := p.roomyMarks()
+	marks := p.spacedMarks()
 	if len(marks) != 2 || marks[1].x-marks[0].x < p.Measure(marks[0].text, canvas.Small) {
 		t.Errorf("the marks are %v", marks)
 	}

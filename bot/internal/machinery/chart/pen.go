@@ -7,12 +7,12 @@ import (
 	"github.com/agon-chat/agon/internal/base/canvas"
 )
 
-// A pen draws one entrant's line. No two share a marker, so the chart can be
-// read without its colours.
+// A pen is the style of one entrant's line. Each pen has its own marker, so the chart can be read
+// without colour.
 type pen struct {
 	ink    color.RGBA
 	dashes []float64
-	sides  int // of the marker
+	sides  int // the marker's number of sides
 	turn   float64
 	hollow bool
 }
@@ -31,7 +31,7 @@ var pens = [MaxLines]pen{
 }
 
 func (p *pen) mark(c *canvas.Canvas, x, y float64) {
-	radius := 6 + 12/float64(p.sides) // fewer sides enclose less
+	radius := 6 + 12/float64(p.sides) // a marker with fewer sides looks smaller, so enlarge it
 	if p.hollow {
 		c.DrawRegularPolygon(p.sides, x, y, radius-1, p.turn)
 		c.Outline(canvas.Paper, p.ink, 3)

@@ -26,7 +26,8 @@ func newPlot(c *canvas.Canvas, r Race) plot {
 	var times []time.Time
 	for _, line := range r.Lines {
 		for _, point := range line.Points {
-			scores, times = append(scores, point.Score), append(times, point.At)
+			scores = append(scores, point.Score)
+			times = append(times, point.At)
 		}
 	}
 	if r.Par != nil {
@@ -100,19 +101,20 @@ func (p plot) drawAxes() {
 	for _, s := range p.stretches[1:] {
 		p.Box(image.Rect(int(s.left)-gapWidth+4, int(p.top), int(s.left)-4, int(p.bottom)+8), canvas.Mist)
 	}
-	for _, m := range p.roomyMarks() {
+	for _, m := range p.spacedMarks() {
 		p.Box(image.Rect(int(m.x), int(p.bottom), int(m.x)+2, int(p.bottom)+8), canvas.Grey)
 		p.Text(m.text, m.x, p.bottom+26, canvas.Small, canvas.Grey, canvas.Centre)
 	}
 }
 
-// roomyMarks leaves out each time mark whose words would touch those before it.
-func (p plot) roomyMarks() (marks []mark) {
+// spacedMarks returns the time marks, without those whose text would touch the previous mark's.
+func (p plot) spacedMarks() (marks []mark) {
 	taken := math.Inf(-1)
 	for _, s := range p.stretches {
 		for _, m := range s.marks(len(p.stretches) == 1) {
 			if half := p.Measure(m.text, canvas.Small) / 2; m.x-half > taken+8 {
-				marks, taken = append(marks, m), m.x+half
+				marks = append(marks, m)
+				taken = m.x + half
 			}
 		}
 	}

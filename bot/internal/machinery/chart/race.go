@@ -20,14 +20,14 @@ type Race struct {
 	Measure       string // what a score counts: "cases passed", "work"
 	LowerIsBetter bool   // better scores are always drawn higher
 	From, To      time.Time
-	Zone          *time.Location // of the dates; nil for UTC
+	Zone          *time.Location // the zone of the dates; nil for UTC
 	Par           *int           // nil for none
 	Lines         []Line         // best first; those past MaxLines are left out
 }
 
 // A Line is one entrant in a Race.
 type Line struct {
-	Rank   int // zero for its place in Lines
+	Rank   int // if zero, the line's position in Race.Lines is used
 	Name   string
 	Points []Point // oldest first; each score holds until the next
 }
@@ -83,7 +83,7 @@ func (r Race) drawnLines() []Line {
 	return lines
 }
 
-// label sends the reader to the board for a name that the typeface lacks.
+// label returns the line's rank and name, or "(see board)" if the typeface cannot draw the name.
 func (l Line) label() string {
 	return fmt.Sprintf("#%d %s", l.Rank, cmp.Or(canvas.Legible(l.Name), "(see board)"))
 }
@@ -96,11 +96,11 @@ func (r Race) alt() string {
 		alt = append(alt, fmt.Sprintf("Par is %d.", *r.Par))
 	}
 	for _, l := range r.Lines {
-		course := fmt.Sprintf("went from %d to %d", l.Points[0].Score, l.final())
+		progress := fmt.Sprintf("went from %d to %d", l.Points[0].Score, l.final())
 		if l.Points[0].Score == l.final() {
-			course = fmt.Sprintf("scored %d", l.final())
+			progress = fmt.Sprintf("scored %d", l.final())
 		}
-		alt = append(alt, fmt.Sprintf("Rank %d, %.40s, %s.", l.Rank, l.Name, course))
+		alt = append(alt, fmt.Sprintf("Rank %d, %.40s, %s.", l.Rank, l.Name, progress))
 	}
 	return canvas.Alt(alt...)
 }
@@ -146,8 +146,10 @@ func (p plot) drawLabels(labels []label) {
 	spread(labels, p.top, p.bottom)
 	const edge = canvas.Width - canvas.Margin
 	for _, l := range labels {
-		x, ink := p.right+50, canvas.Grey
-		// It levels out short of the markers, so as to cross none but its own.
+		x := p.right + 50
+		ink := canvas.Grey
+		// The connecting line turns level before the column of markers, so that it crosses no other
+		// marker.
 		p.LineTo(p.right, l.from)
 		p.LineTo(x-16, l.y)
 		p.LineTo(x, l.y)

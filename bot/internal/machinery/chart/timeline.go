@@ -13,12 +13,13 @@ type stretch struct {
 }
 
 const (
-	mostStretches = 3
-	gapWidth      = 16
-	leastShare    = 0.3 // of the longest stretch's width, for any other
+	maxStretches = 3
+	gapWidth     = 16
+	leastShare   = 0.3 // the least width of a stretch, as a share of the longest stretch's
 )
 
-// stretchesOf cuts out of sorted times each gap that is over twice as long as all that would be left.
+// stretchesOf splits sorted times into stretches, at each gap that is over twice as long as the time
+// that would remain.
 func stretchesOf(times []time.Time) []stretch {
 	gap := func(i int) time.Duration { return times[i+1].Sub(times[i]) }
 	longest := make([]int, len(times)-1)
@@ -29,7 +30,7 @@ func stretchesOf(times []time.Time) []stretch {
 
 	var cuts []int
 	left := times[len(times)-1].Sub(times[0])
-	for n := 1; n < mostStretches && n+2 <= len(longest); n++ {
+	for n := 1; n < maxStretches && n+2 <= len(longest); n++ {
 		shortestCut := gap(longest[n-1])
 		left -= shortestCut
 		if shortestCut > 2*left && shortestCut > time.Hour {
@@ -76,7 +77,8 @@ type mark struct {
 	text string
 }
 
-// marks returns a stretch's marks. With others beside it, its first also has its date.
+// marks returns a stretch's marks. Unless the stretch is alone on the axis, its first mark includes
+// the date.
 func (s stretch) marks(alone bool) (marks []mark) {
 	times, layout := timeMarks(s.from, s.to)
 	if len(times) == 0 {
@@ -96,10 +98,12 @@ func (s stretch) marks(alone bool) (marks []mark) {
 func timeMarks(from, to time.Time) (marks []time.Time, layout string) {
 	const day = 24 * 60
 	span := int(to.Sub(from).Minutes())
-	step, layout := (span/4/day+1)*day, "2 Jan"
+	step := (span/4/day + 1) * day
+	layout = "2 Jan"
 	for _, minutes := range []int{1, 5, 15, 30, 60, 120, 180, 360, 720} {
 		if span < 4*minutes {
-			step, layout = minutes, "15:04"
+			step = minutes
+			layout = "15:04"
 			break
 		}
 	}

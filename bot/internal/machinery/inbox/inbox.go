@@ -15,7 +15,8 @@ import (
 const (
 	// eventLife is far longer than any platform goes on repeating an event.
 	eventLife = 7 * 24 * time.Hour
-	// recent is how long a conversation with no live dialogue is caught up on.
+	// recent is how long after its last use a conversation with no live dialogue is still checked for
+	// missed messages.
 	recent = 3 * 24 * time.Hour
 )
 
@@ -48,8 +49,8 @@ func Note(tx *store.Tx, p chat.PlatformName, id string, now time.Time, replies b
 	events.Put(tx, store.K(string(p), id), seenEvent{At: now, Replies: replies})
 }
 
-// Owner returns whose conversation it is: the person for whom it was opened, or
-// who first wrote in it. Others may visit, as a moderator can in a thread.
+// Owner returns the person for whom a conversation was opened, or who first wrote in it. Other people,
+// such as moderators, may write there too.
 func Owner(tx *store.Tx, p chat.PlatformName, channel chat.ChannelID) (chat.UserID, bool) {
 	c, ok := conversations.Get(tx, store.K(string(p), string(channel)))
 	return c.User, ok

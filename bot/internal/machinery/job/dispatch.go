@@ -24,14 +24,14 @@ func (q *Queue) Run(ctx context.Context) {
 	q.strayClaims.Store(true)
 	q.workers.open(ctx)
 	for ctx.Err() == nil {
-		err := d.pass(ctx)
+		err := d.startDueJobs(ctx)
 		if ctx.Err() == nil {
 			q.setFault(err)
 		}
 		d.wait(ctx)
 	}
 	q.workers.close()
-	q.onShutdown(ctx, d.resign)
+	q.onShutdown(ctx, d.releaseAll)
 }
 
 // wait returns when there may be something new to start.
@@ -45,14 +45,14 @@ func (d *dispatcher) wait(ctx context.Context) {
 	}
 }
 
-// pass starts whatever is due and has a worker free.
-func (d *dispatcher) pass(ctx context.Context) error {
+// startDueJobs starts each job that is due and has a free worker.
+func (d *dispatcher) startDueJobs(ctx context.Context) error {
 	if err := d.renewAndReclaim(ctx); err != nil {
 		return err
 	}
 	room := d.workers.room()
 	var found search
-	// Looking first spares an idle bot the writer's lock.
+	// Search in a read transaction first, so that an idle bot never takes the write lock.
 	err := d.cfg.DB.View(ctx, func(tx *store.Tx) error {
 		found = findDue(tx, room, d.cfg.Now())
 		return nil
@@ -62,7 +62,7 @@ func (d *dispatcher) pass(ctx context.Context) error {
 	}
 	d.workers.setBacklog(found.backlog)
 	if len(found.due) > 0 {
-		defer d.nudge() // the backlog has changed
+		defer d.wakeDispatcher() // the backlog has changed
 		return d.updateAndStart(ctx, func(tx *store.Tx) ([]ticket, error) { return found.due, nil }, d.workers.reserve)
 	}
 	if room.idle {
@@ -74,7 +74,7 @@ func (d *dispatcher) pass(ctx context.Context) error {
 	return nil
 }
 
-// A search is what one look at the ready jobs found.
+// A search is the result of one scan of the ready jobs.
 type search struct {
 	due     []ticket      // jobs to start, the most urgent first
 	backlog map[Pool]bool // pools with a job that is due
@@ -93,22 +93,24 @@ func findDue(tx *store.Tx, room room, now time.Time) search {
 			free, served := room.free[pool]
 			due := !t.Due.After(now)
 			s.backlog[pool] = s.backlog[pool] || due
-			// Model jobs go by age, so every one whose back-off is over is a candidate.
+			// Model jobs start in order of age, so every model job whose back-off is over is a
+			// candidate.
 			retried := pool.callsModel() && !t.Due.IsZero()
 			if due && free > 0 && (taken[pool] < free || retried) {
 				s.due = append(s.due, t)
 				taken[pool]++
 				continue
 			}
-			from, more = pool.pastReady(), true
+			from = pool.pastReady()
+			more = true
 			switch {
 			case !served:
 			case !due:
-				s.expect(t.Due)
+				s.noteNextStart(t.Due)
 			case pool.callsModel() && free > 0:
 				from = pool.neverDelayed().Int(maxID)
 			case pool.callsModel():
-				s.expect(room.gate.Next)
+				s.noteNextStart(room.gate.Next)
 			}
 			break
 		}
@@ -122,8 +124,8 @@ func findDue(tx *store.Tx, room room, now time.Time) search {
 	return s
 }
 
-// expect notes a moment at which a job can start. The zero time means never.
-func (s *search) expect(moment time.Time) {
+// noteNextStart lowers s.next to a moment at which a job can start. It ignores the zero time.
+func (s *search) noteNextStart(moment time.Time) {
 	if !moment.IsZero() && (s.next.IsZero() || moment.Before(s.next)) {
 		s.next = moment
 	}

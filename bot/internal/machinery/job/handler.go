@@ -24,8 +24,8 @@ type Worker[P any] struct {
 	// MaxFailures is the number of failures that parks a job. The default, 6,
 	// takes about half a minute.
 	MaxFailures int
-	// Parked, if set, runs in the transaction that parks a job, to give back
-	// whatever it would otherwise have cost someone.
+	// Parked, if set, runs in the transaction that parks (gives up on) a job, for example to refund a
+	// quota.
 	Parked func(tx *store.Tx, r *Run, payload P) error
 }
 

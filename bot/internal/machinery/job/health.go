@@ -41,7 +41,7 @@ func (q *Queue) storeFault() error {
 // setFault records how the dispatcher's latest use of the store went.
 func (q *Queue) setFault(err error) { q.changeFault(func() { q.fault = err }) }
 
-// setUnsaved records why a run cannot store its result or, with nil, that it waits no longer.
+// setUnsaved records why a run cannot store its result. A nil err clears the record.
 func (q *Queue) setUnsaved(r *Run, err error) {
 	q.changeFault(func() {
 		delete(q.unsaved, r)
@@ -51,7 +51,7 @@ func (q *Queue) setUnsaved(r *Run, err error) {
 	})
 }
 
-// changeFault makes a change, and logs it if the store has begun or ceased to fail.
+// changeFault calls change under the lock, and logs if the store has begun or ceased to fail.
 func (q *Queue) changeFault(change func()) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -80,7 +80,8 @@ func Check(tx *store.Tx) error {
 	for _, t := range tickets.Scan(tx, store.K()) {
 		count++
 		first := t.Lane.key() != lane
-		if lane = t.Lane.key(); first {
+		lane = t.Lane.key()
+		if first {
 			lanes++
 		}
 		if listed := ready.Has(tx, t.readyKey()) || claimed.Has(tx, t.claimKey()); listed != first {

@@ -49,7 +49,7 @@ func (p Pool) rank() int { return max(0, slices.Index(ModelPools, p)) }
 type Lane struct {
 	Pool   Pool      `json:"pool"`
 	Name   store.Key `json:"name"`
-	Course int64     `json:"course,omitempty"` // whose staff hear of a job that is parked
+	Course int64     `json:"course,omitempty"` // the course whose staff are told if a job is parked
 }
 
 func (l Lane) key() store.Key { return store.K(string(l.Pool), string(l.Name)) }
@@ -69,7 +69,7 @@ func (k Kind[P]) Schedule(tx *store.Tx, lane Lane, due time.Time, payload P) {
 func (k Kind[P]) add(tx *store.Tx, lane Lane, due time.Time, payload P) {
 	data, err := json.Marshal(payload)
 	if err != nil {
-		panic(fmt.Errorf("job %s: %w", string(k), err)) // a payload's type is wrong, whatever its value
+		panic(fmt.Errorf("job %s: %w", string(k), err)) // only a programming error gives a payload that cannot be encoded
 	}
 	t := ticket{ID: tx.Next("job"), Kind: string(k), Lane: lane, Due: due}
 	if _, waiting := tickets.First(tx, lane.key()); !waiting {
@@ -79,7 +79,7 @@ func (k Kind[P]) add(tx *store.Tx, lane Lane, due time.Time, payload P) {
 	payloads.Put(tx, t.payloadKey(), data)
 }
 
-// Cancel empties a lane. A job of it that is running can no longer finish.
+// Cancel empties a lane. If one of the lane's jobs is running, its result is discarded.
 func Cancel(tx *store.Tx, lane Lane) {
 	for _, t := range tickets.All(tx, lane.key()) {
 		t.remove(tx)

@@ -45,7 +45,8 @@ func (q *Queue) Hold(ctx context.Context, name string, fn func(context.Context) 
 func (q *Queue) runAsLeader(ctx context.Context, key store.Key, fn func(context.Context) error) error {
 	leading, stop := context.WithCancel(ctx)
 	defer stop()
-	tick, renewed := q.nextTick(), q.cfg.Now()
+	tick := q.nextTick()
+	renewed := q.cfg.Now()
 	done := make(chan error, 1)
 	go func() { done <- fn(leading) }()
 	for {
@@ -64,7 +65,7 @@ func (q *Queue) runAsLeader(ctx context.Context, key store.Key, fn func(context.
 			renewed = now
 		} else if err == nil || q.cfg.Now().Sub(renewed) >= leaseLife {
 			stop()
-			<-done //nolint:errcheck // it ended because it was told to
+			<-done //nolint:errcheck // fn's error only reports the cancellation
 			return errLeaseLost
 		}
 	}

@@ -37,7 +37,8 @@ func (q *Queue) take(tx *store.Tx, key store.Key) bool {
 // renewAndReclaim renews this process's lease, and readies each claimed job that
 // no living process is running.
 func (d *dispatcher) renewAndReclaim(ctx context.Context) error {
-	now, shared := d.cfg.Now(), d.cfg.DB.Shared()
+	now := d.cfg.Now()
+	shared := d.cfg.DB.Shared()
 	stray := d.strayClaims.Swap(false)
 	if !stray && (!shared || now.Sub(d.renewed) < renewEvery) {
 		return nil
@@ -68,8 +69,8 @@ func (d *dispatcher) renewAndReclaim(ctx context.Context) error {
 	return nil
 }
 
-// resign gives up this process's claims and its lease.
-func (q *Queue) resign(tx *store.Tx) error {
+// releaseAll gives up this process's claims and its lease.
+func (q *Queue) releaseAll(tx *store.Tx) error {
 	for _, t := range claimed.All(tx, store.K(q.id)) {
 		t.release(tx)
 	}
@@ -79,8 +80,8 @@ func (q *Queue) resign(tx *store.Tx) error {
 	return nil
 }
 
-// onShutdown makes a last change on the way out. It only spares others the wait
-// for a lease to run out, so it may fail.
+// onShutdown runs fn in a last transaction. A failure is only logged: other processes then take over
+// when the lease runs out.
 func (q *Queue) onShutdown(ctx context.Context, fn func(*store.Tx) error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), renewEvery)
 	defer cancel()

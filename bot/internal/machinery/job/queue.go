@@ -75,7 +75,7 @@ func New(cfg Config) *Queue {
 // With none, its jobs wait.
 func (q *Queue) SetWorkers(pool Pool, n int) {
 	q.workers.setSize(pool, n)
-	q.nudge()
+	q.wakeDispatcher()
 }
 
 // Tick tells the queue that time has passed. Call it every second: a new job
@@ -85,7 +85,7 @@ func (q *Queue) Tick() {
 	close(q.tick)
 	q.tick = make(chan struct{})
 	q.mu.Unlock()
-	q.nudge()
+	q.wakeDispatcher()
 }
 
 func (q *Queue) nextTick() <-chan struct{} {
@@ -94,7 +94,7 @@ func (q *Queue) nextTick() <-chan struct{} {
 	return q.tick
 }
 
-func (q *Queue) nudge() {
+func (q *Queue) wakeDispatcher() {
 	select {
 	case q.wake <- struct{}{}:
 	default:

@@ -55,9 +55,9 @@ func TestASilentReplicasJobIsTakenOverAndItsLateResultRefused(t *testing.T) {
 	})
 
 	q, _ := b.start(1, Worker[string]{Run: record})
-	b.pass(leaseLife - renewEvery)
+	b.startDueJobs(leaseLife - renewEvery)
 	b.want(q, "")
-	b.pass(renewEvery)
+	b.startDueJobs(renewEvery)
 	b.want(q, "a")
 	if err := record(t.Context(), frozen, "late"); err == nil {
 		t.Error("the frozen replica finished the job too")
@@ -105,7 +105,7 @@ func TestASeatHasOneHolder(t *testing.T) {
 	if held, err := b.queue(Worker[string]{}).renew(t.Context(), store.K("seat", "slack")); held || err != nil {
 		t.Fatalf("another took the seat: %t, %v", held, err)
 	}
-	a.pass(leaseLife) // with no tick, as if it were frozen
+	a.startDueJobs(leaseLife) // with no tick, as if it were frozen
 	_, stopSecond := hold(b, "b")
 	want("b sits")
 	first.Tick()

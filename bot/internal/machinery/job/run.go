@@ -18,7 +18,7 @@ type Run struct {
 // errClaimLost says that a job was cancelled, or taken over, while it ran.
 var errClaimLost = errors.New("the job is no longer this process's")
 
-// Now tells the time.
+// Now returns the current time, from Config.Now.
 func (r *Run) Now() time.Time { return r.queue.cfg.Now() }
 
 // Shared returns Config.Shared.
@@ -41,7 +41,7 @@ func (r *Run) View(ctx context.Context, fn func(*store.Tx) error) error {
 	return r.queue.cfg.DB.View(ctx, fn)
 }
 
-// Update changes the store, if the job is still this run's, and leaves the job open.
+// Update changes the store without ending the job. It fails if the job was cancelled or taken over.
 func (r *Run) Update(ctx context.Context, fn func(*store.Tx) error) error {
 	return r.UpdateOrFinish(ctx, func(tx *store.Tx) (bool, error) { return false, fn(tx) })
 }
@@ -75,7 +75,7 @@ func (r *Run) commit(ctx context.Context, fn func(*store.Tx) error) error {
 	defer r.queue.setUnsaved(r, nil)
 	for {
 		tick := r.queue.nextTick()
-		// A result already paid for is worth recording even while shutting down.
+		// Ignore cancellation, so that finished work is saved even during shutdown.
 		err := r.queue.Update(context.WithoutCancel(ctx), func(tx *store.Tx) error {
 			if !r.ticket.held(tx) {
 				return errClaimLost
@@ -94,8 +94,8 @@ func (r *Run) commit(ctx context.Context, fn func(*store.Tx) error) error {
 	}
 }
 
-// Later returns an error with which a job waits for something outside to
-// mend: at least wait, and longer with each try. That never parks it.
+// Later returns an error that postpones a job during an outage: for at least wait, and longer with
+// each try. Such tries do not count toward parking the job.
 func Later(wait time.Duration, cause error) error { return &later{wait, cause} }
 
 type later struct {

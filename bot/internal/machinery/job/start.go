@@ -33,7 +33,7 @@ func (q *Queue) updateAndStart(ctx context.Context, fn func(*store.Tx) ([]ticket
 		claims = nil
 	}
 	err := q.cfg.DB.Update(ctx, func(tx *store.Tx) error {
-		undo() // if this is a second run
+		undo() // the store may run this function twice: free the workers that the first run reserved
 		candidates, err := fn(tx)
 		if err != nil {
 			return err
@@ -53,7 +53,7 @@ func (q *Queue) updateAndStart(ctx context.Context, fn func(*store.Tx) ([]ticket
 	})
 	if err != nil && len(claims) > 0 {
 		undo()
-		q.strayClaims.Store(true) // the commit may have been made all the same
+		q.strayClaims.Store(true) // the commit may have succeeded despite the error
 	}
 	for _, c := range claims {
 		go q.runClaim(c)
@@ -70,5 +70,5 @@ func (q *Queue) runClaim(c claim) {
 	if err != nil {
 		q.strayClaims.Store(true)
 	}
-	q.nudge()
+	q.wakeDispatcher()
 }

@@ -35,7 +35,7 @@ func (t ticket) payloadKey() store.Key { return store.K().Int(t.ID) }
 
 const maxID = math.MaxInt64
 
-// pastReady sorts after the ready keys of a pool, whenever they are due.
+// pastReady returns a key that sorts after all of the pool's keys in the ready table.
 func (p Pool) pastReady() store.Key { return store.K(string(p)).Int(maxID) }
 
 // neverDelayed is the prefix of the ready keys of a pool's jobs that have no due time.
@@ -65,7 +65,7 @@ func (t ticket) claim(tx *store.Tx, holder string) ticket {
 	return t
 }
 
-// held reports whether this very claim still stands.
+// held reports whether the claim that this ticket describes is still the job's current claim.
 func (t ticket) held(tx *store.Tx) bool {
 	current, ok := claimed.Get(tx, t.claimKey())
 	return ok && current.Tries == t.Tries

@@ -42,7 +42,7 @@ func (q *Queue) work(ctx context.Context, c claim) (Outcome, error) {
 	case r.finished:
 		return Done, nil
 	case errors.Is(err, errClaimLost), ctx.Err() != nil:
-		return Withdrawn, nil //nolint:nilerr // an outcome, with nothing to record
+		return Withdrawn, nil //nolint:nilerr // a withdrawn job has no failure to record
 	}
 
 	t := c.ticket
@@ -55,7 +55,7 @@ func (q *Queue) work(ctx context.Context, c claim) (Outcome, error) {
 		return Retried, r.release(ctx, t)
 	case waits:
 		wait = max(wait, l.wait)
-	case !errors.Is(err, store.ErrBackend): // a failing store is no fault of the job's
+	case !errors.Is(err, store.ErrBackend): // a failure of the store does not count against the job
 		t.Failures++
 	}
 	if t.Failures > c.ticket.Failures && t.Failures >= h.maxFailures {

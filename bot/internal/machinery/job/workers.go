@@ -27,10 +27,10 @@ type workers struct {
 	active sync.WaitGroup
 
 	mu       sync.Mutex
-	ctx      context.Context // of the jobs; nil until the queue runs
+	ctx      context.Context // the jobs' context; nil until the queue runs
 	size     map[Pool]int
 	busy     map[Pool]int
-	running  map[try]int        // two, for a moment, if a commit failed and its job's id was given out again
+	running  map[try]int        // a count, since a job's id may be given out again after a failed commit
 	backlog  map[Pool]bool      // a job is due, and waits for a worker
 	progress map[Pool]time.Time // since when a pool has had jobs running and ended none
 }
@@ -127,17 +127,19 @@ func (w *workers) reserve(t ticket) bool {
 	return w.take(t)
 }
 
-// reserveIfFirst takes a worker for a new job, unless it would overtake another.
+// reserveIfFirst takes a worker for a new job, unless another job is already waiting for a worker.
 func (w *workers) reserveIfFirst(t ticket) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	pool := t.Lane.Pool
-	rivals := []Pool{pool}
+	competing := []Pool{pool}
 	if pool.callsModel() {
-		rivals = ModelPools[:pool.rank()+1]
+		competing = ModelPools[:pool.rank()+1]
 	}
-	if !w.serial && !slices.ContainsFunc(rivals, func(p Pool) bool { return w.backlog[p] }) && w.take(t) {
-		return true
+	if !w.serial && !slices.ContainsFunc(competing, func(p Pool) bool { return w.backlog[p] }) {
+		if taken := w.take(t); taken {
+			return true
+		}
 	}
 	w.backlog[pool] = true
 	return false

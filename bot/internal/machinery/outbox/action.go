@@ -25,8 +25,8 @@ type boundAction struct {
 	Offered time.Time   `json:"offered"`
 }
 
-// An action's id is its hash, so a button that is offered a thousand times
-// is stored once.
+// actions holds what each button does. An action's id is its hash, so a repeated button is stored
+// once.
 var actions = store.NewTable[boundAction]("outbox.action")
 
 func personKey(p chat.PlatformName, user chat.UserID) store.Key {
@@ -41,7 +41,7 @@ func digest(data []byte) string {
 // Bind stores an action for its owner, or for anyone if that is empty, and
 // returns the id by which it comes back.
 func Bind(tx *store.Tx, now time.Time, p chat.PlatformName, owner chat.UserID, a view.Action) chat.ActionID {
-	data, _ := json.Marshal(a) // it is plain data
+	data, _ := json.Marshal(a) // an Action always encodes
 	id := digest(append(data, owner...))
 	key := personKey(p, owner).Str(id)
 	if bound, _ := actions.Get(tx, key); now.Sub(bound.Offered) > 24*time.Hour {

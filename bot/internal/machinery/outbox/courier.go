@@ -18,26 +18,26 @@ import (
 type Courier struct {
 	Platforms map[chat.PlatformName]chat.Platform
 	Listeners []Listener
-	// Command is the slash command's name. Messages are written with
-	// `/challenge`, and it is put in on their way out.
+	// Command is the slash command's name. It replaces `/challenge` in the commands that messages
+	// quote.
 	Command string
 	Log     *slog.Logger
-	// Unposted hears of a post that a shared channel would not take.
+	// Unposted is called when a shared channel refuses a post.
 	Unposted func(tx *store.Tx, channel chat.ChannelID, r Result)
-	// Alert hears an adapter's chat.Error.Alert, at most once a day for each course.
+	// Alert is called with an adapter's chat.Error.Alert, at most once a day for each course and text.
 	Alert func(tx *store.Tx, r Result, text string)
 }
 
-// patience rides out a platform's outage of about three hours.
-const patience = 200
+// maxSendFailures is enough tries to outlast a platform's outage of about three hours.
+const maxSendFailures = 200
 
 // Handler returns the handler of the sending job.
 func (c *Courier) Handler() job.Handler {
 	return sendJob.Handle(job.Worker[envelope]{
 		Run:         c.deliver,
-		MaxFailures: patience,
+		MaxFailures: maxSendFailures,
 		Parked: func(tx *store.Tx, r *job.Run, e envelope) error {
-			return c.settle(tx, r, e, chat.Sent{}, &chat.Error{Cause: chat.Busy, Text: "The chat service did not answer for hours."})
+			return c.recordResult(tx, r, e, chat.Sent{}, &chat.Error{Cause: chat.Busy, Text: "The chat service did not answer for hours."})
 		},
 	})
 }
@@ -48,7 +48,7 @@ func (c *Courier) deliver(ctx context.Context, r *job.Run, e envelope) error {
 	}
 	d := e.Delivery
 	d.Again = r.Tries() > 1
-	if e.leavesPlaceOpen() {
+	if e.needsConversation() {
 		err := r.View(ctx, func(tx *store.Tx) error {
 			d.Known, _ = known.Get(tx, e.knownKey(r.Lane().Course))
 			return nil
@@ -57,7 +57,7 @@ func (c *Courier) deliver(ctx context.Context, r *job.Run, e envelope) error {
 			return err
 		}
 	}
-	d.Message.Blocks = c.named(d.Message.Blocks)
+	d.Message.Blocks = c.withCommandName(d.Message.Blocks)
 	sent, err := c.Platforms[e.Platform].Send(ctx, d)
 	failure, explained := errors.AsType[*chat.Error](err)
 	switch {
@@ -68,18 +68,19 @@ func (c *Courier) deliver(ctx context.Context, r *job.Run, e envelope) error {
 	case explained:
 		c.Log.Warn("a message could not be delivered", "platform", e.Platform, "cause", failure.Cause, "error", err)
 	}
-	return r.Finish(ctx, func(tx *store.Tx) error { return c.settle(tx, r, e, sent, failure) })
+	return r.Finish(ctx, func(tx *store.Tx) error { return c.recordResult(tx, r, e, sent, failure) })
 }
 
-// settle tells whoever needs to know what became of a letter.
-func (c *Courier) settle(tx *store.Tx, r *job.Run, e envelope, sent chat.Sent, failure *chat.Error) error {
+// recordResult stores the result of a delivery, deals with a failure, and calls the letter's Then
+// hook.
+func (c *Courier) recordResult(tx *store.Tx, r *job.Run, e envelope, sent chat.Sent, failure *chat.Error) error {
 	d := e.Delivery
 	result := Result{Run: r, Course: r.Lane().Course, At: r.Now(), Sent: sent, Failed: failure}
 	if e.Delayed != nil {
 		delayed.Delete(tx, store.K(d.Key))
 	}
 	if failure == nil {
-		remember(tx, e, result)
+		rememberConversation(tx, e, result)
 	} else {
 		c.alert(tx, result, failure.Alert)
 	}
@@ -107,11 +108,11 @@ func (c *Courier) call(tx *store.Tx, back *Callback, r Result) error {
 	if i < 0 {
 		return fmt.Errorf("no listener for %q", back.Hook)
 	}
-	return c.Listeners[i].hear(tx, back.Payload, r)
+	return c.Listeners[i].handle(tx, back.Payload, r)
 }
 
-// named puts the slash command's real name into the commands that blocks quote.
-func (c *Courier) named(blocks []chat.Block) []chat.Block {
+// withCommandName returns blocks with the configured slash command in place of `/challenge`.
+func (c *Courier) withCommandName(blocks []chat.Block) []chat.Block {
 	blocks = slices.Clone(blocks)
 	for i := range blocks {
 		blocks[i].Spans = slices.Clone(blocks[i].Spans)

@@ -18,7 +18,7 @@ func Erase(tx *store.Tx, p chat.PlatformName, course int64, user chat.UserID) {
 	for key, k := range kept.Scan(tx, store.K(string(p))) {
 		about := func(b chat.Button) bool {
 			a, _ := Action(tx, p, k.Envelope.Delivery.To.User, b.ID)
-			return names(a, user)
+			return mentionsUser(a, user)
 		}
 		if k.Course == course && slices.ContainsFunc(k.Envelope.Delivery.Message.Buttons, about) {
 			kept.Delete(tx, key)
@@ -26,13 +26,13 @@ func Erase(tx *store.Tx, p chat.PlatformName, course int64, user chat.UserID) {
 	}
 	for key, bound := range actions.Scan(tx, store.K(string(p))) {
 		own := strings.HasPrefix(string(key), string(personKey(p, user)))
-		if bound.Action.Course == course && (own || names(bound.Action, user)) {
+		if bound.Action.Course == course && (own || mentionsUser(bound.Action, user)) {
 			actions.Delete(tx, key)
 		}
 	}
 }
 
-// names reports whether a person is one of an action's arguments.
-func names(a view.Action, user chat.UserID) bool {
+// mentionsUser reports whether a person is one of an action's arguments.
+func mentionsUser(a view.Action, user chat.UserID) bool {
 	return slices.Contains(slices.AppendSeq(strings.Fields(a.Line), maps.Values(a.Args)), "@"+string(user))
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/agon-chat/agon/store"
 )
 
-// A Hook is a way to hear what became of a letter, with a payload of type P
-// that says which. Its name is stored.
+// A Hook names a callback that is told the result of sending a letter. Its payload, of type P,
+// identifies the letter. The hook's name is stored.
 type Hook[P any] string
 
 // A Callback is a Hook with its payload.
@@ -24,34 +24,35 @@ type Callback struct {
 func (h Hook[P]) With(payload P) *Callback {
 	data, err := json.Marshal(payload)
 	if err != nil {
-		panic(fmt.Errorf("hook %s: %w", string(h), err)) // a payload's type is wrong, whatever its value
+		// only a programming error gives a payload that cannot be encoded
+		panic(fmt.Errorf("hook %s: %w", string(h), err))
 	}
 	return &Callback{Hook: string(h), Payload: data}
 }
 
-// A Result is what became of a letter.
+// A Result says whether and where a letter was delivered.
 type Result struct {
-	Run    *job.Run // the job that sent it
+	Run    *job.Run // the job that sent the letter
 	Course int64
 	At     time.Time
 	Sent   chat.Sent
-	Failed *chat.Error // why it was given up, if it was
+	Failed *chat.Error // why the letter was given up, or nil
 	Due    time.Time   // for Letter.Delayed: when the letter is expected to go
 }
 
 // A Listener serves one Hook.
 type Listener struct {
-	hook string
-	hear func(*store.Tx, json.RawMessage, Result) error
+	hook   string
+	handle func(*store.Tx, json.RawMessage, Result) error
 }
 
 // Listen makes the Listener. It runs in the transaction that ends the sending.
-func (h Hook[P]) Listen(hear func(*store.Tx, P, Result) error) Listener {
-	return Listener{hook: string(h), hear: func(tx *store.Tx, data json.RawMessage, r Result) error {
+func (h Hook[P]) Listen(handle func(*store.Tx, P, Result) error) Listener {
+	return Listener{hook: string(h), handle: func(tx *store.Tx, data json.RawMessage, r Result) error {
 		var payload P
 		if err := json.Unmarshal(data, &payload); err != nil {
 			return err
 		}
-		return hear(tx, payload, r)
+		return handle(tx, payload, r)
 	}}
 }

@@ -17,7 +17,8 @@ type keptLetter struct {
 
 var kept = store.NewTable[keptLetter]("outbox.kept")
 
-// keptAtOnce leaves room for the command's own answer: a Slack token takes five.
+// keptAtOnce is how many kept letters one command delivers. Slack allows five replies to a command,
+// and the command's own answer needs some.
 const keptAtOnce = 3
 
 func keep(tx *store.Tx, e envelope, r Result) {
@@ -44,7 +45,8 @@ func SendKept(tx *store.Tx, now time.Time, p chat.PlatformName, to chat.Address)
 		}
 		k.Envelope.Delivery = chat.Delivery{To: to, Message: k.Envelope.Delivery.Message, Confidential: k.Envelope.Delivery.Confidential}
 		k.Envelope.queue(tx, now, laneTo(p, k.Course, to))
-		if sent++; sent == keptAtOnce {
+		sent++
+		if sent == keptAtOnce {
 			return
 		}
 	}

@@ -17,15 +17,15 @@ import (
 	"github.com/agon-chat/agon/store"
 )
 
-// A Letter is a message with all that says where it goes.
+// A Letter is an outgoing message with its address and delivery options.
 type Letter struct {
 	Platform chat.PlatformName
 	Course   int64
-	// To.User owns the buttons, so set it for a private conversation too.
-	// Without it they are anyone's.
+	// To is the address. Only To.User can press the buttons, so set it for a private conversation too.
+	// If it is empty, anyone can.
 	To      chat.Address
 	Message *view.Message
-	// Language is the reader's.
+	// Language is the reader's language, in which the message is rendered.
 	Language phrase.Catalog
 
 	// Open, Replace, Archive and Confidential are as in chat.Delivery.
@@ -34,12 +34,11 @@ type Letter struct {
 	Archive      bool
 	Confidential bool
 
-	// Bulk marks one of many, such as a reminder, that must not hold up
-	// those for which someone is waiting.
+	// Bulk marks a mass mailing, such as reminders, which must not delay letters that someone is
+	// waiting for.
 	Bulk bool
-	// Then, if set, hears how it went. A private letter that cannot be
-	// delivered is then its business; otherwise the outbox keeps it for the
-	// person's next command.
+	// Then, if set, is called with the result, and must deal with a private letter that could not be
+	// delivered. Without Then, the outbox keeps such a letter for the person's next command.
 	Then *Callback
 	// Delayed, if set, is called once if a rate limit holds the letter up for long.
 	Delayed *Callback
@@ -54,7 +53,7 @@ type envelope struct {
 	Then     *Callback         `json:"then,omitempty"`
 	Delayed  *Callback         `json:"delayed,omitempty"`
 	Expires  time.Time         `json:"expires,omitzero"`
-	Kept     bool              `json:"kept,omitempty"` // it has failed once, and is not kept again
+	Kept     bool              `json:"kept,omitempty"` // the letter has failed once, and is dropped if it fails again
 }
 
 func (e envelope) expired(now time.Time) bool { return !e.Expires.IsZero() && !now.Before(e.Expires) }
@@ -67,7 +66,7 @@ func Replies(p chat.PlatformName) job.Pool { return job.Pool("reply/" + p) }
 // Posts is the pool that writes in channels and conversations.
 func Posts(p chat.PlatformName) job.Pool { return job.Pool("post/" + p) }
 
-// Bulk is the pool for letters marked so.
+// Bulk is the pool that sends letters with Letter.Bulk set.
 func Bulk(p chat.PlatformName) job.Pool { return job.Pool("bulk/" + p) }
 
 // Send queues a letter. Letters to one Address arrive in order.
@@ -94,8 +93,9 @@ func Send(tx *store.Tx, now time.Time, l Letter) {
 }
 
 func (e envelope) queue(tx *store.Tx, now time.Time, lane job.Lane) {
-	// Random, so that no key of a restored backup or a new store meets an old post's.
-	e.Delivery.Key, e.Delivery.Queued = rand.Text(), now
+	// The key is random, so that it cannot match an old post's key after a restore or in a new store.
+	e.Delivery.Key = rand.Text()
+	e.Delivery.Queued = now
 	sendJob.Add(tx, lane, e)
 }
 

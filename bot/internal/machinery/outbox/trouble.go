@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// longDelay is the shortest wait of which Letter.Delayed hears.
+	// longDelay is the shortest wait for which Letter.Delayed is called.
 	longDelay = 15 * time.Second
-	// alertEvery is how often staff hear of a fault that lasts.
+	// alertEvery is how often staff are told of a continuing fault.
 	alertEvery = 24 * time.Hour
 )
 
@@ -26,7 +26,8 @@ var (
 	alerted = store.NewTable[time.Time]("outbox.alerted")
 )
 
-// postpone has a letter wait for a rate limit, and tells whoever needs to know.
+// postpone returns the error that makes a letter wait for a rate limit. It first passes on any alert,
+// and calls Letter.Delayed if the wait is long.
 func (c *Courier) postpone(ctx context.Context, r *job.Run, e envelope, busy *chat.Error) error {
 	announce := e.Delayed != nil && busy.Wait >= longDelay
 	if !announce && busy.Alert == "" {

@@ -18,13 +18,14 @@ const (
 	growth   = 3
 	headroom = 8
 
-	// careLasts is how long a swamped server's limit grows only by carefulGrowth for each answer.
-	careLasts     = 10 * time.Minute
+	// carefulPeriod is how long after an overload the limit grows by only carefulGrowth for each
+	// answer.
+	carefulPeriod = 10 * time.Minute
 	carefulGrowth = 0.1
 
-	// tooSlow is how many times their usual time calls may take.
+	// tooSlow is the multiple of their usual time above which calls suggest an overloaded server.
 	tooSlow = 4
-	// instant answers say nothing about how long calls usually take.
+	// instant is the time below which an answer is ignored when learning how long calls usually take.
 	instant = 100 * time.Millisecond
 	// trialAnswers is the fewest answers that show whether a lower limit has helped.
 	trialAnswers = 8
@@ -32,16 +33,15 @@ const (
 
 // A limit finds how many calls a provider can work on at once.
 //
-// A server with too many calls queues them, so they take longer. When that
-// seems to happen the limit is halved, as a trial. If the server then gets as
-// much done as before, it was swamped. If not, it is slow for a reason of its
-// own: the limit is put back, and the longer time becomes the usual one.
+// A server with too many calls queues them, so they take longer. When that seems to happen the limit
+// is halved, as a trial. If the server then gets as much done as before, it was overloaded. If not, it
+// is slow for another reason: the limit is put back, and the longer time becomes the usual time.
 type limit struct {
-	value   float64
-	highest float64
-	proven  int       // the most calls in flight with which one was answered, since the last pause
-	lowered time.Time // calls that began before this met a higher limit
-	swamped time.Time // when a trial last found the server swamped
+	value      float64
+	highest    float64
+	proven     int       // the most calls in flight at which a call has succeeded since the last pause
+	lowered    time.Time // when the limit was last lowered; earlier calls are ignored
+	overloaded time.Time // when a trial last found the server overloaded
 
 	times  map[session.Call]callTimes
 	recent load // a running mean
@@ -51,7 +51,7 @@ type limit struct {
 // callTimes are how many seconds one kind of call takes.
 type callTimes struct {
 	recent float64 // a running mean
-	usual  float64 // with no queue: the lowest that recent has been
+	usual  float64 // the time with no queue, taken as the lowest value of recent
 }
 
 // A load describes answered calls.
@@ -92,10 +92,11 @@ func (l *limit) halve(calls float64, now time.Time) {
 	l.lowered = now
 }
 
-// paused follows the failed call that began a pause.
+// paused halves the limit after call c has failed and begun a pause.
 func (l *limit) paused(c call, now time.Time) {
 	l.halve(float64(max(c.inFlight, l.proven)), now)
-	l.proven, l.trial = 0, nil
+	l.proven = 0
+	l.trial = nil
 }
 
 func (l *limit) answered(c call, now time.Time) {
@@ -115,7 +116,7 @@ func (l *limit) answered(c call, now time.Time) {
 		l.trial = &trial{limitBefore: l.value, loadBefore: l.recent}
 		l.halve(l.recent.inFlight, now)
 	case l.value >= headroom*sample.working():
-	case now.Sub(l.swamped) < careLasts:
+	case now.Sub(l.overloaded) < carefulPeriod:
 		l.set(l.value + carefulGrowth)
 	default:
 		l.set(l.value + growth)
@@ -146,12 +147,13 @@ func (l *limit) continueTrial(sample load) {
 	}
 	l.trial = nil
 	if l.recent.working() > 0.8*t.loadBefore.working() {
-		l.swamped = l.lowered
+		l.overloaded = l.lowered
 		return
 	}
 	for kind, times := range l.times {
 		times.usual *= l.recent.slowness
 		l.times[kind] = times
 	}
-	l.value, l.recent.slowness = t.limitBefore, 1
+	l.value = t.limitBefore
+	l.recent.slowness = 1
 }

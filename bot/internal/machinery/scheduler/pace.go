@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	// paceLasts is how long a rate limit is remembered.
-	paceLasts = 2 * time.Minute
-	// paceCredit is how far calls may catch up on the pace, since the queue wakes only once a second.
+	// paceLife is how long a rate limit is remembered.
+	paceLife = 2 * time.Minute
+	// paceCredit is how much unused time calls may make up for, since the queue wakes only once a
+	// second.
 	paceCredit = time.Second
 )
 
@@ -24,13 +25,13 @@ type pace struct {
 	accepted    int       // calls of this period that were not refused
 
 	acceptedBefore int           // calls of the period before that were not refused
-	lengthBefore   time.Duration // that period's length
+	lengthBefore   time.Duration // the length of the period before
 
 	next time.Time // when the next call may start
 }
 
 func (p *pace) on(now time.Time) bool {
-	return p.acceptedBefore > 0 && p.lengthBefore > 0 && p.lengthBefore < paceLasts && now.Sub(p.throttledAt) < paceLasts
+	return p.acceptedBefore > 0 && p.lengthBefore > 0 && p.lengthBefore < paceLife && now.Sub(p.throttledAt) < paceLife
 }
 
 func (p *pace) throttled(now time.Time, cause *session.ModelError) {
@@ -46,7 +47,7 @@ func (p *pace) refused(c call) {
 	}
 }
 
-// resume follows the end of a pause, which has earned no calls to catch up on.
+// resume restarts the pace after a pause, so that the time spent paused allows no burst of calls.
 func (p *pace) resume(now time.Time) {
 	if p.next.Before(now) {
 		p.next = now

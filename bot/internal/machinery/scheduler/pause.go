@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// outageJobs is how many different jobs must fail to show an
-	// outage. Fewer may be failing by chance, or for what they ask.
+	// outageJobs is how many different jobs must fail to show an outage. Fewer may fail by chance, or
+	// because of their own requests.
 	outageJobs = 3
 
 	// forgetAfter is how long a job's failure is remembered. It is longer than any back-off.
@@ -23,10 +23,11 @@ const (
 
 // A pause stops all calls but a probe now and then. The probe is a job's real call.
 type pause struct {
-	// failedAt holds the jobs whose last call failed. One that fails again says
-	// nothing new about the provider, so only a job's first failure is counted.
+	// failedAt holds the jobs whose last call failed. Only a job's first failure is counted, since a
+	// repeat says nothing new about the provider.
 	failedAt map[int64]time.Time
-	// A run of failures lasts until a call that was sent after its first is answered.
+	// failures counts the current run of failures. The run ends when a call sent after its first
+	// failure succeeds.
 	failures    int
 	repeats     int   // failures in the run that were not counted
 	firstFailed int64 // the number of the run's first call
@@ -39,7 +40,7 @@ type pause struct {
 
 func (p *pause) on() bool { return p.cause != nil }
 
-// beginProbe allows another probe after a while, in case this one hangs.
+// beginProbe counts a probe, and sets a time for the next probe in case this call hangs.
 func (p *pause) beginProbe(now time.Time) {
 	p.nextProbe = now.Add(longestProbeGap)
 	p.probes++
@@ -53,9 +54,9 @@ func (p *pause) answered(c call) {
 	}
 }
 
-// outage counts a failure, and reports whether a third of the latest calls have
-// failed, for several jobs. Sent is the number of the latest call.
-func (p *pause) outage(c call, now time.Time, sent int64) bool {
+// countFailure records a failed call, and reports an outage: a third of the latest calls have failed,
+// for several jobs. sent is the number of the latest call.
+func (p *pause) countFailure(c call, now time.Time, sent int64) bool {
 	maps.DeleteFunc(p.failedAt, func(_ int64, at time.Time) bool { return now.Sub(at) > forgetAfter })
 	_, again := p.failedAt[c.job]
 	p.failedAt[c.job] = now
@@ -64,7 +65,8 @@ func (p *pause) outage(c call, now time.Time, sent int64) bool {
 		return false
 	}
 	if p.failures == 0 {
-		p.firstFailed, p.repeats = c.number, 0
+		p.firstFailed = c.number
+		p.repeats = 0
 	}
 	p.failures++
 	return p.failures >= outageJobs && int64(3*(p.failures+p.repeats)) > sent-p.firstFailed
@@ -72,7 +74,7 @@ func (p *pause) outage(c call, now time.Time, sent int64) bool {
 
 // failed begins a pause if a failure calls for one, and sets the time of the next probe.
 func (p *pause) failed(c call, now time.Time, sent int64, failure *session.ModelError) {
-	outage := p.outage(c, now, sent)
+	outage := p.countFailure(c, now, sent)
 	switch {
 	case p.on() && c.probe:
 	case !p.on() && (outage || failure.Throttled || failure.RetryAfter > 0):
@@ -80,7 +82,8 @@ func (p *pause) failed(c call, now time.Time, sent int64, failure *session.Model
 	default:
 		return
 	}
-	// The gap grows with the pause. A probe that a rate limit refuses may count against it.
+	// The gap grows with the pause, and faster under a rate limit, where a refused probe may use up
+	// allowance.
 	gap := now.Sub(p.since)
 	if !failure.Throttled {
 		gap /= 4

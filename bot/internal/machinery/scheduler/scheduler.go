@@ -97,7 +97,7 @@ func (s *Scheduler) Status() Status {
 type Caller struct {
 	s      *Scheduler
 	job    int64
-	probed bool // it has made a probe
+	probed bool // one of its calls was a probe
 }
 
 // For returns a Caller for the job with that id.
@@ -109,7 +109,7 @@ func (c *Caller) MayGoOn() bool {
 	s := c.s
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// A probe may have been taken out of turn.
+	// A job that made a probe may have started ahead of older jobs, so it must queue again.
 	return !c.probed && !s.pause.on() && !s.now().Before(s.pace.next) && s.inFlight+s.pending < s.allowed()
 }
 
@@ -159,7 +159,8 @@ func (m scheduled) Complete(ctx context.Context, req session.Request) (session.R
 	return resp, err
 }
 
-// AsModelError hides the text of any other error, which nobody has made fit to show.
+// AsModelError returns err as a ModelError. Any other error gets a general reason, since its own text
+// is not fit for users.
 func AsModelError(err error) *session.ModelError {
 	if failure, ok := errors.AsType[*session.ModelError](err); ok {
 		return failure
@@ -195,7 +196,7 @@ func (s *Scheduler) begin(ctx context.Context, jobID int64, kind session.Call) (
 	}, nil
 }
 
-// end learns from how a call went. An abandoned call says nothing about the provider.
+// end updates the limit, pause and pace from a call's result. An abandoned call is not counted.
 func (s *Scheduler) end(c call, failure *session.ModelError, abandoned bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -203,7 +204,8 @@ func (s *Scheduler) end(c call, failure *session.ModelError, abandoned bool) {
 	if c.number <= s.lastStale {
 		s.stale--
 	}
-	now, before := s.now(), s.pause
+	now := s.now()
+	before := s.pause
 	switch {
 	case abandoned:
 	case failure == nil || failure.Failure == session.FailBadAnswer || failure.Failure == session.FailTooLong:

@@ -261,7 +261,8 @@ var rateLimits = map[string]func(perMinute int) func() error{
 		used := map[time.Time]int{}
 		return func() error {
 			minute := time.Now().Truncate(time.Minute)
-			if used[minute]++; used[minute] <= n {
+			used[minute]++
+			if used[minute] <= n {
 				return nil
 			}
 			return &session.ModelError{Failure: session.FailUnavailable, Throttled: true, RetryAfter: time.Until(minute.Add(time.Minute))}

@@ -11,7 +11,7 @@ type Action struct {
 	Line string     `json:"line"`
 	Args chat.Args  `json:"args,omitempty"`
 	File *chat.File `json:"file,omitempty"`
-	// Course defaults to that of the message.
+	// Course is the course in which the command runs. It defaults to the message's course.
 	Course int64 `json:"course,omitempty"`
 	// Form, if set, is opened first, and its values join Args.
 	Form *chat.Form `json:"form,omitempty"`
@@ -39,7 +39,7 @@ func (m *Message) Danger(label, line string) *Message {
 	return m.Offer(label, chat.Danger, Action{Line: line})
 }
 
-// Offer offers any Action.
+// Offer adds a button for any Action.
 func (m *Message) Offer(label string, tone chat.Tone, a Action) *Message {
 	m.Buttons = append(m.Buttons, Button{Label: label, Tone: tone, Action: a})
 	return m

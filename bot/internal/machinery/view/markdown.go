@@ -48,7 +48,7 @@ func (r *markdown) blocks(parent ast.Node, kind chat.BlockKind, indent string) {
 		case *ast.List:
 			r.list(n, indent)
 		case *ast.HTMLBlock:
-			r.m.Line("%s", strings.TrimSpace(string(n.Text(r.source)))) //nolint:staticcheck // only Text has the closing line too
+			r.m.Line("%s", strings.TrimSpace(string(n.Text(r.source)))) //nolint:staticcheck // no other method includes the block's closing line
 		case *ast.CodeBlock, *ast.FencedCodeBlock:
 			r.m.Listing(string(n.Lines().Value(r.source)))
 		case *extast.Table:

@@ -175,7 +175,7 @@ func (m *Message) add(kind chat.BlockKind, spans []chat.Span) *Message {
 
 func blank(spans []chat.Span) bool { return strings.TrimSpace(phrase.Text(spans)) == "" }
 
-// Link shows a link to a channel, or failing that the text.
+// Link returns a span that links to a channel. Where a platform cannot link, it shows text.
 func Link(channel chat.ChannelID, text string) chat.Span {
 	return chat.Span{Text: text, Channel: channel}
 }

@@ -6,12 +6,12 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 )
 
-// A Refusal is a refusal as chat shows it: with what to do next.
+// A Refusal is an error as chat shows it: a message with the reason and the next step.
 type Refusal struct {
 	*Message
 	// Key is the argument, form field or course file key at fault, if any.
 	Key string
-	// origin is the use case's refusal that this one shows, if any.
+	// origin is the use case's refusal from which this Refusal was made, if any.
 	origin error
 }
 
