@@ -84,12 +84,14 @@ func readSource(ctx context.Context, location string, fn func(*Tx) error) error 
 	})
 }
 
-// save writes a page at a time, so that a server's backup takes little memory.
+// save writes the source's records to a new file, a page at a time, so that a backup takes little
+// memory.
 func save(ctx context.Context, source *Tx, path string) error {
 	return bolt.Create(path, func(file kv.Backend) error {
 		for left := everything; ; {
 			page, err := source.base.Scan(kv.Query{Range: left, Limit: largestPage})
-			if err = errors.Join(err, ctx.Err()); err != nil || len(page) == 0 {
+			err = errors.Join(err, ctx.Err())
+			if err != nil || len(page) == 0 {
 				return err
 			}
 			w, err := file.Write(ctx)
@@ -97,7 +99,8 @@ func save(ctx context.Context, source *Tx, path string) error {
 				return err
 			}
 			err = w.Commit(page)
-			if w.End(); err != nil {
+			w.End()
+			if err != nil {
 				return err
 			}
 			left = past(left, page[len(page)-1].Key, false)
@@ -105,7 +108,7 @@ func save(ctx context.Context, source *Tx, path string) error {
 	})
 }
 
-// replace leaves exactly pairs, which are in order, in target.
+// replace makes target hold exactly pairs, which must be sorted by key.
 func replace(ctx context.Context, target kv.Backend, pairs []kv.Pair, overwrite bool) error {
 	w, err := target.Write(ctx)
 	if err != nil {

@@ -51,27 +51,27 @@ func checkRecord(p kv.Pair) error {
 		return nil
 	}
 	var before, after any
-	if json.Unmarshal(p.Value, &before) != nil || json.Unmarshal(rewritten, &after) != nil || !keeps(after, before) {
+	if json.Unmarshal(p.Value, &before) != nil || json.Unmarshal(rewritten, &after) != nil || !containsAll(after, before) {
 		return fmt.Errorf("store: table %s: a record holds something that its type does not", table)
 	}
 	return nil
 }
 
-// keeps reports whether one JSON value has all that another has. It may have
-// more fields, as a type gains them from one release to the next.
-func keeps(after, before any) bool {
+// containsAll reports whether the JSON value after has everything in before. It may have more fields,
+// as a type gains them from one release to the next.
+func containsAll(after, before any) bool {
 	switch before := before.(type) {
 	case map[string]any:
 		fields, _ := after.(map[string]any)
 		for name, value := range before {
-			if !keeps(fields[name], value) {
+			if !containsAll(fields[name], value) {
 				return false
 			}
 		}
 		return true
 	case []any:
 		items, _ := after.([]any)
-		return slices.EqualFunc(items, before, keeps)
+		return slices.EqualFunc(items, before, containsAll)
 	}
 	return after == before || before == nil || after == nil && reflect.ValueOf(before).IsZero()
 }

@@ -24,8 +24,7 @@ func formatAfter(steps []migration) int { return 1 + len(steps) }
 
 var formatKey = K("store.format")
 
-// checkFormat returns the data's format, or 0 if the store is new, and refuses
-// one above newest.
+// checkFormat returns the data's format, or 0 if the store is new. A format above newest is an error.
 func checkFormat(r kv.Reader, newest int) (int, error) {
 	value, err := r.Get(string(formatKey))
 	if value == nil || err != nil {
@@ -43,11 +42,12 @@ func checkFormat(r kv.Reader, newest int) (int, error) {
 func (db *DB) migrate(ctx context.Context, location string, steps []migration) error {
 	var found int
 	err := view(ctx, db.backend, func(tx *Tx) (err error) {
-		if found, err = checkFormat(tx.base, db.format); err != nil || found == 0 || found == db.format {
+		found, err = checkFormat(tx.base, db.format)
+		if err != nil || found == 0 || found == db.format {
 			return err
 		}
 		if db.shared {
-			location = "agon" // in the working directory
+			location = "agon" // a database's backup goes in the working directory
 		}
 		path := fmt.Sprintf("%s.format-%d.%s.bak", location, found, timestamp())
 		if err := save(ctx, tx, path); err != nil {
@@ -62,7 +62,7 @@ func (db *DB) migrate(ctx context.Context, location string, steps []migration) e
 }
 
 func applyMigrations(tx *Tx, steps []migration) error {
-	// Another replica may have got here first.
+	// Read the format again: another replica may have migrated the data meanwhile.
 	format, err := checkFormat(tx.base, formatAfter(steps))
 	if err != nil {
 		return err

@@ -24,7 +24,7 @@ const (
 	partEnd = ' '
 	// A part is cut at longPart bytes, and a hash stands for the rest.
 	longPart = 256
-	// PostgreSQL cannot index much more.
+	// maxKey is the longest key, in bytes. PostgreSQL cannot index much more.
 	maxKey = 2000
 )
 
@@ -68,7 +68,8 @@ func (k Key) Time(t time.Time) Key {
 	return k.Str(fmt.Sprintf("%s.%09d", sortable(t.Unix()), t.Nanosecond()))
 }
 
-// sortable puts a letter for the number of digits before them: a7, b10.
+// sortable writes n so that it sorts as text, by putting a letter for the number of digits first: a7,
+// b10.
 func sortable(n int64) string {
 	if n < 0 {
 		return fmt.Sprintf("-%019d", n-math.MinInt64)

@@ -114,7 +114,8 @@ func (m model) changeWhileScanning(t *rapid.T, tx *Tx, prefix Key, depth int) {
 	for key, value := range numbers.Scan(tx, prefix) {
 		equal(t, key, m.keys(prefix, from)[0])
 		equal(t, value, m[key])
-		if from = key + "\x00"; changes > 0 {
+		from = key + "\x00"
+		if changes > 0 {
 			changes--
 			m.try(t, tx, depth)
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/agon-chat/agon/store/internal/kv"
 )
 
-// Most scans stop after a few records, and the rest want few round trips.
+// Scans start with a small page, since most stop early. Pages then grow, to save round trips.
 const (
 	firstPage   = 16
 	largestPage = 4096
@@ -31,7 +31,8 @@ type pager struct {
 func (p *pager) peek() *kv.Pair {
 	if base := p.tx.reader(); len(p.page) == 0 && !p.done {
 		p.page = must(base.Scan(p.next))
-		if p.done = len(p.page) < p.next.Limit; !p.done {
+		p.done = len(p.page) < p.next.Limit
+		if !p.done {
 			p.next.Range = past(p.next.Range, p.page[len(p.page)-1].Key, p.next.Reverse)
 			p.next.Limit = min(4*p.next.Limit, largestPage)
 		}
@@ -49,7 +50,8 @@ func (tx *Tx) scan(r kv.Range, reverse bool, pageSize int) iter.Seq[kv.Pair] {
 		left := r
 		base := pager{tx: tx, next: kv.Query{Range: r, Reverse: reverse, Limit: pageSize}}
 		for {
-			stored, next := base.peek(), tx.writes.first(left, reverse)
+			stored := base.peek()
+			next := tx.writes.first(left, reverse)
 			if next == nil || stored != nil && stored.Key != next.Key && (stored.Key < next.Key) != reverse {
 				next = stored
 			}
@@ -76,7 +78,8 @@ func (tx *Tx) page(q kv.Query) (pairs []kv.Pair) {
 		return must(tx.reader().Scan(q))
 	}
 	for p := range tx.scan(q.Range, q.Reverse, firstPage) {
-		if q.Offset--; q.Offset < 0 {
+		q.Offset--
+		if q.Offset < 0 {
 			pairs = append(pairs, p)
 		}
 		if len(pairs) == q.Limit {

@@ -48,7 +48,8 @@ func open(ctx context.Context, location string, steps []migration) (*DB, error) 
 		closing: make(chan struct{}),
 	}
 	var err error
-	if db.backend, err = openBackend(ctx, location, db.signal); err != nil {
+	db.backend, err = openBackend(ctx, location, db.signal)
+	if err != nil {
 		return nil, err
 	}
 	if err := db.migrate(ctx, location, steps); err != nil {

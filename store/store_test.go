@@ -186,7 +186,8 @@ func (s *spy) Write(ctx context.Context) (kv.Writer, error) {
 }
 
 func (w spyWriter) Commit(changes []kv.Pair) error {
-	if w.commits++; w.refuse != nil {
+	w.commits++
+	if w.refuse != nil {
 		if err := w.refuse(changes); err != nil {
 			return err
 		}

@@ -19,15 +19,15 @@ type Tx struct {
 // abort is the panic that carries a failure out of a transaction's function.
 type abort struct{ err error }
 
-// backendError is a failure of the back end. Unlike a bad record or key, it
-// spoils the transaction for every function that shares it.
+// backendError is a failure of the back end. Unlike a bad record or key, it fails every function in
+// the same group commit.
 type backendError struct{ error }
 
 func (e backendError) Unwrap() error        { return e.error }
 func (e backendError) Is(target error) bool { return target == ErrBackend }
 
-// ErrBackend matches an error of View or Update for which the disk or the
-// database is at fault, and not the transaction's function. It may pass.
+// ErrBackend matches an error of View or Update for which the disk or the database is at fault, and
+// not the transaction's function. Trying again may succeed.
 var ErrBackend = errors.New("the store's back end failed")
 
 func must[T any](value T, err error) T {
@@ -39,7 +39,8 @@ func must[T any](value T, err error) T {
 
 // run calls fn, and returns its panic as an error.
 func (tx *Tx) run(fn func(*Tx) error) (err error) {
-	// Values point into a mapped file, which someone might cut short.
+	// Values point into a mapped file. If the file is truncated, reading them must panic and not
+	// crash.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		tx.base = nil
@@ -96,7 +97,8 @@ func (tx *Tx) set(key Key, value []byte) {
 }
 
 func (tx *Tx) checkWritable() {
-	if tx.reader(); !tx.writable {
+	tx.reader()
+	if !tx.writable {
 		panic(abort{errors.New("store: a View cannot write")})
 	}
 }

@@ -39,7 +39,8 @@ func (db *DB) Update(ctx context.Context, fn func(*Tx) error) error {
 	}
 }
 
-// write is the one writer. Whatever arrives during a commit shares the next.
+// write is the store's only writing goroutine. Updates that arrive during a commit share the next
+// commit.
 func (db *DB) write() {
 	for {
 		select {
@@ -52,11 +53,13 @@ func (db *DB) write() {
 }
 
 func (db *DB) commitGroup(first *update) {
-	// Those who arrive while another process holds the lock can still join.
+	// Take the lock before gathering the group, so that updates that arrive during the wait can join
+	// it.
 	w, err := db.backend.Write(context.Background())
 	group := db.waiting(first)
 	if err == nil {
-		if err = db.commit(w, group); err != nil && !errors.Is(err, kv.ErrUncertain) {
+		err = db.commit(w, group)
+		if err != nil && !errors.Is(err, kv.ErrUncertain) {
 			db.commitSingly(group)
 			return
 		}
@@ -64,8 +67,8 @@ func (db *DB) commitGroup(first *update) {
 	finish(group, err)
 }
 
-// commitSingly gives each of a group that failed a second chance of its own:
-// the connection may be back, or only one may be too large for the disk.
+// commitSingly retries each update of a failed group in its own commit: the connection may be back, or
+// only one update may be too large for the disk.
 func (db *DB) commitSingly(group []*update) {
 	for i := range group {
 		w, err := db.backend.Write(context.Background())
@@ -90,8 +93,8 @@ func (db *DB) waiting(first *update) []*update {
 	return group
 }
 
-// commit runs a group in w and ends it. It returns the back end's failure,
-// and leaves each function's own in its update.
+// commit runs a group's functions in w, commits and ends w. It returns a failure of the back end, and
+// leaves each function's own error in its update.
 func (db *DB) commit(w kv.Writer, group []*update) error {
 	defer w.End()
 	// A newer replica may have migrated the data since this one opened it.
@@ -101,8 +104,8 @@ func (db *DB) commit(w kv.Writer, group []*update) error {
 	var writes *overlay
 	for _, u := range group {
 		tx := &Tx{base: w, writes: writes, writable: true}
-		u.err = tx.runApart(u.fn)
-		if failure, ok := u.err.(backendError); ok { //nolint:errorlint // a wrapped one came from some other transaction
+		u.err = tx.runInGoroutine(u.fn)
+		if failure, ok := u.err.(backendError); ok { //nolint:errorlint // a wrapped backendError belongs to another transaction
 			return failure.error
 		}
 		if u.err == nil {
@@ -119,9 +122,9 @@ func (db *DB) commit(w kv.Writer, group []*update) error {
 	return nil
 }
 
-// runApart keeps a function that ends its goroutine, as a failing test does,
-// from taking the writer with it.
-func (tx *Tx) runApart(fn func(*Tx) error) error {
+// runInGoroutine runs fn in a new goroutine, so that runtime.Goexit in fn, as in a failing test, does
+// not stop the writer.
+func (tx *Tx) runInGoroutine(fn func(*Tx) error) error {
 	err := errGoexit
 	done := make(chan struct{})
 	go func() {
@@ -134,8 +137,8 @@ func (tx *Tx) runApart(fn func(*Tx) error) error {
 
 var errGoexit = errors.New("store: a transaction's function ended its goroutine")
 
-// finish answers the group. A failed commit overrides a function's own error,
-// which may rest on writes that never happened.
+// finish wakes the group's callers. A failed commit overrides a function's own error, which may depend
+// on writes that never happened.
 func finish(group []*update, err error) {
 	for _, u := range group {
 		if err != nil {

@@ -50,7 +50,7 @@ func Open(path string) (kv.Backend, error) {
 	}
 	f, err := openWritable(path)
 	if errors.Is(err, errFull) {
-		// Half a header would pass for damage once there is room.
+		// Empty the file, or a partly written header would be reported as damage at the next start.
 		_ = os.Truncate(path, 0)
 	}
 	return f, err
@@ -83,7 +83,8 @@ func openWritable(path string) (kv.Backend, error) {
 	}
 	f := &file{path: path}
 	err := guard(path, func() (err error) {
-		if f.db, err = bbolt.Open(path, 0o600, options); err != nil {
+		f.db, err = bbolt.Open(path, 0o600, options)
+		if err != nil {
 			return err
 		}
 		f.db.AllocSize = 256 << 10
@@ -101,7 +102,7 @@ func (f *file) makeBucket() error {
 	if t.Bucket(bucket) != nil {
 		return nil
 	}
-	// The file may have been made, empty, by someone else.
+	// Someone else may have created the empty file with wider permissions.
 	_ = os.Chmod(f.path, 0o600)
 	if _, err := t.CreateBucket(bucket); err != nil {
 		return err
@@ -119,7 +120,8 @@ func OpenReadOnly(path string) (kv.Backend, error) {
 	}
 	f := &file{path: path}
 	err := guard(path, func() (err error) {
-		if f.db, err = bbolt.Open(path, 0, &bbolt.Options{Timeout: lockWait, ReadOnly: true}); err != nil {
+		f.db, err = bbolt.Open(path, 0, &bbolt.Options{Timeout: lockWait, ReadOnly: true})
+		if err != nil {
 			return asHeaderError(err)
 		}
 		return f.db.View(check)
@@ -144,15 +146,17 @@ func (f *file) Close() error                             { return f.db.Close() }
 func (f *file) begin(write bool) (kv.Writer, error) {
 	t := &tx{path: f.path}
 	err := guard(f.path, func() (err error) {
-		// bbolt reads the header while it holds locks that a fault would
-		// leave held for ever.
+		// Check the size first: a fault while bbolt reads the header would leave its locks held for
+		// ever.
 		if info, err := os.Stat(f.path); err == nil && info.Size() < minHeader {
 			return errCutShort
 		}
-		if t.Tx, err = f.db.Begin(write); err != nil {
+		t.Tx, err = f.db.Begin(write)
+		if err != nil {
 			return err
 		}
-		if t.records = t.Bucket(bucket); t.records == nil {
+		t.records = t.Bucket(bucket)
+		if t.records == nil {
 			return errors.New("it holds no data")
 		}
 		return nil

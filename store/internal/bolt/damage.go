@@ -28,7 +28,7 @@ var (
 	errCutShort = damaged("it has been cut short")
 )
 
-// minHeader is two pages of the smallest size.
+// minHeader is the smallest size of a bbolt header: two pages of 4 KiB.
 const minHeader = 2 * 4096
 
 func damaged(how any) error { return fmt.Errorf("the file is damaged (%v): %w", how, ErrUnreadable) }
@@ -71,7 +71,7 @@ func asHeaderError(err error) error {
 	return errNotAgon
 }
 
-// check reads every record.
+// check reads every record, and verifies the file's size, the keys' order and the checksums.
 func check(t *bbolt.Tx) error {
 	size, err := readThrough(t.DB().Path())
 	if err != nil {
@@ -82,16 +82,17 @@ func check(t *bbolt.Tx) error {
 	}
 	records := t.Bucket(bucket)
 	if records == nil {
-		// With no bucket at all, its creation was interrupted.
+		// A file with no buckets is a store whose creation was interrupted. Any other bucket means
+		// another program's file.
 		return t.ForEach(func([]byte, *bbolt.Bucket) error { return errNotAgon })
 	}
 	var last []byte
-	return records.ForEach(func(key, sealed []byte) error {
+	return records.ForEach(func(key, stored []byte) error {
 		if bytes.Compare(last, key) >= 0 {
 			return damaged("its records are out of order")
 		}
 		last = key
-		_, err := unseal(key, sealed)
+		_, err := stripChecksum(key, stored)
 		return err
 	})
 }
@@ -113,16 +114,16 @@ func checksum(key, value []byte) uint32 {
 	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, value)
 }
 
-// seal returns value followed by a checksum of it and its key.
-func seal(key, value []byte) []byte {
-	sealed := append(make([]byte, 0, len(value)+crc32.Size), value...)
-	return binary.BigEndian.AppendUint32(sealed, checksum(key, value))
+// addChecksum returns value followed by a checksum of it and its key.
+func addChecksum(key, value []byte) []byte {
+	stored := append(make([]byte, 0, len(value)+crc32.Size), value...)
+	return binary.BigEndian.AppendUint32(stored, checksum(key, value))
 }
 
-func unseal(key, sealed []byte) ([]byte, error) {
-	n := len(sealed) - crc32.Size
-	if n < 0 || binary.BigEndian.Uint32(sealed[n:]) != checksum(key, sealed[:n]) {
+func stripChecksum(key, stored []byte) ([]byte, error) {
+	n := len(stored) - crc32.Size
+	if n < 0 || binary.BigEndian.Uint32(stored[n:]) != checksum(key, stored[:n]) {
 		return nil, damaged("a record does not match its checksum")
 	}
-	return sealed[:n], nil
+	return stored[:n], nil
 }

@@ -34,11 +34,11 @@ func Create(path string, fill func(kv.Backend) error) error {
 func CopyLive(ctx context.Context, from, to string) error {
 	return replace(to, func(draft string) error {
 		for range 20 {
-			still, err := copyIfStill(from, draft)
+			unchanged, err := copyIfUnchanged(from, draft)
 			if err = errors.Join(err, ctx.Err()); err != nil {
 				return explain(err)
 			}
-			if still {
+			if unchanged {
 				b, err := OpenReadOnly(draft)
 				if err != nil {
 					return err
@@ -50,7 +50,7 @@ func CopyLive(ctx context.Context, from, to string) error {
 	})
 }
 
-func copyIfStill(from, to string) (still bool, err error) {
+func copyIfUnchanged(from, to string) (unchanged bool, err error) {
 	source, err := os.Open(from)
 	if err != nil {
 		return false, err
@@ -75,7 +75,7 @@ func copyIfStill(from, to string) (still bool, err error) {
 	return true, draft.Sync()
 }
 
-// header returns two pages of the largest size.
+// header returns enough of the file to include its header: two pages of the largest size.
 func header(f *os.File) ([]byte, error) { return io.ReadAll(io.NewSectionReader(f, 0, 2*65536)) }
 
 func replace(path string, write func(draft string) error) error {
@@ -97,7 +97,7 @@ func replace(path string, write func(draft string) error) error {
 		return err
 	}
 	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = folder.Sync() // not every system can
+		_ = folder.Sync() // some systems cannot sync a folder
 		folder.Close()
 	}
 	return nil

@@ -19,8 +19,8 @@ func (t *tx) End() { _ = t.Rollback() } // fails only after Commit
 
 func (t *tx) Get(key string) (value []byte, err error) {
 	err = guard(t.path, func() error {
-		if sealed := t.records.Get([]byte(key)); sealed != nil {
-			value, err = unseal([]byte(key), sealed)
+		if stored := t.records.Get([]byte(key)); stored != nil {
+			value, err = stripChecksum([]byte(key), stored)
 		}
 		return err
 	})
@@ -29,15 +29,17 @@ func (t *tx) Get(key string) (value []byte, err error) {
 
 func (t *tx) Scan(q kv.Query) (pairs []kv.Pair, err error) {
 	err = guard(t.path, func() error {
-		for key, sealed := range t.walk(q.Range, q.Reverse) {
-			if q.Offset--; q.Offset >= 0 {
+		for key, stored := range t.walk(q.Range, q.Reverse) {
+			q.Offset--
+			if q.Offset >= 0 {
 				continue
 			}
-			value, err := unseal(key, sealed)
+			value, err := stripChecksum(key, stored)
 			if err != nil {
 				return err
 			}
-			if pairs = append(pairs, kv.Pair{Key: string(key), Value: value}); len(pairs) == q.Limit {
+			pairs = append(pairs, kv.Pair{Key: string(key), Value: value})
+			if len(pairs) == q.Limit {
 				break
 			}
 		}
@@ -48,7 +50,8 @@ func (t *tx) Scan(q kv.Query) (pairs []kv.Pair, err error) {
 
 func (t *tx) Count(r kv.Range) (n int, err error) {
 	err = guard(t.path, func() error {
-		// A key's address in the map tells the end without reading each key.
+		// Compare the keys' addresses in the mapped file, which finds the end without reading each
+		// key.
 		c := t.records.Cursor()
 		end, _ := c.Seek([]byte(max(r.From, r.To)))
 		for key, _ := c.Seek([]byte(r.From)); key != nil && (end == nil || &key[0] != &end[0]); key, _ = c.Next() {
@@ -60,16 +63,16 @@ func (t *tx) Count(r kv.Range) (n int, err error) {
 }
 
 func (t *tx) walk(r kv.Range, reverse bool) iter.Seq2[[]byte, []byte] {
-	return func(yield func(key, sealed []byte) bool) {
+	return func(yield func(key, stored []byte) bool) {
 		c := t.records.Cursor()
 		step := c.Next
-		key, sealed := c.Seek([]byte(r.From))
+		key, stored := c.Seek([]byte(r.From))
 		if reverse {
 			step = c.Prev
-			key, sealed = lastBefore(c, r.To)
+			key, stored = lastBefore(c, r.To)
 		}
-		for key != nil && r.From <= string(key) && string(key) < r.To && yield(key, sealed) {
-			key, sealed = step()
+		for key != nil && r.From <= string(key) && string(key) < r.To && yield(key, stored) {
+			key, stored = step()
 		}
 	}
 }
@@ -88,23 +91,24 @@ func (t *tx) Commit(changes []kv.Pair) error {
 				return err
 			}
 		}
-		db, id := t.DB(), t.ID()
+		db := t.DB()
+		id := t.ID()
 		err := t.Tx.Commit()
-		if err != nil && reached(db, id) {
+		if err != nil && mayHaveCommitted(db, id) {
 			return fmt.Errorf("%w: %w", kv.ErrUncertain, err)
 		}
 		return err
 	})
 }
 
-// reached reports whether the file may hold the commit with this id, as it
-// does when only the last sync failed.
-func reached(db *bbolt.DB, id int) bool {
+// mayHaveCommitted reports whether the file may hold the commit with this id, as when only the last
+// sync failed.
+func mayHaveCommitted(db *bbolt.DB, id int) bool {
 	t, err := db.Begin(false)
 	if err != nil {
 		return true
 	}
-	defer t.Rollback() //nolint:errcheck // it is open, and only read
+	defer t.Rollback() //nolint:errcheck // rolling back an open read transaction cannot fail
 	return t.ID() >= id
 }
 
@@ -113,5 +117,5 @@ func (t *tx) apply(change kv.Pair) error {
 	if change.Value == nil {
 		return t.records.Delete(key)
 	}
-	return t.records.Put(key, seal(key, change.Value))
+	return t.records.Put(key, addChecksum(key, change.Value))
 }

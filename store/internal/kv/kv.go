@@ -7,7 +7,7 @@ import (
 	"errors"
 )
 
-// Backend is an ordered map that lasts.
+// Backend is a durable ordered map.
 type Backend interface {
 	// Read starts a transaction on a snapshot.
 	Read(ctx context.Context) (Reader, error)

@@ -11,7 +11,7 @@ const (
 	channel     = "agon"
 	pingEvery   = 10 * time.Second
 	redialEvery = 500 * time.Millisecond
-	vacuumAfter = 10_000 // changes
+	vacuumAfter = 10_000 // the number of changes between vacuums
 )
 
 func (d *database) subscribe(ctx context.Context) (*pgx.Conn, error) {
@@ -34,8 +34,9 @@ func (d *database) listen(ctx context.Context, conn *pgx.Conn, changed func()) {
 		for d.receive(ctx, conn, changed) {
 		}
 		conn.Close(ctx)
-		if conn = d.resubscribe(ctx); conn != nil {
-			changed() // anything may have happened meanwhile
+		conn = d.resubscribe(ctx)
+		if conn != nil {
+			changed() // notifications may have been missed while disconnected
 		}
 	}
 }
@@ -55,7 +56,7 @@ func (d *database) receive(ctx context.Context, conn *pgx.Conn, changed func()) 
 	return conn.Ping(ping) == nil
 }
 
-// resubscribe returns nil only when ctx has ended.
+// resubscribe tries to subscribe until it succeeds. It returns nil only when ctx has ended.
 func (d *database) resubscribe(ctx context.Context) *pgx.Conn {
 	for {
 		if conn, err := d.subscribe(ctx); err == nil {
@@ -70,7 +71,8 @@ func (d *database) resubscribe(ctx context.Context) *pgx.Conn {
 }
 
 func (d *database) wrote(changes int) {
-	if d.unvacuumed.Add(int64(changes)) >= vacuumAfter {
+	unvacuumed := d.unvacuumed.Add(int64(changes))
+	if unvacuumed >= vacuumAfter {
 		select {
 		case d.vacuumDue <- struct{}{}:
 		default:
@@ -78,9 +80,9 @@ func (d *database) wrote(changes int) {
 	}
 }
 
-// vacuum runs far more often than the server's own, which waits for a fifth of
-// a table to change. Until then each look at a queue would wade through its
-// dead rows, and a count would have to visit every new one.
+// vacuum vacuums the tables after every vacuumAfter changes. Autovacuum waits for a fifth of a table
+// to change; until then each scan of a queue would read its dead rows, and a count would visit every
+// new row.
 func (d *database) vacuum(ctx context.Context) {
 	for {
 		select {
@@ -90,7 +92,7 @@ func (d *database) vacuum(ctx context.Context) {
 		}
 		if d.unvacuumed.Load() >= vacuumAfter {
 			d.unvacuumed.Store(0)
-			// A failure costs only speed, and the next one makes up for it.
+			// A failure only slows queries until the next vacuum.
 			_, _ = d.readers.Exec(ctx, "VACUUM (SKIP_LOCKED, TRUNCATE false) agon_records, agon_revision")
 		}
 	}

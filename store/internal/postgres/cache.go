@@ -11,13 +11,12 @@ const (
 	entryOverhead = 64
 )
 
-// cache holds values as they are at one revision, absent keys too, and serves
-// only transactions that see that revision. Every commit stores a new random
-// one, and this process's commits move the cache along with them. So it lasts
-// for as long as no other process writes.
+// cache holds values, and the absence of keys, as of one revision, and serves only transactions that
+// see that revision. Every commit stores a new random revision. This process's commits update the
+// cache, so it stays valid until another process writes.
 type cache struct {
 	mu       sync.Mutex
-	revision string // empty matches nothing
+	revision string // if empty, the cache serves no transaction
 	values   map[string][]byte
 	size     int
 }
@@ -40,8 +39,8 @@ func (c *cache) learn(revision string, p kv.Pair) {
 	}
 }
 
-// keepIfAt and advance are for the holder of the write lock, which alone knows
-// that its revision is the newest.
+// keepIfAt empties the cache unless it is at revision. Only the holder of the write lock may call
+// keepIfAt or advance, since only it knows that its revision is the newest.
 func (c *cache) keepIfAt(revision string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -61,7 +60,7 @@ func (c *cache) advance(revision string, changes []kv.Pair) {
 
 func (c *cache) at(revision string) bool { return revision == c.revision && revision != "" }
 
-// put starts afresh when the cache is full: what is hot soon comes back.
+// put stores a pair, first emptying the cache if it is full.
 func (c *cache) put(p kv.Pair) {
 	if c.values == nil || c.size > cacheBytes {
 		c.values, c.size = map[string][]byte{}, 0

@@ -25,9 +25,9 @@ import (
 const (
 	// lockID is "agon" in ASCII.
 	lockID = "1634168686"
-	// silence is how long a writer that says nothing may keep the lock.
+	// silence is how long an idle writer may keep the lock.
 	silence = 8 * time.Second
-	// A server that answers no sooner than this is taken to be lost.
+	// A server that takes longer than these time-outs is treated as unreachable.
 	connectTimeout = 5 * time.Second
 	queryTimeout   = 20 * time.Second
 )
@@ -45,9 +45,9 @@ const replicaIdentity = `DO $$ BEGIN
 	END IF;
 END $$`
 
-// Every query is a walk along the primary key, whatever the statistics say: a
-// plan made while the table was small would otherwise outlive that, and only a
-// plain index scan marks dead entries so that the next one skips them.
+// settings makes every query a plain index scan of the primary key. Otherwise a plan made while the
+// table was small would stay in use as it grows. Also, only a plain index scan marks dead entries for
+// later scans to skip.
 const settings = `
 	SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off;
 	SET max_parallel_workers_per_gather = 0; SET plan_cache_mode = force_generic_plan;
@@ -135,12 +135,14 @@ func connect(url string, silence time.Duration) (*database, error) {
 		vacuumDue: make(chan struct{}, 1),
 		stop:      func() {},
 	}
-	if d.readers, err = newPool(config, max(config.MaxConns, 2), settings); err != nil {
+	d.readers, err = newPool(config, max(config.MaxConns, 2), settings)
+	if err != nil {
 		return nil, err
 	}
 	limits := fmt.Sprintf("SET idle_in_transaction_session_timeout = %d; SET lock_timeout = %d",
 		silence.Milliseconds(), (silence / 2).Milliseconds())
-	if d.writer, err = newPool(config, 1, settings+limits); err != nil {
+	d.writer, err = newPool(config, 1, settings+limits)
+	if err != nil {
 		d.readers.Close()
 		return nil, err
 	}

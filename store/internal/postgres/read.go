@@ -14,7 +14,7 @@ type reader struct {
 	db       *database
 	ctx      context.Context
 	conn     *pgxpool.Conn
-	revision string // of the data that it sees
+	revision string // the revision of the data that this reader sees
 }
 
 func (d *database) Read(ctx context.Context) (kv.Reader, error) {
@@ -34,7 +34,7 @@ func revisionAfter(ctx context.Context, conn *pgxpool.Conn, statements ...string
 	return revision, err
 }
 
-// begin calls start on a connection, and on a new one if that had been lost.
+// begin calls start on a pooled connection, and once more on a new connection if the first was lost.
 func (d *database) begin(ctx context.Context, pool *pgxpool.Pool, start func(context.Context, *pgxpool.Conn) (revision string, err error)) (*reader, error) {
 	limited, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
@@ -52,7 +52,7 @@ func (d *database) begin(ctx context.Context, pool *pgxpool.Pool, start func(con
 		if !lost || retried || ctx.Err() != nil {
 			return nil, d.explain(err)
 		}
-		pool.Reset() // the others have most likely gone with it
+		pool.Reset() // the pool's other connections are probably lost too
 	}
 }
 
@@ -90,7 +90,8 @@ func (r *reader) Scan(q kv.Query) ([]kv.Pair, error) {
 	if q.Reverse {
 		order, onward = "ORDER BY key DESC", "key >= $1 AND key <="
 	}
-	sql, args := "SELECT key, value"+inRange+order+" LIMIT $3", []any{[]byte(q.From), []byte(q.To), q.Limit}
+	sql := "SELECT key, value" + inRange + order + " LIMIT $3"
+	args := []any{[]byte(q.From), []byte(q.To), q.Limit}
 	if q.Offset > 0 {
 		// Skipping in a subquery reads the index alone.
 		first := " (SELECT key" + inRange + order + " OFFSET $4 LIMIT 1) "

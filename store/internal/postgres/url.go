@@ -15,7 +15,7 @@ func IsURL(location string) bool {
 	return ok && (scheme == "postgres" || scheme == "postgresql")
 }
 
-// parse never quotes the URL in an error, since it may hold a password.
+// parse reads a PostgreSQL URL. Its errors never quote the URL, which may hold a password.
 func parse(location string) (*pgxpool.Config, error) {
 	u, err := url.Parse(strings.TrimSpace(location))
 	if err != nil || hasStrayPassword(u) {

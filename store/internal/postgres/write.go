@@ -24,7 +24,8 @@ const (
 // changesPerStatement keeps a large commit's statements short.
 const changesPerStatement = 2000
 
-// writer asks the server nothing twice: with the lock held, nothing changes.
+// A writer is a write transaction. It caches scans and counts, which cannot change while it holds the
+// lock.
 type writer struct {
 	*reader
 	scans  map[kv.Query][]kv.Pair
@@ -36,8 +37,8 @@ func (d *database) Write(ctx context.Context) (kv.Writer, error) {
 	return &writer{r, map[kv.Query][]kv.Pair{}, map[kv.Range]int{}}, err
 }
 
-// The server ends the session of a writer that falls silent between
-// statements, but not of one that froze halfway through a message.
+// evict ends the session of a lock holder that froze halfway through a message. The server's own
+// time-out ends only sessions that are idle between statements.
 const evict = `
 	SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
 	WHERE locktype = 'advisory' AND granted AND classid = 0 AND objid = ` + lockID + `
@@ -55,7 +56,7 @@ func (d *database) lock(ctx context.Context, conn *pgxpool.Conn) (string, error)
 		if _, err := conn.Exec(ctx, "ROLLBACK"); err != nil {
 			return "", err
 		}
-		_, _ = conn.Exec(ctx, evict, d.silence) // another user's session can only be waited for
+		_, _ = conn.Exec(ctx, evict, d.silence) // fails for another user's session, which must be waited for
 	}
 }
 
