@@ -121,7 +121,7 @@ func (g GlobalRow) with(row Row) GlobalRow {
 	}
 	if row.Tokens != nil {
 		sum := *cmp.Or(g.Tokens, new(uint64))
-		// Entrants choose these numbers, and a sum that wrapped would look small.
+		// Cap the sum: entrants choose these numbers, and an overflow would look small.
 		g.Tokens = new(sum + min(*row.Tokens, math.MaxUint64-sum))
 	}
 	return g

@@ -49,7 +49,8 @@ func Fresh(id ID, seed, skip uint64, n int) (*Cases, error) {
 }
 
 func published(id ID) (train, eval *Cases, err error) {
-	if train, err = Training(id, splitCases); err != nil {
+	train, err = Training(id, splitCases)
+	if err != nil {
 		return nil, nil, err
 	}
 	eval, err = derive(id, splitRoot(id, 2), splitCases, train.experiments)
@@ -78,7 +79,7 @@ func derive(id ID, root uint64, n int, taken []habitat.Experiment) (*Cases, erro
 	return c, nil
 }
 
-// add draws worlds until it has a new one that its witness passes.
+// add draws worlds until it finds a new world that its witness program passes, and adds it to c.
 func (c *Cases) add(outer splitmix.Stream, taken []habitat.Experiment) error {
 	const attempts = 512
 	for range attempts {
@@ -97,7 +98,8 @@ func (c *Cases) add(outer splitmix.Stream, taken []habitat.Experiment) error {
 			return err
 		}
 		if tried.Score().Outcome.Passed {
-			c.experiments, c.worlds = append(c.experiments, e), append(c.worlds, world)
+			c.experiments = append(c.experiments, e)
+			c.worlds = append(c.worlds, world)
 			return nil
 		}
 	}
@@ -130,7 +132,8 @@ func (c *Cases) Graft(ps Programs) ([]habitat.World, error) {
 			return nil, err
 		}
 		for i, world := range worlds {
-			if worlds[i], err = world.Graft(uint16(cell+1), compiled); err != nil {
+			worlds[i], err = world.Graft(uint16(cell+1), compiled)
+			if err != nil {
 				return nil, err
 			}
 		}

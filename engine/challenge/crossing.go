@@ -48,12 +48,14 @@ func drawCrossing(s *splitmix.Stream, band int) (e habitat.Experiment, witness h
 		}
 	}
 
-	e = g.errand(source, beacon, sparks)
+	e = g.deliveryWorld(source, beacon, sparks)
 	e.Seed = s.Next()
 	e.Beacons[0].InitialCharge = 4 + s.Below(6)
 	e.Beacons[0].DrainEvery = 4 + s.Below(5)
 	e.Beacons[0].SparkCharge = 3 + s.Below(4)
-	e.Ticks, e.Fuel, e.ActivationFuel = ticks, 24_000+s.Below(24_000), 128
+	e.Ticks = ticks
+	e.Fuel = 24_000 + s.Below(24_000)
+	e.ActivationFuel = 128
 	return e, crossingWitness, true
 }
 

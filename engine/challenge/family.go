@@ -27,7 +27,7 @@ type family struct {
 	cells       int         // how many programs an entrant writes, for the cells with ids from 1
 	valves      []uint16    // the ids that a route action may name
 	references  []reference // the first is par
-	witness     string      // its name in a bundle
+	witness     string      // the witness program's name in a bundle
 
 	// band gives the band of the family's n'th challenge, counting from 0.
 	band func(n int) int

@@ -55,10 +55,9 @@ func (g *grid) walls() []habitat.Point {
 	return walls
 }
 
-// errand returns a world on g in which an idle courier stands on a source of
-// sparks, all of which a beacon needs. The family sets the budgets and the
-// beacon's charges.
-func (g *grid) errand(source, beacon habitat.Point, sparks int) habitat.Experiment {
+// deliveryWorld returns a world on g in which an idle courier stands on a source of sparks, all of
+// which a beacon needs. The family sets the budgets and the beacon's charges.
+func (g *grid) deliveryWorld(source, beacon habitat.Point, sparks int) habitat.Experiment {
 	e := habitat.Experiment{
 		Version: 1, Width: g.width, Height: g.height,
 		Walls:   g.walls(),
@@ -70,7 +69,8 @@ func (g *grid) errand(source, beacon habitat.Point, sparks int) habitat.Experime
 		e.Sources[0].Sparks[i].ID = uint32(i + 1)
 	}
 	if g.closure != nil {
-		e.Version, e.Events = 2, []habitat.TimedEvent{*g.closure}
+		e.Version = 2
+		e.Events = []habitat.TimedEvent{*g.closure}
 	}
 	return e
 }

@@ -98,7 +98,7 @@ func drawStatic(s *splitmix.Stream, percent int) []habitat.TimedEvent {
 
 // digForks returns the ground, the row of the depot and the source's tile.
 func digForks(turns []int) (g *grid, home int, source habitat.Point) {
-	rows := make([]int, len(turns)+1) // of each fork and then the source, counted from the depot's
+	rows := make([]int, len(turns)+1) // the row of each fork and then of the source, counted from the depot's row
 	for i, turn := range turns {
 		rows[i+1] = rows[i] + 2
 		if turn == chartNorth {
@@ -164,8 +164,8 @@ func pilotWorld(turns []int, bit bool, ticks int, faults []habitat.TimedEvent) h
 	}
 }
 
-// pilotWitness counts the forks in slot 0, with a rule for each. On the way
-// back it turns west wherever it can.
+// pilotWitness returns a courier that passes one world. It counts the forks in slot 0, with a rule for
+// each. On the way back it turns west wherever it can.
 func pilotWitness(turns []int, bit bool) habitat.Program {
 	rules := []habitat.Rule{
 		when(habitat.Action{Kind: habitat.Drop}, is(habitat.AtDepot, true), is(habitat.Carrying, true)),
@@ -182,13 +182,15 @@ func pilotWitness(turns []int, bit bool) habitat.Program {
 	return habitat.Program{Rules: append(rules, follow(habitat.Right), follow(habitat.Left), follow(habitat.Forward), follow(habitat.Back))}
 }
 
-// relay is par. Its keeper tells the first fork, and passes on the spark's bit.
+// relay returns pilot's par. Its keeper signals the way at the first fork, and passes on the spark's
+// bit.
 func relay() Programs {
 	heard := func(port int, bit bool) habitat.Condition {
 		return habitat.Condition{Kind: habitat.MessageBit, Port: port, Value: bit}
 	}
 	send := func(bit bool) habitat.Action { return habitat.Action{Kind: habitat.Send, Bit: habitat.Bit{Value: bit}} }
-	atDepot, empty := is(habitat.AtDepot, true), is(habitat.Carrying, false)
+	atDepot := is(habitat.AtDepot, true)
+	empty := is(habitat.Carrying, false)
 	return Programs{
 		{Rules: []habitat.Rule{
 			when(habitat.Action{Kind: habitat.Drop}, atDepot, is(habitat.Carrying, true)),

@@ -23,7 +23,7 @@ func (ps Programs) MarshalJSON() ([]byte, error) {
 		if i > 0 {
 			canonical = append(canonical, ',')
 		}
-		program, _ := p.MarshalJSON() // it never fails
+		program, _ := p.MarshalJSON() // Program.MarshalJSON never fails
 		canonical = fmt.Appendf(canonical, `"%d":%s`, i+1, program)
 	}
 	return append(canonical, '}'), nil
@@ -64,9 +64,9 @@ func readPrograms(v jsondoc.Value, most int) Programs {
 	return ps
 }
 
-// Identify returns the size and hash by which scores know the programs.
+// Identify returns the programs' size and hash, as a Score records them.
 func (ps Programs) Identify() (programBytes int, submissionHash string) {
-	canonical, _ := ps.MarshalJSON() // it never fails
+	canonical, _ := ps.MarshalJSON() // Programs.MarshalJSON never fails
 	return len(canonical), digest.Of(canonical)
 }
 

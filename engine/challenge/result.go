@@ -52,8 +52,8 @@ func (c *Cases) Evaluate(s Submission) (result []byte, score Score, err error) {
 	if err != nil {
 		return nil, Score{}, err
 	}
-	const roomyReceipt = 128 << 10
-	receipts := make([]byte, 0, len(worlds)*roomyReceipt)
+	const receiptCapacity = 128 << 10
+	receipts := make([]byte, 0, len(worlds)*receiptCapacity)
 	runs := make([]habitat.Run, len(worlds))
 	for i, world := range worlds {
 		if i > 0 {

@@ -30,8 +30,8 @@ func Compare(a, b Score) int {
 	)
 }
 
-// Identify returns the size and hash by which scores know a program, without
-// running it. Programs that differ only in how they were written have the same.
+// Identify returns a program's size and hash, as a Score records them, without running it. Both depend
+// only on the rules, and not on how they were written.
 func Identify(p habitat.Program) (programBytes int, submissionHash string) {
 	return Programs{p}.Identify()
 }

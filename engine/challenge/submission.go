@@ -12,9 +12,9 @@ const submissionSchema = "platonik-challenge-submission-v1"
 // A Submission is what an entrant sends for one challenge.
 type Submission struct {
 	Challenge ID
-	Program   habitat.Program   // the courier's
+	Program   habitat.Program   // the courier's program
 	Agent     *Agent            // nil for none
-	Others    []habitat.Program // of the cells after the courier, in a family that has any
+	Others    []habitat.Program // the programs of the cells after the courier, if any
 }
 
 // NewSubmission returns the submission of one or more programs.
@@ -30,8 +30,8 @@ func NewSubmission(id ID, ps Programs, agent *Agent) Submission {
 // Programs returns all of the submission's programs.
 func (s Submission) Programs() Programs { return append(Programs{s.Program}, s.Others...) }
 
-// An Agent is who or what wrote a program, by its own account. It is never
-// checked and never ranked on.
+// An Agent is who or what wrote a program, as the entrant reports it. It is never checked and never
+// ranked on.
 type Agent struct {
 	Name   string  `json:"name"`
 	Tokens *uint64 `json:"tokens,omitempty"`

@@ -13,7 +13,7 @@ import (
 	"github.com/agon-chat/agon/engine/internal/jsondoc"
 )
 
-// Verified is what a result is worth, once it has been checked.
+// Verified is the entrant and score of a result that has been checked.
 type Verified struct {
 	Challenge ID
 	Entrant   string // the agent's name, else "anon-" and the start of the hash
@@ -47,7 +47,8 @@ func Verify(result []byte) (Verified, error) { return VerifyOn(result, Eval) }
 func VerifyOn(result []byte, cases func(ID) (*Cases, error)) (Verified, error) {
 	return verify(result, func(v jsondoc.Value, id ID, receipts []jsondoc.Value) (Programs, []habitat.Run) {
 		c, err := cases(id)
-		if v.Field("challenge").Check(err); !v.OK() {
+		v.Field("challenge").Check(err)
+		if !v.OK() {
 			return nil, nil
 		}
 		if len(receipts) != c.Len() {
@@ -77,8 +78,8 @@ func Replay(result []byte) (Verified, error) {
 	})
 }
 
-// A receiptCheck checks a result's receipts, of which there is at least one,
-// and returns the programs that they ran and what each came to.
+// A receiptCheck checks a result's receipts, of which there is at least one, and returns the programs
+// that they ran and each run's totals.
 type receiptCheck func(result jsondoc.Value, id ID, receipts []jsondoc.Value) (Programs, []habitat.Run)
 
 func verify(result []byte, check receiptCheck) (Verified, error) {
@@ -87,7 +88,9 @@ func verify(result []byte, check receiptCheck) (Verified, error) {
 		v.Schema(resultSchema)
 		f := v.Object("schema", "challenge", "index", "generator", "passed", "cases_passed", "cases_total",
 			"total_work", "program_bytes", "submission_hash", "cases", "receipts", "agent?")
-		id, agent, receipts := readID(f["challenge"]), readAgent(f["agent"]), f["receipts"].Items(MaxCases)
+		id := readID(f["challenge"])
+		agent := readAgent(f["agent"])
+		receipts := f["receipts"].Items(MaxCases)
 		f["index"].Exactly(int(id))
 		f["generator"].Exactly(generator)
 		if len(receipts) == 0 {
@@ -135,7 +138,8 @@ func (c *Cases) rerun(receipts []jsondoc.Value) (Programs, []habitat.Run) {
 	return programs, runs
 }
 
-// readCells returns the programs of a receipt's editable cells, and their places.
+// readCells returns the programs of a receipt's editable cells, and the JSON value of each for
+// reporting errors.
 func readCells(receipt jsondoc.Value, id ID) (Programs, []jsondoc.Value) {
 	list := receipt.Field("experiment").Field("cells")
 	cells := list.Items(habitat.MaxCells)

@@ -27,7 +27,7 @@ type warrenShape struct {
 	reach   int // how many junctions the trail may go north or south at once
 	flip    int // the chance that it then goes the other way next
 	across  int // the chance of each east-west side tunnel
-	down    int // the chance of each north-south one
+	down    int // the chance of each north-south side tunnel
 	closure int // the chance that the way is cut during the run
 	spare   int // the range of ticks allowed beyond the least
 }
@@ -50,8 +50,8 @@ type step struct {
 	heading habitat.Heading
 }
 
-// drawWarren digs a trail to the east and side tunnels off it. Its witness
-// knows the way by heart, and so seldom passes any other world.
+// drawWarren digs a trail to the east and side tunnels off it. Its witness has this world's route
+// written in, and so seldom passes any other world.
 func drawWarren(s *splitmix.Stream, band int) (e habitat.Experiment, witness habitat.Program, ok bool) {
 	shape := warrenShapes[band-1]
 	w := warren{grid: newGrid(13, shape.height)}
@@ -68,9 +68,11 @@ func drawWarren(s *splitmix.Stream, band int) (e habitat.Experiment, witness hab
 		return e, witness, false
 	}
 
-	e = w.errand(w.source, w.beacon, 2)
+	e = w.deliveryWorld(w.source, w.beacon, 2)
 	e.Ticks = min(128, 3*d+12+s.Below(shape.spare))
-	e.Seed, e.Fuel, e.ActivationFuel = s.Next(), 200_000, 1024
+	e.Seed = s.Next()
+	e.Fuel = 200_000
+	e.ActivationFuel = 1024
 	// The beacon goes dark as soon as the courier is too far behind to finish.
 	e.Beacons[0].InitialCharge = e.Ticks - 2*d - 2
 	e.Beacons[0].DrainEvery = 1
@@ -83,9 +85,11 @@ func (w *warren) digTrail(s *splitmix.Stream, shape warrenShape) {
 	for p := range w.tiles {
 		w.set(p, p.X%2 == 0 && p.Y%2 == 0)
 	}
-	y, sign := 2*s.Below(3), 1
+	y := 2 * s.Below(3)
+	sign := 1
 	if s.Chance(50) {
-		y, sign = w.height-1-y, -1
+		y = w.height - 1 - y
+		sign = -1
 	}
 	w.source = habitat.Point{Y: y}
 	for x := 0; x <= shape.goal; x += 2 {
@@ -151,8 +155,8 @@ func (w *warren) way() []step {
 	return way
 }
 
-// witness counts the forks of the journey in slot 0, with a rule for each, and
-// follows the tunnel in between.
+// witness returns a courier that passes this world. It counts the forks of the journey in slot 0, with
+// a rule for each, and follows the tunnel in between.
 func (w *warren) witness(way []step) habitat.Program {
 	journey := slices.Clone(way)
 	for _, s := range slices.Backward(way) {
@@ -171,7 +175,7 @@ func (w *warren) witness(way []step) habitat.Program {
 		}
 		facing = s.heading
 	}
-	// The second trip carries on as the first did.
+	// Reset the count, so that the second trip reuses the first trip's rules.
 	rules[len(rules)-1].Remember.Value = 1
 	return courier(append(rules, follow(habitat.Right), follow(habitat.Forward), follow(habitat.Left))...)
 }

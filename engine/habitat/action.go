@@ -38,7 +38,8 @@ func (m *machine) move(cell *CellState, d Direction, free bool) Failure {
 
 func (m *machine) pickup(cell *CellState) Failure {
 	m.charge(&m.Checking, 1)
-	here, sources := m.tile(cell.Position), m.frame.State.Sources
+	here := m.tile(cell.Position)
+	sources := m.frame.State.Sources
 	switch {
 	case cell.Cargo.Present:
 		return CargoFull
@@ -124,8 +125,10 @@ func (m *machine) route(cell *CellState, i int, bit Bit) Failure {
 		return NoMessage
 	}
 	m.charge(&m.Checking, 1)
-	v, s := &m.Valves[i], &m.frame.State
-	from, target := &s.Depots[m.depotIDs.index(v.Depot)], m.beaconIDs.index(v.BeaconZero)
+	v := &m.Valves[i]
+	s := &m.frame.State
+	from := &s.Depots[m.depotIDs.index(v.Depot)]
+	target := m.beaconIDs.index(v.BeaconZero)
 	if r.bit {
 		target = m.beaconIDs.index(v.BeaconOne)
 	}
@@ -143,13 +146,13 @@ func (m *machine) route(cell *CellState, i int, bit Bit) Failure {
 	return ""
 }
 
-// A reading is a bit, with the spark that it goes back to.
+// A reading is a bit, with the id of the spark from which it came, if any.
 type reading struct {
 	bit      bool
 	evidence Optional[uint32]
 }
 
-// read fails only if it is to read a message and the port has none.
+// read returns the bit that b names. It fails only if b names a port that has no message.
 func (m *machine) read(cell *CellState, b Bit) (r reading, ok bool) {
 	switch b.Kind {
 	case FromMemory:

@@ -9,24 +9,29 @@ func (m *machine) activate(i int) {
 		return
 	}
 	cell := &m.frame.State.Cells[i]
-	from, fuel := cell.Position, m.left
+	from := cell.Position
+	fuel := m.left
 	allowance := min(fuel, m.ActivationFuel)
 	m.left = allowance
 
 	m.charge(&m.Scheduling, 1)
-	p, f, rule := m.programs[i], m.sense(cell), &idle
+	p := m.programs[i]
+	f := m.sense(cell)
+	rule := &idle
 	chosen := m.choose(p, f)
 	if chosen != NoRule {
 		rule = &p.program.Rules[chosen]
 	}
-	failure := m.follow(i, rule, f)
+	failure := m.applyRule(i, rule, f)
 
 	m.left = fuel - (allowance - m.left)
 	switch {
 	case m.refused && m.left == 0:
 		failure = OutOfFuel
 	case m.refused:
-		failure, m.limited, m.refused = OutOfActivationFuel, true, false
+		failure = OutOfActivationFuel
+		m.limited = true
+		m.refused = false
 	}
 	if m.recording {
 		m.frame.Activations = append(m.frame.Activations, Activation{
@@ -37,14 +42,15 @@ func (m *machine) activate(i int) {
 	}
 }
 
-// follow carries out a rule for the i'th cell. A refused unit must undo all of
-// it, so actions do not look at the ledger: they run to their end, and the
-// state is put back afterwards. It is saved only if the allowance may run out.
-func (m *machine) follow(i int, rule *Rule, f facts) Failure {
-	s, logged := &m.frame.State, len(m.frame.Signals)
+// applyRule carries out a rule for the i'th cell. If the fuel runs out partway the whole rule must be
+// undone, so actions run to their end without checking the ledger, and the state is restored
+// afterwards. The state is saved only when the allowance may run out.
+func (m *machine) applyRule(i int, rule *Rule, f facts) Failure {
+	s := &m.frame.State
+	logged := len(m.frame.Signals)
 	// No rule costs more than a route and a remember, plus a move's closed
 	// edges, plus a signal on every link.
-	if dearest := 5 + len(s.ClosedEdges) + 2*len(m.Links); m.left < dearest {
+	if maxCost := 5 + len(s.ClosedEdges) + 2*len(m.Links); m.left < maxCost {
 		m.saved.set(s)
 	}
 	m.charge(&m.Actions, 1)

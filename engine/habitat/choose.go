@@ -2,16 +2,16 @@ package habitat
 
 import "iter"
 
-// A decision is what a program does with some facts, and what finding out costs.
+// A decision is the rule that a program chooses for some facts, and the cost of choosing it.
 type decision struct {
-	program uint64 // its serial number
+	program uint64 // the program's serial number
 	facts   facts
 	bill    price
 	rule    int
 }
 
-// decisions remembers recent ones. A courier meets the same few situations all
-// the time, so a long program comes to run about as fast as a short one.
+// decisions caches recent decisions. A courier meets the same few situations all the time, so a long
+// program runs about as fast as a short program.
 type decisions [1 << decisionBits]decision
 
 const decisionBits = 9
@@ -30,7 +30,8 @@ func (c *decisions) find(p *Compiled, f facts) *decision {
 func decide(p *Compiled, f facts) decision {
 	d := decision{program: p.serial, facts: f, rule: NoRule}
 	for t := range p.tried(f) {
-		if d.bill += t.price; t.holds(f) {
+		d.bill += t.price
+		if t.holds(f) {
 			d.rule = int(t.rule)
 		}
 	}
@@ -72,8 +73,8 @@ func (m *machine) choose(p *Compiled, f facts) int {
 	return d.rule
 }
 
-// exhaust pays for as much as it can of a decision that costs more than is left.
-// Only then does it matter which unit comes first.
+// exhaust charges, unit by unit, as much as is left of a decision that costs more than that. Only then
+// does the order of the charges matter.
 func (m *machine) exhaust(p *Compiled, f facts) {
 	for t := range p.tried(f) {
 		m.charge(&m.Checking, t.price.count(perRule))

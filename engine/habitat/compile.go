@@ -8,12 +8,12 @@ import (
 
 // Compiled is a valid program, ready to be grafted into any number of worlds.
 type Compiled struct {
-	serial    uint64 // tells it from every other, without keeping it in memory
+	serial    uint64 // identifies the program in the decision cache, without keeping it in memory
 	program   Program
 	canonical []byte
 	tests     []test
-	tested    facts // all that its tests look at
-	routes    bool  // it names a valve, which a world may lack
+	tested    facts // the facts that any of its tests reads
+	routes    bool  // the program names a valve, which a world may lack
 }
 
 // compilations counts the programs compiled so far.
@@ -37,19 +37,19 @@ func Compile(p Program) (*Compiled, error) {
 	return c, nil
 }
 
-// A test is a compiled condition. A program's tests stand in one list, rule
-// after rule, and a rule with no conditions has one that always holds.
+// A test is a compiled condition. A program's tests are in one list, rule after rule. A rule with no
+// conditions has one test that always holds.
 type test struct {
 	mask, want facts
 	price      price
-	rule       int16 // that is chosen if it holds; NoRule unless it is the rule's last
+	rule       int16 // the rule chosen if the test holds; NoRule unless this is the rule's last test
 	otherwise  int16 // the first test of the next rule
 }
 
 func (t *test) holds(f facts) bool { return f&t.mask == t.want }
 
-// A price counts what tests cost, in five lanes of one word, so that a whole
-// bill is added up in a register.
+// A price counts what tests cost, in five 12-bit fields of one word, so that one addition sums all
+// five.
 type price uint64
 
 const (
@@ -75,7 +75,8 @@ func compileRules(rules []Rule) []test {
 			tests = append(tests, test{})
 		}
 		for j := first; j < len(tests); j++ {
-			tests[j].rule, tests[j].otherwise = NoRule, int16(len(tests))
+			tests[j].rule = NoRule
+			tests[j].otherwise = int16(len(tests))
 		}
 		tests[first].price += perRule
 		tests[len(tests)-1].rule = int16(i)

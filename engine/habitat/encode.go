@@ -5,15 +5,15 @@ import (
 	"sync"
 )
 
-// A buffer is canonical JSON in the making. Its methods append, and most take
-// first the punctuation and field name that lead up to their value.
+// A buffer holds canonical JSON as it is written. Its methods append a value, and most first append
+// lead: the punctuation and field name before the value.
 type buffer []byte
 
 var buffers = sync.Pool{New: func() any { return new(buffer) }}
 
-func borrow() *buffer { return buffers.Get().(*buffer) }
+func getBuffer() *buffer { return buffers.Get().(*buffer) }
 
-func giveBack(b *buffer) {
+func putBuffer(b *buffer) {
 	*b = (*b)[:0]
 	buffers.Put(b)
 }

@@ -82,7 +82,7 @@ type Link struct {
 type Endpoint struct {
 	Depot bool
 	ID    uint16
-	Port  int // of a cell
+	Port  int // unused for a depot
 }
 
 // A TimedEvent is an event and the tick on which it happens.
@@ -95,7 +95,7 @@ type TimedEvent struct {
 // fields count.
 type Event struct {
 	Kind    EventKind
-	ID      uint16 // of the link, the valve or the cell
+	ID      uint16 // the id of the link, the valve or the cell
 	Enabled bool   // LinkEnabled, ValveEnabled
 	Edge    Edge   // EdgeBlocked
 	Blocked bool   // EdgeBlocked

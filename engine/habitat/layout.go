@@ -17,8 +17,8 @@ type layout struct {
 
 type tile struct {
 	station station
-	index   uint8 // of the station, in the list of its kind
-	shut    sides // by a wall or the edge of the grid
+	index   uint8 // the station's index in the list of its kind
+	shut    sides // the sides that a wall or the edge of the grid closes
 }
 
 type station uint8
@@ -32,24 +32,26 @@ const (
 	valve
 )
 
-// ids lists the ids of one kind of thing, in the experiment's order. There are
-// too few for a map to pay.
+// ids lists the ids of one kind of thing, in the experiment's order. The lists are short, so a search
+// is faster than a map.
 type ids []uint16
 
 func (s ids) index(id uint16) int { return slices.Index(s, id) }
 
 func newLayout(e Experiment) (*layout, error) {
 	b := builder{layout: &layout{Experiment: e}}
-	if b.sizes(&e); b.err != nil {
+	b.sizes(&e)
+	if b.err != nil {
 		return nil, b.err
 	}
 	b.tiles = make([]tile, e.Width*e.Height)
-	if b.build(); b.err != nil {
+	b.build()
+	if b.err != nil {
 		return nil, b.err
 	}
 	b.start = initialState(&e)
-	scratch := borrow()
-	defer giveBack(scratch)
+	scratch := getBuffer()
+	defer putBuffer(scratch)
 	*scratch = scratch.experiment(&e, func(int) []byte { return nil })
 	b.bareSize = len(*scratch)
 	return b.layout, nil

@@ -21,8 +21,8 @@ func (c Costs) Total() int {
 		c.Actions + c.Messages + c.Transfers + c.Checking + c.Draining
 }
 
-// A ledger pays for work until its allowance is gone. A refusal is sticky:
-// later charges pay nothing, so a law can list several and look once.
+// A ledger charges work until its allowance is gone. After a refused charge, later charges add
+// nothing, so code can make several charges and check once.
 type ledger struct {
 	Costs
 	left    int
@@ -33,7 +33,8 @@ type ledger struct {
 // whether all have been paid so far.
 func (l *ledger) charge(account *int, n int) bool {
 	*account += n
-	if l.left -= n; l.left < 0 {
+	l.left -= n
+	if l.left < 0 {
 		*account += l.left
 		l.left, l.refused = 0, true
 	}

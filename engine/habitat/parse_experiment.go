@@ -22,7 +22,8 @@ func ParseExperiment(data []byte) (Experiment, error) {
 }
 
 func readExperiment(v jsondoc.Value) Experiment {
-	// Later versions have other fields, and the version is the better complaint.
+	// Check the version first: a later version has other fields, and an error about those would
+	// mislead.
 	v.Check(checkVersion(v.Field("version").Int()))
 	f := v.Object("version", "seed", "width", "height", "walls", "sources", "depots", "beacons",
 		"valves", "cells", "links", "events", "ticks", "fuel", "activation_fuel")

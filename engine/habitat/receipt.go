@@ -7,7 +7,7 @@ import (
 	"github.com/agon-chat/agon/engine/internal/digest"
 )
 
-// A Run is what a receipt comes to: its hashes and its totals.
+// A Run holds a receipt's hashes and totals.
 type Run struct {
 	Protocol       string
 	ExperimentHash string
@@ -18,11 +18,11 @@ type Run struct {
 // AppendReceipt runs w and appends its receipt, as canonical JSON, to dst.
 // Frames are encoded as they happen, and never kept.
 func (w World) AppendReceipt(dst []byte) ([]byte, Run) {
-	experiment := borrow()
-	defer giveBack(experiment)
+	experiment := getBuffer()
+	defer putBuffer(experiment)
 	*experiment = experiment.experiment(&w.layout.Experiment, func(i int) []byte { return w.programs[i].canonical })
-	// The totals come before the frames, and a run without frames is cheaper
-	// than moving them.
+	// The totals come before the frames in a receipt. Running once more to get the totals is cheaper
+	// than moving the frames afterwards.
 	return buffer(dst).receipt(w.layout.Version, *experiment, w.Score(), func(watch func(*Frame)) { w.run(watch) })
 }
 
@@ -41,7 +41,8 @@ func (w World) Receipt() Receipt {
 	return r
 }
 
-// clone gives nil for every empty list, whatever the machine ran before.
+// clone copies a list. It returns nil for an empty list, so that a receipt does not depend on the
+// machine's earlier runs.
 func clone[T any](items []T) []T {
 	if len(items) == 0 {
 		return nil
@@ -69,7 +70,7 @@ func (b buffer) receipt(version int, experiment []byte, s Summary, frames func(w
 		run.Protocol = "platonik-habitat-v2"
 	}
 	b = b.word(`{"schema":`, receiptSchema).word(`,"protocol":`, run.Protocol).word(`,"experiment_hash":`, run.ExperimentHash)
-	// Any hash will hold the place of the result's until that is known.
+	// Write a placeholder of the right length, and overwrite it once the result's hash is known.
 	b = b.word(`,"result_hash":`, run.ExperimentHash)
 	place := len(b) - len(`"`) - len(run.ExperimentHash)
 	b = append(b.raw(`,"experiment":`), experiment...).raw(`,"result":`)

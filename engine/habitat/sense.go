@@ -11,10 +11,10 @@ const (
 	isAtDepot    facts = 1 << 34
 	isAtBeacon   facts = 1 << 35
 	isAtReceiver facts = 1 << 36
-	isFacing     facts = 1 << 40 // and up, by heading
-	isBlocked    facts = 1 << 44 // and up, by direction
-	hasMessage   facts = 1 << 48 // and up, by port
-	hasTrueBit   facts = 1 << 52 // and up, by port
+	isFacing     facts = 1 << 40 // the first of four bits, one for each heading
+	isBlocked    facts = 1 << 44 // the first of four bits, one for each direction
+	hasMessage   facts = 1 << 48 // the first of four bits, one for each port
+	hasTrueBit   facts = 1 << 52 // the first of four bits, one for each port
 )
 
 var stationFacts = [...]facts{source: isAtSource, depot: isAtDepot | isAtReceiver, beacon: isAtBeacon | isAtReceiver, valve: 0}
@@ -22,7 +22,8 @@ var stationFacts = [...]facts{source: isAtSource, depot: isAtDepot | isAtReceive
 // sense gathers the facts about a cell. It is free: a program pays only for
 // the ones that it tests.
 func (m *machine) sense(cell *CellState) facts {
-	here, slots := m.tile(cell.Position), &cell.Memory
+	here := m.tile(cell.Position)
+	slots := &cell.Memory
 	f := facts(slots[0]) | facts(slots[1])<<8 | facts(slots[2])<<16 | facts(slots[3])<<24
 	f |= stationFacts[here.station] | isFacing<<(cell.Heading%4)
 	if cell.Cargo.Present {
@@ -41,7 +42,7 @@ func (m *machine) sense(cell *CellState) facts {
 			shut |= sideOf(cell.Position, other)
 		}
 	}
-	// Rotating the four sides by the heading turns compass into relative.
+	// Rotate the four sides by the heading, to turn compass headings into relative directions.
 	f |= facts((shut|shut<<4)>>(cell.Heading%4)&0b1111) * isBlocked
 	for p := 0; m.received && p < Ports; p++ {
 		if port := &cell.Inbox[p]; port.Present && port.Value.Bit {

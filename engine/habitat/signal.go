@@ -18,7 +18,10 @@ func (m *machine) expireSignals() {
 	for i := range m.frame.State.Cells {
 		inbox := &m.frame.State.Cells[i].Inbox
 		for p := range inbox {
-			if inbox[p].Present && m.charge(&m.Messages, 1) {
+			if !inbox[p].Present {
+				continue
+			}
+			if paid := m.charge(&m.Messages, 1); paid {
 				m.empty(&inbox[p], "expired")
 			}
 		}
@@ -31,7 +34,11 @@ func (m *machine) deliverSignals() {
 	waiting := s.Pending[:0]
 	for i := range s.Pending {
 		signal := &s.Pending[i]
-		if signal.DeliverTick > s.Tick || !m.paySignal() {
+		paid := false
+		if signal.DeliverTick <= s.Tick {
+			paid = m.paySignal()
+		}
+		if !paid {
 			waiting = append(waiting, *signal)
 			continue
 		}
@@ -39,7 +46,8 @@ func (m *machine) deliverSignals() {
 		outcome := m.obstacle(m.linkIDs.index(signal.Link), port.Present)
 		if outcome == "" {
 			port.Value, port.Present = *signal, true
-			outcome, m.received = "delivered", true
+			outcome = "delivered"
+			m.received = true
 		}
 		m.log(signal, outcome)
 	}
@@ -66,7 +74,9 @@ func (m *machine) emit(from Endpoint, r reading) (queued bool) {
 			Bit: r.bit, SentTick: s.Tick, DeliverTick: s.Tick + link.Delay, Evidence: r.evidence,
 		}
 		if outcome == "" {
-			s.Pending, outcome, queued = append(s.Pending, signal), "queued", true
+			s.Pending = append(s.Pending, signal)
+			outcome = "queued"
+			queued = true
 		}
 		m.log(&signal, outcome)
 	}

@@ -30,7 +30,7 @@ type CellState struct {
 // A Holder is a source or a depot at one moment.
 type Holder struct {
 	ID     uint16
-	Sparks []Spark // next to leave first
+	Sparks []Spark // in the order in which they leave
 }
 
 // BeaconState is a beacon at one moment.
@@ -58,7 +58,8 @@ type Delivery struct {
 // set makes s a copy of from that shares no memory with it, reusing the
 // memory that s has.
 func (s *State) set(from *State) {
-	s.Tick, s.NextSignal = from.Tick, from.NextSignal
+	s.Tick = from.Tick
+	s.NextSignal = from.NextSignal
 	s.Cells = append(s.Cells[:0], from.Cells...)
 	s.Sources = setHolders(s.Sources, from.Sources)
 	s.Depots = setHolders(s.Depots, from.Depots)

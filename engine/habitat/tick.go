@@ -27,7 +27,7 @@ type machine struct {
 	decisions decisions
 }
 
-// machines keeps the memory of one run for the next.
+// machines is a pool of machines, so that a run reuses an earlier run's memory.
 var machines = sync.Pool{New: func() any { return new(machine) }}
 
 func (w World) run(watch func(*Frame)) Summary {
@@ -40,8 +40,11 @@ func (w World) run(watch func(*Frame)) Summary {
 // is only valid until it returns.
 func (m *machine) run(w World, watch func(*Frame)) Summary {
 	m.layout, m.programs = w.layout, w.programs
-	m.ledger, m.recording, m.limited = ledger{left: m.Fuel}, watch != nil, false
-	m.nextEvent, m.received = 1, false
+	m.ledger = ledger{left: m.Fuel}
+	m.recording = watch != nil
+	m.limited = false
+	m.nextEvent = 1
+	m.received = false
 	m.frame.State.set(&m.start)
 	for i := range m.Beacons {
 		m.nextDrain[i] = m.Beacons[i].DrainEvery
@@ -52,7 +55,9 @@ func (m *machine) run(w World, watch func(*Frame)) Summary {
 		len(m.Valves)+len(m.Links)+len(m.Events)+m.sparks)
 	for {
 		if f := &m.frame; m.recording {
-			f.Tick, f.Complete, f.Costs = f.State.Tick, !m.refused, m.Costs
+			f.Tick = f.State.Tick
+			f.Complete = !m.refused
+			f.Costs = m.Costs
 			watch(f)
 			f.Events, f.Signals, f.Activations = f.Events[:0], f.Signals[:0], f.Activations[:0]
 		}
@@ -173,7 +178,10 @@ func (m *machine) drainBeacons() {
 	s := &m.frame.State
 	for i := range s.Beacons {
 		m.charge(&m.Checking, 1)
-		if s.Tick < m.nextDrain[i] || !m.charge(&m.Draining, 1) {
+		if s.Tick < m.nextDrain[i] {
+			continue
+		}
+		if paid := m.charge(&m.Draining, 1); !paid {
 			continue
 		}
 		spec := &m.Beacons[i]
@@ -190,7 +198,8 @@ func (m *machine) summary() Summary {
 	s := &m.frame.State
 	sum := Summary{Status: Complete, TicksCompleted: s.Tick, InitialSparks: m.sparks, Costs: m.Costs}
 	if m.refused {
-		sum.Status, sum.TicksCompleted = FuelExhausted, max(0, s.Tick-1)
+		sum.Status = FuelExhausted
+		sum.TicksCompleted = max(0, s.Tick-1)
 	} else if m.limited {
 		sum.Status = ActivationLimit
 	}

@@ -74,7 +74,7 @@ func (b *builder) free(path string, p Point) bool {
 	return b.err == nil
 }
 
-// place puts the item in hand on the grid.
+// place puts the current item on the grid.
 func (b *builder) place(path string, p Point, s station) {
 	if !b.free(path, p) {
 		return
@@ -85,8 +85,8 @@ func (b *builder) place(path string, p Point, s station) {
 	b.tile(p).station, b.tile(p).index = s, uint8(b.at[0])
 }
 
-// name adds the item in hand to the ids of its kind.
-func (b *builder) name(path string, kind *ids, id uint16) {
+// addID adds the current item's id to the ids of its kind, and fails if it is taken.
+func (b *builder) addID(path string, kind *ids, id uint16) {
 	if slices.Contains(*kind, id) {
 		b.fail(path, "the id %d is already taken", id)
 	}
@@ -120,14 +120,15 @@ func (b *builder) sources() {
 	var sparks []uint32
 	for i, s := range b.Sources {
 		b.at[0] = i
-		b.name("sources[%d].id", &sources, s.ID)
+		b.addID("sources[%d].id", &sources, s.ID)
 		b.place("sources[%d].position", s.Position, source)
 		if len(sparks)+len(s.Sparks) > maxSparks {
 			b.fail("sources[%d].sparks", "a world may have at most %d sparks", maxSparks)
 			return
 		}
 		for j, spark := range s.Sparks {
-			if b.at[1] = j; slices.Contains(sparks, spark.ID) {
+			b.at[1] = j
+			if slices.Contains(sparks, spark.ID) {
 				b.fail("sources[%d].sparks[%d].id", "the id %d is already taken", spark.ID)
 			}
 			sparks = append(sparks, spark.ID)
@@ -139,13 +140,13 @@ func (b *builder) sources() {
 func (b *builder) receivers() {
 	for i, d := range b.Depots {
 		b.at[0] = i
-		b.name("depots[%d].id", &b.depotIDs, d.ID)
+		b.addID("depots[%d].id", &b.depotIDs, d.ID)
 		b.place("depots[%d].position", d.Position, depot)
 		b.between("depots[%d].capacity", d.Capacity, 1, maxSparks)
 	}
 	for i, x := range b.Beacons {
 		b.at[0] = i
-		b.name("beacons[%d].id", &b.beaconIDs, x.ID)
+		b.addID("beacons[%d].id", &b.beaconIDs, x.ID)
 		b.place("beacons[%d].position", x.Position, beacon)
 		b.between("beacons[%d].initial_charge", x.InitialCharge, 1, 10_000)
 		b.between("beacons[%d].drain_every", x.DrainEvery, 1, maxTicks)
@@ -158,7 +159,7 @@ func (b *builder) receivers() {
 func (b *builder) valves() {
 	for i, v := range b.Valves {
 		b.at[0] = i
-		b.name("valves[%d].id", &b.valveIDs, v.ID)
+		b.addID("valves[%d].id", &b.valveIDs, v.ID)
 		b.place("valves[%d].position", v.Position, valve)
 		if b.find("valves[%d].depot", "depot", b.depotIDs, v.Depot) {
 			b.nextTo("valves[%d].depot", b.Depots[b.depotIDs.index(v.Depot)].Position, v.Position)
@@ -182,7 +183,7 @@ func (b *builder) outlet(path string, valve Point, id uint16, bit bool) {
 func (b *builder) cells() {
 	for i, c := range b.Cells {
 		b.at[0] = i
-		b.name("cells[%d].id", &b.cellIDs, c.ID)
+		b.addID("cells[%d].id", &b.cellIDs, c.ID)
 		b.free("cells[%d].position", c.Position)
 		b.between("cells[%d].heading", int(c.Heading), 0, int(West))
 		if slices.ContainsFunc(b.Cells[:i], func(other Cell) bool { return other.Position == c.Position }) {
@@ -194,7 +195,7 @@ func (b *builder) cells() {
 func (b *builder) links() {
 	for i, l := range b.Links {
 		b.at[0] = i
-		b.name("links[%d].id", &b.linkIDs, l.ID)
+		b.addID("links[%d].id", &b.linkIDs, l.ID)
 		b.between("links[%d].to_port", l.ToPort, 0, Ports-1)
 		b.between("links[%d].delay", l.Delay, 1, 16)
 		var from Point

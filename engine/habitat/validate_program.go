@@ -11,8 +11,8 @@ import (
 // A checker keeps the first mistake that it is shown.
 type checker struct {
 	err error
-	// at holds the list indices of the item in hand, which take the places of
-	// the "%d"s in a path. Paths are so built only for mistakes.
+	// at holds the list indices of the current item, which replace each "%d" in a path. This way a
+	// path is built only when there is a mistake.
 	at [2]int
 }
 

@@ -12,11 +12,12 @@ func Verify(receipt []byte) (Run, error) {
 		v.Schema(receiptSchema)
 		experiment := v.Field("experiment")
 		world, err := NewWorld(readExperiment(experiment))
-		if experiment.Check(err); !v.OK() {
+		experiment.Check(err)
+		if !v.OK() {
 			return Run{}
 		}
-		want := borrow()
-		defer giveBack(want)
+		want := getBuffer()
+		defer putBuffer(want)
 		var run Run
 		*want, run = world.AppendReceipt(*want)
 		v.Match(*want)

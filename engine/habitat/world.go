@@ -23,7 +23,8 @@ func NewWorld(e Experiment) (World, error) {
 	}
 	w := World{l, make([]*Compiled, len(e.Cells))}
 	for i, cell := range e.Cells {
-		if w.programs[i], err = Compile(cell.Program); err == nil {
+		w.programs[i], err = Compile(cell.Program)
+		if err == nil {
 			err = l.checkValves(w.programs[i])
 		}
 		if err != nil {

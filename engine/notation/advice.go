@@ -9,9 +9,8 @@ import (
 	"github.com/agon-chat/agon/internal/base/spell"
 )
 
-// The words of the language. All lists but the first are in the order of
-// habitat's constants. "m0 = 1" holds the place of memory, to be offered in
-// advice; no token can equal it.
+// The words of the language. All lists but the first are in the order of habitat's constants. "m0 = 1"
+// stands for the memory condition in advice; no token can equal it.
 var (
 	openers    = []string{"if", "else", "elif"}
 	conditions = []string{"carrying", "at_source", "at_depot", "at_beacon", "at_receiver", "blocked", "has_message", "message_bit", "m0 = 1", "heading"}
@@ -20,7 +19,7 @@ var (
 	headings   = []string{"north", "east", "south", "west"}
 )
 
-// synonyms are words that people reach for, and what the language calls them.
+// synonyms maps words that people often try to the language's own words.
 var synonyms = map[string]string{
 	"straight": "forward", "ahead": "forward", "front": "forward", "forwards": "forward",
 	"backward": "back", "backwards": "back", "behind": "back", "around": "back",
@@ -36,7 +35,7 @@ var errNoRules = errors.New(`The program has no rules. A rule looks like "if not
 
 func didYouMean(word string) string { return fmt.Sprintf("Did you mean %q?", word) }
 
-// adviceOnWord says what to write in place of a token that is not a known one.
+// adviceOnWord says what to write in place of a token that is not among the known words.
 func (p *parser) adviceOnWord(known []string) string {
 	choices := "Use " + spell.List(known, "or") + "."
 	if meant := synonyms[p.token]; slices.Contains(known, meant) {

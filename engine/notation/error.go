@@ -34,8 +34,8 @@ func errorAt(text string, offset int, message string) *Error {
 	}
 }
 
-// excerpt keeps to a width that a phone shows without wrapping, which would
-// part the caret from its place.
+// excerpt returns part of a line, and a caret under position at. It is narrow enough not to wrap on a
+// phone, which would move the caret.
 func excerpt(line []rune, at int) string {
 	const width, lead = 38, 24
 	from := max(0, min(at-lead, len(line)-width))

@@ -16,23 +16,23 @@ import (
 // A parser reads a file's text from the top down.
 type parser struct {
 	scanner
-	programs challenge.Programs // by cell; one that the text lacks has no rules
+	programs challenge.Programs // by cell; a cell that the text omits has no rules
 	cell     int                // the index of the program being read
 	headed   bool               // a heading has been read
 	// offsets holds where each heading and action starts, by its path in the
 	// programs' JSON. The empty path is the start of the first program.
 	offsets map[string]int
 
-	ruleColumn int  // where the rule before this one starts in its line
-	afterBare  bool // the rule before this one is an action alone
+	ruleColumn int  // the column at which the previous rule starts
+	afterBare  bool // the previous rule is an action with no "if" or "else"
 }
 
-// swallowedRule finds a rule in a comment, in a text of one line. That is what
+// ruleInComment finds a rule in a comment, in a text of one line. That is what
 // becomes of a program pasted into a box that drops its line breaks.
-var swallowedRule = regexp.MustCompile(`(?i)#.*\s(if\s[\w\s=]+|else\s*):\s*(` + strings.Join(actions, "|") + `)\b`)
+var ruleInComment = regexp.MustCompile(`(?i)#.*\s(if\s[\w\s=]+|else\s*):\s*(` + strings.Join(actions, "|") + `)\b`)
 
 func parse(text string) (File, error) {
-	if !strings.Contains(strings.TrimSpace(text), "\n") && swallowedRule.MatchString(text) {
+	if !strings.Contains(strings.TrimSpace(text), "\n") && ruleInComment.MatchString(text) {
 		return File{}, errorAt(text, strings.Index(text, "#"),
 			"The program is all on one line, so this comment hides the rules after it. Remove the comments, or send the program with its line breaks.")
 	}
@@ -67,7 +67,8 @@ func parse(text string) (File, error) {
 
 // heading reads "[keeper]", which begins that cell's program.
 func (p *parser) heading() {
-	names, start := challenge.CellNames(), p.start
+	names := challenge.CellNames()
+	start := p.start
 	p.next()
 	cell := p.word("the name of a cell", names)
 	if !p.take("]") {
@@ -85,7 +86,9 @@ func (p *parser) heading() {
 		p.programs = append(p.programs, habitat.Program{})
 	}
 	p.offsets[key] = start
-	p.cell, p.headed, p.afterBare = cell, true, false
+	p.cell = cell
+	p.headed = true
+	p.afterBare = false
 }
 
 // missingRules reports the first program that has no rules.
@@ -131,7 +134,8 @@ func (p *parser) rule() habitat.Rule {
 	if bare {
 		p.checkBareAction()
 	}
-	p.ruleColumn, p.afterBare = len(p.lineSoFar()), bare
+	p.ruleColumn = len(p.lineSoFar())
+	p.afterBare = bare
 	if !bare {
 		rule.When = p.conditions()
 		if !p.take(":") && !p.take("then") && !p.atAction() {
@@ -147,7 +151,7 @@ func (p *parser) rule() habitat.Rule {
 		slot, value := p.assignment()
 		rule.Remember = &habitat.Remember{Slot: slot, Value: value}
 	}
-	p.take(".") // a phone's double space
+	p.take(".") // a phone types a full stop for a double space
 	// A rule's first word ends the rule before, so lost line breaks do no harm.
 	if !p.atRuleEnd() && p.token != "[" && !slices.Contains(openers, p.token) {
 		p.expected("the end of the rule", p.adviceAfterAction())
@@ -193,7 +197,8 @@ func (p *parser) condition() habitat.Condition {
 		p.equals()
 		c.Value = p.number("a bit", "", 1) == 1
 	case habitat.Facing:
-		c.Heading, c.Value = habitat.Heading(p.word("a point of the compass", headings)), false
+		c.Heading = habitat.Heading(p.word("a point of the compass", headings))
+		c.Value = false
 	}
 	return c
 }
@@ -209,11 +214,14 @@ func (p *parser) action() habitat.Action {
 	case habitat.WriteMemory:
 		a.Slot, a.Value = p.assignment()
 	case habitat.TakeMessage:
-		a.Port, a.Slot = p.port(), p.slot()
+		a.Port = p.port()
+		a.Slot = p.slot()
 	case habitat.Send:
-		a.Port, a.Bit = p.port(), p.bit()
+		a.Port = p.port()
+		a.Bit = p.bit()
 	case habitat.Route:
-		a.Valve, a.Bit = uint16(p.number("a valve's id", "", math.MaxUint16)), p.bit()
+		a.Valve = uint16(p.number("a valve's id", "", math.MaxUint16))
+		a.Bit = p.bit()
 	}
 	return a
 }

@@ -37,13 +37,13 @@ import (
 
 // A File is one or more valid programs, with what a submission says about them.
 type File struct {
-	Program   habitat.Program   // the courier's
+	Program   habitat.Program   // the courier's program
 	Challenge challenge.ID      // zero unless the file is a submission
 	Agent     *challenge.Agent  // nil for none
-	Others    []habitat.Program // of the cells after the courier, if the file has any
+	Others    []habitat.Program // the programs of the cells after the courier, if any
 
-	// locate gives a mistake in the programs its line in the file. It is nil
-	// unless the File came from Read.
+	// locate adds the line in the file to a mistake in the programs. It is nil unless the File came
+	// from Read.
 	locate func(mistake *jsondoc.Error) error
 }
 
@@ -88,7 +88,7 @@ func Read(data []byte) (File, error) {
 	if strings.Contains(text, "\x00") || strings.HasPrefix(text, `{\rtf`) || strings.HasPrefix(text, "%PDF") {
 		return File{}, errors.New("This is not a text file. Save the program as plain text, or paste it.")
 	}
-	// In sound JSON, a curly quote is part of a string and must stay.
+	// Leave valid JSON alone: a curly quote there is part of a string.
 	if !json.Valid([]byte(text)) {
 		text = unquote(plaintext.Unfence(strings.Map(plain, plaintext.Straighten(text))))
 	}
@@ -125,16 +125,16 @@ var jsonWord = regexp.MustCompile(`"(kind|direction)"\s*:\s*"\w+"`)
 func readJSON(text string) (File, error) {
 	data := []byte(jsonWord.ReplaceAllStringFunc(text, strings.ToLower))
 	var top struct{ Schema, Challenge, Programs json.RawMessage }
-	_ = json.Unmarshal(data, &top) // both parsers report bad JSON better
+	_ = json.Unmarshal(data, &top) // ignore the error: the parsers below explain bad JSON better
 	if top.Schema == nil && top.Challenge == nil && top.Programs == nil {
 		var programs challenge.Programs
 		err := programs.UnmarshalJSON(data)
-		return newFile(programs, locateInJSON(text, "")), placed(text, err)
+		return newFile(programs, locateInJSON(text, "")), asTextError(text, err)
 	}
 	s, err := challenge.ParseSubmission(data)
 	file := newFile(s.Programs(), locateInJSON(text, "programs."))
 	file.Challenge, file.Agent = s.Challenge, s.Agent
-	return file, placed(text, err)
+	return file, asTextError(text, err)
 }
 
 // locateInJSON returns a File's locate function, for JSON in which the paths of
@@ -145,12 +145,12 @@ func locateInJSON(text, prefix string) func(*jsondoc.Error) error {
 			v.Check(jsondoc.Errorf(prefix+mistake.Path, "%s", mistake.Message))
 			return false
 		})
-		return placed(text, err)
+		return asTextError(text, err)
 	}
 }
 
-// placed gives a mistake in JSON the form of a mistake in text.
-func placed(text string, err error) error {
+// asTextError converts a mistake in JSON to an Error, with an excerpt of its line.
+func asTextError(text string, err error) error {
 	e, ok := errors.AsType[*jsondoc.Error](err)
 	if !ok || e.Line == 0 {
 		return err

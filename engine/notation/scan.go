@@ -8,17 +8,16 @@ import (
 	"unicode/utf8"
 )
 
-// A scanner hands out the words and marks of a text. Its first error is
-// sticky: after it the text seems to have ended, so the parser can read on
-// and look once.
+// A scanner splits a text into words and punctuation. After its first error it acts as if the text had
+// ended, so the parser can read on and check once.
 type scanner struct {
 	text       string
 	token      string // in lower case; "" at the end of the text
-	start, end int    // of the token
+	start, end int    // the token's offsets in text
 	err        *Error
 }
 
-// next moves to the following token, and returns the one that it leaves.
+// next moves to the following token, and returns the previous token.
 func (s *scanner) next() string {
 	left := s.token
 	rest := strings.TrimLeft(s.text[s.end:], " ")

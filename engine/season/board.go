@@ -11,7 +11,7 @@ import (
 	"github.com/agon-chat/agon/engine/internal/jsondoc"
 )
 
-type filed struct {
+type fileRecord struct {
 	Verified
 	path string
 }
@@ -21,38 +21,38 @@ type filed struct {
 // someone had more tries than the season allows.
 func (m Manifest) ReadBoard(ctx context.Context, dir fs.FS, progress func(done, total int)) (challenge.Board, error) {
 	r := newVerifier(m)
-	files, err := folder.Read(ctx, dir, progress, func(path string, data []byte) (*filed, error) {
-		return jsondoc.Read(data, recordLimit, func(v jsondoc.Value) *filed {
+	files, err := folder.Read(ctx, dir, progress, func(path string, data []byte) (*fileRecord, error) {
+		return jsondoc.Read(data, recordLimit, func(v jsondoc.Value) *fileRecord {
 			if v.Field("schema").Text() == manifestSchema {
 				return nil
 			}
-			return &filed{r.verify(v), folder.Name(path)}
+			return &fileRecord{r.verify(v), folder.Name(path)}
 		})
 	})
 	if err != nil {
 		return challenge.Board{}, err
 	}
-	results, err := m.admit(slices.DeleteFunc(files, func(f *filed) bool { return f == nil }))
+	results, err := m.admit(slices.DeleteFunc(files, func(f *fileRecord) bool { return f == nil }))
 	if err != nil {
 		return challenge.Board{}, err
 	}
 	return challenge.NewBoard(results), nil
 }
 
-// admit holds the records to the season's rules, and returns those that count.
-func (m Manifest) admit(files []*filed) ([]challenge.Verified, error) {
+// admit checks the records against the season's rules, and returns those that count.
+func (m Manifest) admit(files []*fileRecord) ([]challenge.Verified, error) {
 	type quota struct {
 		entrant   string
 		challenge challenge.ID
 	}
-	slices.SortStableFunc(files, func(a, b *filed) int { return a.Entry - b.Entry })
-	counted := map[quota][]*filed{}
+	slices.SortStableFunc(files, func(a, b *fileRecord) int { return a.Entry - b.Entry })
+	counted := map[quota][]*fileRecord{}
 	var results []challenge.Verified
 	for _, f := range files {
 		q := quota{f.Entrant, f.Challenge}
 		earlier := counted[q]
-		// A program sent again would otherwise get a second draw of personal worlds.
-		if slices.ContainsFunc(earlier, func(e *filed) bool { return e.Score.SubmissionHash == f.Score.SubmissionHash }) {
+		// Skip a program that was sent before, or it would get a second draw of personal worlds.
+		if slices.ContainsFunc(earlier, func(e *fileRecord) bool { return e.Score.SubmissionHash == f.Score.SubmissionHash }) {
 			continue
 		}
 		if n := len(earlier); n > 0 && earlier[n-1].Entry == f.Entry {

@@ -31,7 +31,7 @@ type Manifest struct {
 	Challenges []challenge.ID `json:"challenges"`  // in rising order
 	MaxEntries int            `json:"max_entries"` // for each entrant and challenge
 	Status     Status         `json:"status"`
-	Salt       *Salt          `json:"salt,omitempty"` // exactly when revealed
+	Salt       *Salt          `json:"salt,omitempty"` // set if and only if Status is Revealed
 	// SharedCases is the number of worlds that every entry meets, or zero if
 	// each has four of its own.
 	SharedCases int `json:"shared_cases,omitempty"`
@@ -141,7 +141,7 @@ func (m Manifest) MarshalJSON() ([]byte, error) {
 	type fields Manifest
 	return json.Marshal(struct {
 		Schema    string `json:"schema"`
-		ID        string `json:"id"` // here, to come before the versions
+		ID        string `json:"id"` // repeated here so that it is written before the versions
 		Version   int    `json:"version"`
 		Generator int    `json:"generator"`
 		fields
@@ -173,7 +173,8 @@ func readManifest(v jsondoc.Value) Manifest {
 		f["salt"].Check(m.Salt.UnmarshalText([]byte(f["salt"].Text())))
 	}
 	if !f["shared_cases"].Absent() {
-		if m.SharedCases = f["shared_cases"].Int(); m.SharedCases == 0 {
+		m.SharedCases = f["shared_cases"].Int()
+		if m.SharedCases == 0 {
 			v.Check(errSharedCases(0))
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/agon-chat/agon/engine/internal/jsondoc"
 )
 
-// Verified is what an entry is worth, once it has been checked.
+// Verified is the entrant and score of an entry that has been checked.
 type Verified struct {
 	challenge.Verified
 	Season string
@@ -60,7 +60,7 @@ func newVerifier(m Manifest) verifier {
 	return verifier{m, folder.Memo(func(id challenge.ID) (*challenge.Cases, error) { return m.Cases(*m.Salt, id, "", 0) })}
 }
 
-// cases may be called only if the season is revealed.
+// cases returns the worlds of an entry. Call it only if the season is revealed.
 func (r verifier) cases(id challenge.ID, of Verified) (*challenge.Cases, error) {
 	if r.SharedCases > 0 {
 		return r.shared(id)
@@ -79,7 +79,8 @@ func (r verifier) verify(v jsondoc.Value) Verified {
 func (r verifier) heading(f jsondoc.Object) Verified {
 	f["season"].Match([]byte(quote(r.ID)))
 	record := Verified{Season: r.ID, Entry: f["entry"].Int(), Revealed: r.Salt != nil}
-	if record.Entrant = f["entrant"].Text(); record.Entrant == "" {
+	record.Entrant = f["entrant"].Text()
+	if record.Entrant == "" {
 		f["entrant"].Failf("an entrant must have a name")
 	}
 	if record.Entry < 1 {

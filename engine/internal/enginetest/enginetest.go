@@ -122,7 +122,8 @@ func AgainstSHA256(b *testing.B, texts [][]byte, work func()) {
 		for _, text := range texts {
 			sha256.Sum256(text)
 		}
-		working, hashing = working+middle.Sub(start), hashing+time.Since(middle)
+		working = working + middle.Sub(start)
+		hashing = hashing + time.Since(middle)
 	}
 	b.ReportMetric(float64(working.Nanoseconds())/float64(b.N), "ns/op")
 	b.ReportMetric(float64(hashing.Nanoseconds())/float64(b.N), "sha256-ns/op")

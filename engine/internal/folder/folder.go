@@ -49,7 +49,8 @@ func Read[T any](ctx context.Context, dir fs.FS, progress func(done, total int),
 			})
 			mu.Lock()
 			defer mu.Unlock()
-			if done++; progress != nil {
+			done++
+			if progress != nil {
 				progress(done, len(paths))
 			}
 			return nil
@@ -80,11 +81,11 @@ func list(dir fs.FS) (paths []string, err error) {
 
 type reader struct {
 	dir     fs.FS
-	room    *semaphore.Weighted // in bytes, so that large files take turns
+	room    *semaphore.Weighted // limits the bytes in memory at once, so that large files take turns
 	buffers sync.Pool
 }
 
-// with reads a file and lends it to use.
+// with reads a file and calls use with its contents, which use must not keep.
 func (r *reader) with(ctx context.Context, path string, use func([]byte) error) error {
 	// Opening a named pipe would wait for ever, so look first.
 	info, err := fs.Stat(r.dir, path)
@@ -119,7 +120,7 @@ func (r *reader) with(ctx context.Context, path string, use func([]byte) error) 
 func (r *reader) buffer(size int) (data []byte, release func()) {
 	const ordinary = 4 << 20
 	if size > ordinary {
-		// Left to itself, the collector would let several of these pile up.
+		// Collect now, or several large buffers could be in memory at once.
 		runtime.GC()
 		return make([]byte, size), func() {}
 	}
@@ -139,7 +140,8 @@ func summarise(paths []string, failures []error) error {
 		if err == nil {
 			continue
 		}
-		if failed++; failed <= most {
+		failed++
+		if failed <= most {
 			lines = append(lines, fmt.Errorf("%s: %w", Name(paths[i]), err))
 		}
 	}

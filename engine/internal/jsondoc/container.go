@@ -56,7 +56,7 @@ func (v Value) Has(wanted string) bool {
 	return false
 }
 
-// Field reads one field ahead of the rest: the one that says which others to expect.
+// Field reads one field without checking the others, as for a "kind" that says which others to expect.
 func (v Value) Field(wanted string) Value {
 	if !v.expect('{', "an object") {
 		return v
@@ -66,13 +66,14 @@ func (v Value) Field(wanted string) Value {
 			return value
 		}
 	}
-	const patience = 64 // fields in which to look for a misspelling
+	const maxSearched = 64 // fields in which to look for a misspelling
 	seen := 0
 	for name := range v.children() {
 		if _, near := spell.Nearest(name.unquote(), []string{wanted}); near {
 			name.Failf("there is no field %s here. Did you mean %q?", name.excerpt(), wanted)
 		}
-		if seen++; seen == patience {
+		seen++
+		if seen == maxSearched {
 			break
 		}
 	}

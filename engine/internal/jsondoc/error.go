@@ -91,8 +91,8 @@ func (d *document) failAt(offset int, message string) {
 	}
 }
 
-// pathTo works out the path of an offset from the text before it. So reading
-// a sound document spends nothing on paths, and a broken one has them too.
+// pathTo works out the path of an offset from the text before it. Paths are computed only for errors,
+// and work in a document with broken syntax too.
 func (d *document) pathTo(offset int) string {
 	type level struct {
 		list  bool

@@ -45,8 +45,8 @@ func (v Value) match(want Value, others []string) {
 	v.Failf("the file has %s, but it should be %s%s", v.excerpt(), want.excerpt(), roundingHint(v, want))
 }
 
-// roundingHint explains the commonest innocent difference: a 64-bit seed that
-// has been through a float.
+// roundingHint returns advice if two numbers differ only by rounding, as when a 64-bit seed has been
+// through a float.
 func roundingHint(got, want Value) string {
 	a, errA := strconv.ParseFloat(got.excerpt(), 64)
 	b, errB := strconv.ParseFloat(want.excerpt(), 64)
@@ -97,7 +97,8 @@ func sameTokens(got, want []byte) bool {
 	if bytes.Equal(got, want) {
 		return true
 	}
-	i, quoted := 0, false
+	i := 0
+	quoted := false
 	for _, c := range want {
 		if !quoted {
 			i = skipSpace(got, i)

@@ -9,7 +9,7 @@ import (
 
 const (
 	maxDepth = 32
-	// large is the size from which a container's end is worth remembering.
+	// large is the size from which a container's end is cached in document.ends.
 	large = 4 << 10
 	// broken is the offset that the scanning methods return after a mistake.
 	broken = -1
@@ -31,7 +31,7 @@ func (d *document) scan() Value {
 	return Value{d, start, end}
 }
 
-// at returns the byte at offset i, or zero, which is valid nowhere, past the end.
+// at returns the byte at offset i. Past the end it returns zero, which is never valid JSON.
 func (d *document) at(i int) byte {
 	if uint(i) < uint(len(d.text)) {
 		return d.text[i]
@@ -74,24 +74,29 @@ func (d *document) scanContainer(start, depth int) int {
 		d.failAt(start, fmt.Sprintf("lists and objects may be nested at most %d levels deep", maxDepth))
 		return broken
 	}
-	text, closer := d.text, byte(']')
+	text := d.text
+	closer := byte(']')
 	if text[start] == '{' {
 		closer = '}'
 	}
 	i := skipSpace(text, start+1)
 	for more := d.at(i) != closer; more; {
 		if closer == '}' {
-			if i = d.scanName(i); i == broken {
+			i = d.scanName(i)
+			if i == broken {
 				return broken
 			}
 		}
-		if i = d.scanValue(i, depth); i == broken {
+		i = d.scanValue(i, depth)
+		if i == broken {
 			return broken
 		}
 		i = skipSpace(text, i)
-		if more = d.at(i) == ','; more {
+		more = d.at(i) == ','
+		if more {
 			comma := i
-			if i = skipSpace(text, i+1); d.at(i) == closer {
+			i = skipSpace(text, i+1)
+			if d.at(i) == closer {
 				d.failAt(comma, fmt.Sprintf("JSON allows no comma before %c. Remove it.", closer))
 				return broken
 			}
@@ -115,12 +120,14 @@ func (d *document) scanName(i int) int {
 		return d.unexpected(i, "a field's name in double quotes")
 	}
 	if end := skipPlain(d.text, i+1); end+2 <= len(d.text) && string(d.text[end:end+2]) == `":` {
-		return skipSpace(d.text, end+2) // nearly always
+		return skipSpace(d.text, end+2) // the usual case: a plain name, and then the colon
 	}
-	if i = d.scanString(i); i == broken {
+	i = d.scanString(i)
+	if i == broken {
 		return broken
 	}
-	if i = skipSpace(d.text, i); d.at(i) != ':' {
+	i = skipSpace(d.text, i)
+	if d.at(i) != ':' {
 		return d.unexpected(i, "a colon")
 	}
 	return skipSpace(d.text, i+1)

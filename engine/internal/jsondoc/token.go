@@ -33,8 +33,8 @@ func (d *document) scanString(start int) int {
 // skipPlain returns the offset of the first quotation mark, backslash or
 // control character from i on.
 func skipPlain(text []byte, i int) int {
-	// Most of a record is names, so this looks at eight bytes at once. A byte
-	// is under n if taking n from it borrows, and only the first borrow counts.
+	// Most of a record is names, so test eight bytes at once. Subtracting n from a byte borrows if the
+	// byte is under n, and only the first borrow is used.
 	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	for ; i+8 <= len(text); i += 8 {
 		w := binary.LittleEndian.Uint64(text[i:])
@@ -89,11 +89,13 @@ func (d *document) scanAnyNumber(i int) int {
 		d.failAt(i, "a number may not start with 0. Remove it.")
 		return broken
 	}
-	if i = d.scanDigits(i); i != broken && d.at(i) == '.' {
+	i = d.scanDigits(i)
+	if i != broken && d.at(i) == '.' {
 		i = d.scanDigits(i + 1)
 	}
 	if i != broken && d.at(i)|0x20 == 'e' {
-		if i++; d.at(i) == '+' || d.at(i) == '-' {
+		i++
+		if d.at(i) == '+' || d.at(i) == '-' {
 			i++
 		}
 		i = d.scanDigits(i)

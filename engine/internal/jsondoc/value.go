@@ -134,8 +134,8 @@ func Parse[T any](v Value, parse func([]byte) (T, error)) (record T) {
 // Exactly fails unless v is the given number.
 func (v Value) Exactly(n int) { v.Match([]byte(strconv.Itoa(n))) }
 
-// Schema reads the "schema" field of a record, and returns its index among
-// those accepted. Asked first, it tells someone who gave the wrong file so.
+// Schema reads the "schema" field of a record, and returns its index among those accepted. Call it
+// first, so that the wrong kind of file gets a clear error.
 func (v Value) Schema(accepted ...string) int {
 	field := v.Field("schema")
 	i := slices.IndexFunc(accepted, field.is)

@@ -19,8 +19,8 @@ type Case struct {
 	// Explanation says how the run ended and why, in a few sentences.
 	Explanation string `json:"explanation"`
 
-	title string
-	story story
+	title  string
+	runLog runLog
 }
 
 // Explain runs a world that has its programs in it. The world must be like a
@@ -30,20 +30,20 @@ func Explain(title string, number int, world habitat.World) Case {
 }
 
 func newCase(title string, number int, receipt habitat.Receipt) Case {
-	s := newStory(receipt)
+	s := newRunLog(receipt)
 	return Case{
 		Number:      number,
 		Passed:      s.passed(),
 		Work:        s.Result.Costs.Total(),
 		Explanation: strings.Join(s.explain(), " "),
 		title:       fmt.Sprintf("%s, world %d", title, number),
-		story:       s,
+		runLog:      s,
 	}
 }
 
 // Animation draws the run as far as the tick that decided it.
 func (c Case) Animation() picture.Picture {
-	s := c.story
+	s := c.runLog
 	return picture.Run{Title: c.title, World: s.Experiment, Frames: s.Result.Frames[:s.end+1], Passed: c.Passed, Ending: s.ending}.Draw()
 }
 
@@ -51,17 +51,19 @@ func (c Case) Animation() picture.Picture {
 // that it left. It is meant for a fixed-width font.
 func (c Case) Trace() string {
 	var text strings.Builder
-	s := c.story
+	s := c.runLog
 	fmt.Fprintf(&text, "%s\n\n%s\n", c.title, textMap(&s.Experiment))
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	hasKeeper, signals := scene.HasKeeper(&s.Experiment), scene.Signals(s.Result.Frames)
+	hasKeeper := scene.HasKeeper(&s.Experiment)
+	signals := scene.Signals(s.Result.Frames)
 	fmt.Fprint(table, "tick\trule\taction\tat\tfacing\tcargo\tmemory\t")
 	if hasKeeper {
 		fmt.Fprint(table, "keeper\taction\tmemory\tsignals sent\t")
 	}
 	fmt.Fprintln(table, "charge\twork")
 	for t, frame := range s.Result.Frames {
-		courier, cargo := s.courier(t), "-"
+		courier := s.courier(t)
+		cargo := "-"
 		if courier.Cargo.Present {
 			cargo = "spark"
 		}
@@ -87,7 +89,7 @@ func ruleColumns(a habitat.Activation) string {
 func memoryText(memory [habitat.Slots]uint8) string { return strings.Trim(fmt.Sprint(memory), "[]") }
 
 // notes returns what is remarkable about tick t, to end its line of a trace.
-func (s story) notes(t int) string {
+func (s runLog) notes(t int) string {
 	var notes string
 	for _, e := range s.Result.Frames[t].Events {
 		switch e.Kind {
@@ -97,7 +99,7 @@ func (s story) notes(t int) string {
 			notes += "  The keeper's memory was wiped."
 		case habitat.ValveEnabled:
 			notes += "  The valve opened."
-		case habitat.LinkEnabled: // it shows in the fate of each signal
+		case habitat.LinkEnabled: // shown with each signal's outcome instead
 		}
 	}
 	if failure := s.act(t).Error; failure != "" {
@@ -120,7 +122,8 @@ func textMap(w *habitat.Experiment) string {
 	}
 	put(w.Sources[0].Position, 'S')
 	put(w.Beacons[0].Position, 'B')
-	legend, chart := "S source, B beacon, # wall", ""
+	legend := "S source, B beacon, # wall"
+	chart := ""
 	if scene.HasKeeper(w) {
 		legend = "S source, D depot, K keeper, V valve, 0 and 1 beacons, # wall"
 		put(w.Depots[0].Position, 'D')

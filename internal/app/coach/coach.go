@@ -23,7 +23,7 @@ import (
 // Cases is the number of training worlds on which a program is tried.
 const Cases = 64
 
-// shownWorlds are those that a challenge's bundle has.
+// shownWorlds is how many worlds a primer draws: those of the challenge's bundle.
 const shownWorlds = 4
 
 // A Primer is all that a newcomer needs to begin a challenge.

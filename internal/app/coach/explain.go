@@ -10,7 +10,7 @@ import (
 )
 
 // explain says how the run ended and, if it failed, what led to that.
-func (s story) explain() []string {
+func (s runLog) explain() []string {
 	if scene.HasKeeper(&s.Experiment) {
 		return s.explainWithKeeper()
 	}
@@ -39,7 +39,7 @@ func (s story) explain() []string {
 }
 
 // explainWalk is explain for a world with no sparks.
-func (s story) explainWalk() []string {
+func (s runLog) explainWalk() []string {
 	if s.passed() {
 		return []string{s.ending + "."}
 	}
@@ -51,14 +51,14 @@ func (s story) explainWalk() []string {
 	return []string{s.ending + ".", fmt.Sprintf("The courier was at %s, still %s from the beacon.", at, count(left, "step"))}
 }
 
-// missedChance tells of the first time that the courier left a station with
-// its job there undone.
-func (s story) missedChance() string {
-	everLaden := false
+// missedChance describes the first time that the courier left a station without picking up or dropping
+// a spark when it could.
+func (s runLog) missedChance() string {
+	everCarried := false
 	for t := 1; t <= s.end; t++ {
-		everLaden = everLaden || s.courier(t).Cargo.Present
+		everCarried = everCarried || s.courier(t).Cargo.Present
 	}
-	if !everLaden {
+	if !everCarried {
 		return fmt.Sprintf("The courier never picked up a spark, though it starts on the source: at tick 1 %s.", s.choice(1))
 	}
 	for t := 1; t <= s.end; t++ {
@@ -74,7 +74,7 @@ func (s story) missedChance() string {
 	return ""
 }
 
-func (s story) choice(t int) string {
+func (s runLog) choice(t int) string {
 	a := s.act(t)
 	if a.Rule == habitat.NoRule {
 		return "no rule matched"
@@ -83,7 +83,7 @@ func (s story) choice(t int) string {
 }
 
 // closure tells of an edge that had closed by tick t.
-func (s story) closure(t int) string {
+func (s runLog) closure(t int) string {
 	for _, e := range s.Experiment.Events {
 		if e.Tick <= t {
 			return fmt.Sprintf("The edge between %s and %s closed at tick %d.", e.Event.Edge.A, e.Event.Edge.B, e.Tick)
@@ -93,16 +93,17 @@ func (s story) closure(t int) string {
 }
 
 // progress describes the leg of the journey on which the run was lost.
-func (s story) progress() string {
+func (s runLog) progress() string {
 	last := s.courier(s.end)
-	since, steps := s.end, 0
+	since := s.end
+	steps := 0
 	for ; since > 0 && s.courier(since-1).Cargo == last.Cargo; since-- {
 		if s.courier(since-1).Position != s.courier(since).Position {
 			steps++
 		}
 	}
 	if since == 0 {
-		return "" // it never began
+		return "" // the courier never picked up a spark
 	}
 	leg, goal, name := "It delivered a spark", s.Experiment.Sources[0].Position, "source"
 	if last.Cargo.Present {
@@ -124,7 +125,7 @@ func (s story) progress() string {
 }
 
 // wastedTicks tells of the ticks on which the courier got nowhere.
-func (s story) wastedTicks() string {
+func (s runLog) wastedTicks() string {
 	var ticks []int
 	for t := 1; t <= s.end; t++ {
 		if before, after := s.courier(t-1), s.courier(t); before.Position == after.Position && before.Cargo == after.Cargo {

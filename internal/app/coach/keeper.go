@@ -14,7 +14,7 @@ import (
 )
 
 // explainWithKeeper says how a run with a keeper ended and, if it failed, why.
-func (s story) explainWithKeeper() []string {
+func (s runLog) explainWithKeeper() []string {
 	if s.Result.Outcome.Passed {
 		return []string{s.ending + ", and both beacons stayed lit."}
 	}
@@ -34,7 +34,7 @@ func (s story) explainWithKeeper() []string {
 }
 
 // firstTick returns the first tick after which a test holds, or 0 if there is none.
-func (s story) firstTick(test func(*habitat.State) bool) int {
+func (s runLog) firstTick(test func(*habitat.State) bool) int {
 	for t := 1; t <= s.end; t++ {
 		if test(&s.Result.Frames[t].State) {
 			return t
@@ -44,7 +44,7 @@ func (s story) firstTick(test func(*habitat.State) bool) int {
 }
 
 // whyNotBack says where the courier was, in a run whose spark never reached the depot.
-func (s story) whyNotBack() string {
+func (s runLog) whyNotBack() string {
 	depot, source := s.Experiment.Depots[0].Position, s.Experiment.Sources[0].Position
 	for t := 1; t <= s.end; t++ {
 		switch before := s.courier(t - 1); {
@@ -55,7 +55,9 @@ func (s story) whyNotBack() string {
 			return fmt.Sprintf("At tick %d the courier was on the source with no spark, but %s.", t, s.choice(t))
 		}
 	}
-	last, goal, name := s.courier(s.end), source, "source"
+	last := s.courier(s.end)
+	goal := source
+	name := "source"
 	if l, ok := s.loopAt(s.end); ok {
 		if !last.Cargo.Present {
 			return "The courier never fetched the spark. " + s.describeLoop(l)
@@ -73,7 +75,7 @@ func (s story) whyNotBack() string {
 }
 
 // wrongForks tells of the forks at which the courier stepped into the wrong arm.
-func (s story) wrongForks() string {
+func (s runLog) wrongForks() string {
 	var wrong []string
 	for i, fork := range scene.Chart(&s.Experiment) {
 		arm := fork.At.Step(fork.Way.Turn(habitat.Back))
@@ -89,7 +91,7 @@ func (s story) wrongForks() string {
 
 // lostSignals tells of the signals that static took, and of a wiped chart,
 // while the courier was still on the depot to listen.
-func (s story) lostSignals() string {
+func (s runLog) lostSignals() string {
 	depot := s.Experiment.Depots[0].Position
 	left := cmp.Or(s.firstTick(func(state *habitat.State) bool { return state.Cells[scene.Courier].Position != depot }), s.end)
 	var ticks, sentences []string
@@ -113,8 +115,9 @@ func (s story) lostSignals() string {
 }
 
 // whyNotRouted says what the courier did on the one tick when the valve was open.
-func (s story) whyNotRouted() string {
-	a, at := s.act(s.end), s.courier(s.end-1).Position
+func (s runLog) whyNotRouted() string {
+	a := s.act(s.end)
+	at := s.courier(s.end - 1).Position
 	bit := scene.Digit(s.Experiment.Sources[0].Sparks[0].Bit)
 	switch {
 	case at != s.Experiment.Depots[0].Position:
@@ -130,7 +133,7 @@ func (s story) whyNotRouted() string {
 }
 
 // signalNotes tells of each signal that was sent on tick t, and what became of it.
-func (s story) signalNotes(signals []scene.Signal, t int) string {
+func (s runLog) signalNotes(signals []scene.Signal, t int) string {
 	fates := map[scene.Fate]string{
 		scene.OnItsWay: "still on its way", scene.Heard: "heard next tick", scene.Static: "lost to static", scene.OutOfReach: "out of reach",
 	}

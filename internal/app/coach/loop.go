@@ -10,15 +10,15 @@ import (
 	"github.com/agon-chat/agon/internal/base/spell"
 )
 
-// A loop is a stretch of ticks after which all that a program can sense or
-// remember is as it was, so that the courier must do the same again.
+// A loop is a run of ticks after which all that a program can sense or remember is unchanged, so that
+// the courier repeats those ticks.
 type loop struct {
 	start  int // its first tick
 	length int
 }
 
 // alike reports whether a program cannot tell two moments apart.
-func (s story) alike(t, u int) bool {
+func (s runLog) alike(t, u int) bool {
 	a, b := &s.Result.Frames[t].State, &s.Result.Frames[u].State
 	return sensed(a.Cells[scene.Courier]) == sensed(b.Cells[scene.Courier]) && len(a.Delivered) == len(b.Delivered) && slices.Equal(a.ClosedEdges, b.ClosedEdges)
 }
@@ -32,9 +32,9 @@ func sensed(cell habitat.CellState) habitat.CellState {
 	return cell
 }
 
-// fatalLoop returns the loop that cost the run. An edge that closes starts a
-// new one, but is not to blame if the courier was going nowhere already.
-func (s story) fatalLoop() (loop, bool) {
+// fatalLoop returns the loop that made the run fail. An edge that closes starts a new loop, but if the
+// courier was already looping, the earlier loop is returned.
+func (s runLog) fatalLoop() (loop, bool) {
 	last, ok := s.loopAt(s.end)
 	for _, e := range s.Experiment.Events {
 		if t := e.Tick - 1; ok && t < s.end && s.courier(t).Cargo == s.courier(s.end).Cargo && s.beacon(t).Delivered == s.beacon(s.end).Delivered {
@@ -48,7 +48,7 @@ func (s story) fatalLoop() (loop, bool) {
 
 // loopAt returns the loop that the courier was in at a tick. It looks at later
 // ticks too: a beacon can go dark before the first lap is over.
-func (s story) loopAt(tick int) (loop, bool) {
+func (s runLog) loopAt(tick int) (loop, bool) {
 	frames := len(s.Result.Frames)
 	for length := 1; length < frames; length++ {
 		for _, t := range []int{tick - length, tick - 1} {
@@ -64,10 +64,10 @@ func (s story) loopAt(tick int) (loop, bool) {
 	return loop{}, false
 }
 
-// mostTilesNamed keeps a list of tiles short enough to follow.
-const mostTilesNamed = 6
+// maxTilesNamed keeps a list of tiles short enough to follow.
+const maxTilesNamed = 6
 
-func (s story) describeLoop(l loop) string {
+func (s runLog) describeLoop(l loop) string {
 	var tiles []string
 	var rules []int
 	for t := l.start; t < l.start+l.length; t++ {
@@ -86,14 +86,15 @@ func (s story) describeLoop(l loop) string {
 		return from + fmt.Sprintf("stayed at %s, repeating %s without taking a step.", tiles[0], by)
 	case len(tiles) == 2:
 		return from + fmt.Sprintf("paced between %s and %s, by %s.", tiles[0], tiles[1], by)
-	case len(tiles) <= mostTilesNamed:
+	case len(tiles) <= maxTilesNamed:
 		return from + fmt.Sprintf("went round and round these %d tiles, by %s: %s.", len(tiles), by, spell.List(tiles, "and"))
 	}
 	return from + fmt.Sprintf("was caught in a loop of %d ticks over %d tiles, starting at %s, by %s.", l.length, len(tiles), tiles[0], by)
 }
 
-func (s story) describeStandstill(t int) string {
-	a, courier := s.act(t), s.courier(t)
+func (s runLog) describeStandstill(t int) string {
+	a := s.act(t)
+	courier := s.courier(t)
 	rule := fmt.Sprintf("rule %d (%s)", a.Rule+1, notation.FormatAction(a.Action))
 	const lesson = " A failed action uses up the tick, and no later rule is tried."
 	switch {

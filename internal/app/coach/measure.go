@@ -74,15 +74,15 @@ type Measurement struct {
 	Failed []int `json:"first_failed"`
 }
 
-// mostFailuresListed bounds Measurement.Failed.
-const mostFailuresListed = 10
+// maxFailuresListed bounds Measurement.Failed.
+const maxFailuresListed = 10
 
 // A Tally is one entry's side of a measurement.
 type Tally struct {
 	Passed int      `json:"passed"`
 	Alone  int      `json:"passed_alone"` // worlds that it passed and the other entry failed
 	Work   int      `json:"total_work"`
-	Share  Estimate `json:"share"` // of all the band's worlds that it would pass
+	Share  Estimate `json:"share"` // the estimated share of all the band's worlds that the entry would pass
 }
 
 // An Estimate is a share, with its 95% confidence interval.
@@ -117,7 +117,7 @@ func (s Sample) Measure(ctx context.Context, id challenge.ID, mine, other challe
 	for _, batch := range batches {
 		m.Mine.add(batch.Mine)
 		m.Other.add(batch.Other)
-		m.Failed = append(m.Failed, batch.Failed[:min(len(batch.Failed), mostFailuresListed-len(m.Failed))]...)
+		m.Failed = append(m.Failed, batch.Failed[:min(len(batch.Failed), maxFailuresListed-len(m.Failed))]...)
 	}
 	m.Mine.Share, m.Other.Share = wilson(m.Mine.Passed, m.Worlds), wilson(m.Other.Passed, m.Worlds)
 	m.Difference = pairedDifference(m.Mine.Alone, m.Other.Alone, m.Worlds)
@@ -141,7 +141,7 @@ func (s Sample) measureBatch(id challenge.ID, batch int, mine, other challenge.P
 		myRun, otherRun := myWorlds[i].Score(), otherWorlds[i].Score()
 		m.Mine.count(myRun, otherRun)
 		m.Other.count(otherRun, myRun)
-		if !myRun.Outcome.Passed && len(m.Failed) < mostFailuresListed {
+		if !myRun.Outcome.Passed && len(m.Failed) < maxFailuresListed {
 			m.Failed = append(m.Failed, batch*s.batchSize()+i+1)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/agon-chat/agon/internal/base/memo"
 )
 
-// A training is what is worth keeping about a challenge between tries.
+// A training holds a challenge's training worlds and par's results, cached between tries.
 type training struct {
 	id     challenge.ID
 	cases  *challenge.Cases
@@ -16,11 +16,11 @@ type training struct {
 	primer func() (Primer, error)
 }
 
-// mostKept has room for every challenge of the practice contest and of a few
-// others. Anyone can ask for any of three thousand, so there must be a bound.
-const mostKept = 64
+// maxCached is how many challenges' trainings are cached: enough for the practice contest and a few
+// others. There must be a bound, since anyone can ask for any of three thousand.
+const maxCached = 64
 
-var kept = memo.New[challenge.ID, *training](mostKept)
+var kept = memo.New[challenge.ID, *training](maxCached)
 
 func trainingOf(id challenge.ID) (*training, error) {
 	return kept.Get(id, func() (*training, error) { return newTraining(id) })
@@ -49,15 +49,17 @@ var workParts = [...]string{"program size", "conditions", "actions", "rules trie
 func (t *training) run(programs challenge.Programs) (trial, error) {
 	var r trial
 	var err error
-	if r.worlds, err = t.cases.Graft(programs); err != nil {
+	r.worlds, err = t.cases.Graft(programs)
+	if err != nil {
 		return r, err
 	}
-	if r.score, err = t.cases.ScorePrograms(programs); err != nil {
+	r.score, err = t.cases.ScorePrograms(programs)
+	if err != nil {
 		return r, err
 	}
 	programBytes := 0
 	for _, p := range programs {
-		canonical, _ := p.MarshalJSON() // it never fails
+		canonical, _ := p.MarshalJSON() // Program.MarshalJSON never fails
 		programBytes += len(canonical)
 	}
 	for _, w := range r.worlds {

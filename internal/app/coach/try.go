@@ -56,7 +56,7 @@ func Try(id challenge.ID, programs ...habitat.Program) (Report, error) {
 	for i, part := range workParts {
 		r.Work = append(r.Work, Share{part, mine.work[i], t.par.work[i]})
 	}
-	firstRule := make([]int, len(programs)) // of each cell, in r.Rules
+	firstRule := make([]int, len(programs)) // the index in r.Rules of each cell's first rule
 	for cell, p := range programs {
 		firstRule[cell] = len(r.Rules)
 		name := ""

@@ -71,15 +71,15 @@ func TestTutorialProgramsBeatParInPractice(t *testing.T) {
 }
 
 func TestTutorialWarnings(t *testing.T) {
-	s := watch(t, 1, 1, "if at_source and not carrying: pickup; else: move right").story
+	s := watch(t, 1, 1, "if at_source and not carrying: pickup; else: move right").runLog
 	if got := s.courier(2); got.Heading != habitat.South {
 		t.Errorf("after move right the courier faces %s", got.Heading)
 	}
-	s = watch(t, 1, 1, "else: drop, remember m2 = 9; else: pickup").story
+	s = watch(t, 1, 1, "else: drop, remember m2 = 9; else: pickup").runLog
 	if got := s.courier(1); s.act(1).Error == "" || got.Cargo.Present || got.Memory[2] != 9 {
 		t.Errorf("after a failed action the courier is %+v", got)
 	}
-	s = watch(t, 1, 1, halfSpeed).story
+	s = watch(t, 1, 1, halfSpeed).runLog
 	if later := s.beacon(s.end + 5); later.Charge == 0 || !later.Exhausted || s.Result.Outcome.Passed {
 		t.Errorf("after a spark that came too late the beacon is %+v", later)
 	}
@@ -95,7 +95,7 @@ func TestTutorialWarnings(t *testing.T) {
 // The table of work stands in the manual and in the rules for coding agents.
 func TestTableOfWork(t *testing.T) {
 	work := func(text string) int {
-		a := watch(t, 1, 1, text).story.act(1)
+		a := watch(t, 1, 1, text).runLog.act(1)
 		return a.WorkAfter - a.WorkBefore
 	}
 	wait := work("else: wait")

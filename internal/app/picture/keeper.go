@@ -60,11 +60,11 @@ func drawKeeper(c *canvas.Canvas, x, y, size float64) {
 }
 
 // drawDepot draws a square frame, with a spark in it if it holds one.
-func drawDepot(c *canvas.Canvas, x, y, size float64, stocked bool) {
+func drawDepot(c *canvas.Canvas, x, y, size float64, hasSpark bool) {
 	side := 0.84 * size
 	c.DrawRectangle(x-side/2, y-side/2, side, side)
 	c.Outline(canvas.Paper, canvas.Sky, size/7)
-	if stocked {
+	if hasSpark {
 		drawSpark(c, x, y, size)
 	}
 }
@@ -106,10 +106,11 @@ func (b board) drawChart() {
 }
 
 // drawKeeperStations draws the depot, the valve and the keeper.
-func (b board) drawKeeperStations(stocked, open bool) {
-	w, size := b.world, float64(b.tile)
+func (b board) drawKeeperStations(hasSpark, open bool) {
+	w := b.world
+	size := float64(b.tile)
 	x, y := b.centre(w.Depots[0].Position)
-	drawDepot(b.Canvas, x, y, size, stocked)
+	drawDepot(b.Canvas, x, y, size, hasSpark)
 	x, y = b.centre(w.Valves[0].Position)
 	drawValve(b.Canvas, x, y, size, open)
 	x, y = b.centre(w.Cells[scene.Keeper].Position)
@@ -128,10 +129,11 @@ func (b board) labelBeacons() {
 	}
 }
 
-// drawLanes draws an empty line of time for each link.
+// drawLanes draws an empty timeline for each link.
 func (r Run) drawLanes(c *canvas.Canvas) {
 	for i, link := range r.World.Links {
-		name, y := scene.Sender(&r.World, link.From), laneY(i)
+		name := scene.Sender(&r.World, link.From)
+		y := laneY(i)
 		if !link.From.Depot {
 			name += fmt.Sprint(" ", link.From.Port)
 		}
@@ -166,7 +168,8 @@ func drawSignal(c *canvas.Canvas, left, line, width int, bit bool, fate scene.Fa
 // drawKeeperRows shows the keeper's rule and memory at tick t, and each signal
 // so far at the tick on which it was sent.
 func (r Run) drawKeeperRows(c *canvas.Canvas, t int) {
-	w, frame := &r.World, &r.Frames[t]
+	w := &r.World
+	frame := &r.Frames[t]
 	c.Text("Keeper", canvas.Margin, keeperY, canvas.Small, canvas.Grey, canvas.Left)
 	if t > 0 {
 		c.Text(ruleText(scene.Act(frame, scene.Keeper)), lanesLeft, keeperY, canvas.Small, canvas.Black, canvas.Left)

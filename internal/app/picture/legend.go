@@ -19,24 +19,24 @@ type key struct {
 }
 
 var (
-	sourceKey  = key{"source", func(c *canvas.Canvas, x, y float64) { drawSource(c, x, y, keySize, true) }}
-	beaconKey  = key{"beacon", func(c *canvas.Canvas, x, y float64) { drawBeacon(c, x, y, keySize, true) }}
-	sparkKey   = key{"spark", func(c *canvas.Canvas, x, y float64) { drawSpark(c, x, y, 1.4*keySize) }}
-	failedKey  = key{"failed", func(c *canvas.Canvas, x, y float64) { drawCross(c, x, y, 1.7*keySize) }}
-	closedKey  = key{"closed", func(c *canvas.Canvas, x, y float64) { drawBarrier(c, x, y, 20, false, true) }}
-	closesKey  = key{"edge that closes at that tick", closedKey.draw}
-	willKey    = key{"will close", func(c *canvas.Canvas, x, y float64) { drawBarrier(c, x, y, 30, false, false) }}
-	ladenKey   = trackKey("carrying", true)
-	emptyKey   = trackKey("empty", false)
-	courierKey = key{"courier", func(c *canvas.Canvas, x, y float64) { drawCourier(c, x, y, keySize, habitat.East, false) }}
-	wallKey    = key{"wall", func(c *canvas.Canvas, x, y float64) {
+	sourceKey    = key{"source", func(c *canvas.Canvas, x, y float64) { drawSource(c, x, y, keySize, true) }}
+	beaconKey    = key{"beacon", func(c *canvas.Canvas, x, y float64) { drawBeacon(c, x, y, keySize, true) }}
+	sparkKey     = key{"spark", func(c *canvas.Canvas, x, y float64) { drawSpark(c, x, y, 1.4*keySize) }}
+	failedKey    = key{"failed", func(c *canvas.Canvas, x, y float64) { drawCross(c, x, y, 1.7*keySize) }}
+	closedKey    = key{"closed", func(c *canvas.Canvas, x, y float64) { drawBarrier(c, x, y, 20, false, true) }}
+	closesKey    = key{"edge that closes at that tick", closedKey.draw}
+	willCloseKey = key{"will close", func(c *canvas.Canvas, x, y float64) { drawBarrier(c, x, y, 30, false, false) }}
+	carryingKey  = trackKey("carrying", true)
+	emptyKey     = trackKey("empty", false)
+	courierKey   = key{"courier", func(c *canvas.Canvas, x, y float64) { drawCourier(c, x, y, keySize, habitat.East, false) }}
+	wallKey      = key{"wall", func(c *canvas.Canvas, x, y float64) {
 		c.Box(image.Rect(-11, -11, 11, 11).Add(image.Pt(int(x), int(y))), canvas.Slate)
 	}}
 )
 
-func trackKey(name string, laden bool) key {
+func trackKey(name string, carrying bool) key {
 	return key{name, func(c *canvas.Canvas, x, y float64) {
-		drawTrack(c, image.Pt(int(x)-12, int(y)), image.Pt(int(x)+12, int(y)), 12, laden)
+		drawTrack(c, image.Pt(int(x)-12, int(y)), image.Pt(int(x)+12, int(y)), 12, carrying)
 	}}
 }
 

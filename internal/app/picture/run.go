@@ -36,9 +36,10 @@ const (
 // has animation switched off sees only the first frame.
 func (r Run) Draw() Picture {
 	w := &r.World
-	const numbers = 20 // room for the numbers of the rows
+	const numbers = 20 // the width left for the row numbers
 	tile := min(64, (canvas.Width-2*canvas.Margin-numbers-2*rim)/w.Width) / 8 * 8
-	top, legend := boardTop+keeperHeight(w), r.legend()
+	top := boardTop + keeperHeight(w)
+	legend := r.legend()
 	legendTop := top + w.Height*tile + rim + 12
 	c := canvas.New(legendTop + len(legend)*legendRow + canvas.Margin/2)
 	b := board{c, w, image.Pt((canvas.Width+numbers-w.Width*tile)/2, top), tile}
@@ -68,12 +69,12 @@ func (r Run) Draw() Picture {
 
 // legend returns the keys, row by row.
 func (r Run) legend() [][]key {
-	things, marks := []key{courierKey, sourceKey, beaconKey, sparkKey, wallKey}, []key{ladenKey, emptyKey, failedKey}
+	things, marks := []key{courierKey, sourceKey, beaconKey, sparkKey, wallKey}, []key{carryingKey, emptyKey, failedKey}
 	switch {
 	case scene.HasKeeper(&r.World):
 		return [][]key{things, {keeperKey, depotKey, valveKey, openKey, chartKey}, signalKeys, marks}
 	case len(closures(&r.World)) > 0:
-		marks = append(marks, willKey, closedKey)
+		marks = append(marks, willCloseKey, closedKey)
 	}
 	return [][]key{things, marks}
 }
@@ -97,7 +98,8 @@ func (r Run) pause(t int) time.Duration {
 func (r Run) courier(t int) *habitat.CellState { return &r.Frames[t].State.Cells[0] }
 
 func (r Run) drawFrame(b board, t int) {
-	frame, courier := &r.Frames[t], r.courier(t)
+	frame := &r.Frames[t]
+	courier := r.courier(t)
 	b.drawTrail(r.Frames[:t+1])
 	b.drawStations(&frame.State)
 	for _, closure := range closures(b.world) {
@@ -150,7 +152,8 @@ func ruleText(a habitat.Activation) string {
 func (r Run) drawGauges(c *canvas.Canvas, state *habitat.State) {
 	const left, width = canvas.Margin + 116, 300
 	goal := scene.Goal(&r.World)
-	beacon, fullest := state.Beacons[goal], 1
+	beacon := state.Beacons[goal]
+	fullest := 1
 	for i := range r.Frames {
 		fullest = max(fullest, r.Frames[i].State.Beacons[goal].Charge)
 	}

@@ -9,13 +9,13 @@ import (
 
 // Each shape is centred on x, y and fits a tile of the given size.
 
-// drawSource draws a square, with a spark in it while it has any, and then a
-// spark's outline, without which only its colour would tell it from a wall.
-func drawSource(c *canvas.Canvas, x, y, size float64, stocked bool) {
+// drawSource draws a square, with a spark in it while it has any. An empty source shows a spark's
+// outline, so that more than its colour tells it from a wall.
+func drawSource(c *canvas.Canvas, x, y, size float64, hasSpark bool) {
 	side := 0.84 * size
 	c.DrawRoundedRectangle(x-side/2, y-side/2, side, side, side/5)
 	c.Paint(canvas.Green)
-	if stocked {
+	if hasSpark {
 		drawSpark(c, x, y, size)
 		return
 	}
@@ -48,7 +48,7 @@ func drawBeacon(c *canvas.Canvas, x, y, size float64, lit bool) {
 }
 
 // drawCourier draws an arrowhead, with a spark on its back if it carries one.
-func drawCourier(c *canvas.Canvas, x, y, size float64, heading habitat.Heading, laden bool) {
+func drawCourier(c *canvas.Canvas, x, y, size float64, heading habitat.Heading, carrying bool) {
 	c.Push()
 	c.RotateAbout(float64(heading)*math.Pi/2, x, y)
 	for _, corner := range [][2]float64{{0, -0.5}, {0.42, 0.42}, {0, 0.28}, {-0.42, 0.42}} {
@@ -56,7 +56,7 @@ func drawCourier(c *canvas.Canvas, x, y, size float64, heading habitat.Heading, 
 	}
 	c.ClosePath()
 	c.Outline(canvas.Blue, canvas.Paper, size/24)
-	if laden {
+	if carrying {
 		drawSpark(c, x, y+0.17*size, 0.7*size)
 	}
 	c.Pop()

@@ -7,15 +7,16 @@ import (
 	"github.com/agon-chat/agon/internal/base/canvas"
 )
 
-// drawTrail draws where the courier has walked. The line keeps to the right of
-// the way it goes, so that the way there and the way back both show. Its
-// corners lie on a lattice of quarter tiles, where the dots of two laps meet.
+// drawTrail draws where the courier has walked. The line keeps to the right of its direction, so that
+// the way there and the way back both show. Its corners lie on a grid of quarter tiles, so that the
+// dots of two laps coincide.
 func (b board) drawTrail(frames []habitat.Frame) {
 	lane := b.tile / 8
 	right := func(v image.Point) image.Point { return image.Pt(-v.Y, v.X) }
-	var pen, was image.Point // the line's end, and its last step scaled to a lane
+	var pen, was image.Point // the line's end, and its last step, of length lane
 	for t := 1; t < len(frames); t++ {
-		from, courier := frames[t-1].State.Cells[0].Position, &frames[t].State.Cells[0]
+		from := frames[t-1].State.Cells[0].Position
+		courier := &frames[t].State.Cells[0]
 		along := image.Pt(courier.Position.X-from.X, courier.Position.Y-from.Y).Mul(lane)
 		if along == (image.Point{}) {
 			continue
@@ -24,7 +25,7 @@ func (b board) drawTrail(frames []habitat.Frame) {
 			drawTrack(b.Canvas, pen, p, 2*lane, courier.Cargo.Present)
 			pen = p
 		}
-		// The pen stopped short of the tile's middle; take it round the bend.
+		// The line stopped short of the tile's middle, so continue it round the corner.
 		middle := b.middle(from)
 		switch along {
 		case was, right(was):
@@ -43,9 +44,9 @@ func (b board) drawTrail(frames []habitat.Frame) {
 
 // drawTrack draws a level or upright piece of trail: solid with a spark,
 // dotted without. Boxes are far quicker than paths, and every frame has many.
-func drawTrack(c *canvas.Canvas, from, to image.Point, spacing int, laden bool) {
+func drawTrack(c *canvas.Canvas, from, to image.Point, spacing int, carrying bool) {
 	line := image.Rectangle{from, to}.Canon()
-	if laden {
+	if carrying {
 		c.Box(line.Inset(-3), canvas.Orange)
 		return
 	}

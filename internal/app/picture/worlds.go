@@ -40,10 +40,12 @@ func Worlds(title string, worlds []habitat.Experiment) Picture {
 
 	c := canvas.New(legendTop + legendRow + canvas.Margin/2)
 	note := "The courier starts on the source, facing east (to the right)."
-	start, keys := "source", []key{sourceKey, beaconKey, wallKey}
+	start := "source"
+	keys := []key{sourceKey, beaconKey, wallKey}
 	if len(worlds) > 0 && scene.HasKeeper(&worlds[0]) {
 		note = "The courier starts on the depot. Each caption begins with the chart."
-		start, keys = "depot", []key{sourceKey, beaconKey, keeperKey, depotKey, valveKey, chartKey}
+		start = "depot"
+		keys = []key{sourceKey, beaconKey, keeperKey, depotKey, valveKey, chartKey}
 	}
 	c.Heading(title, note)
 	alt := []string{fmt.Sprintf("%s. Maps in which the courier starts on the %s, facing east; (0, 0) is the top left tile.", title, start)}
@@ -57,7 +59,7 @@ func Worlds(title string, worlds []habitat.Experiment) Picture {
 		b := board{c, w, at.Add(image.Pt(rim, captionHeight+rim)), tile}
 		b.drawGround()
 		b.drawStations(nil)
-		if len(w.Sources[0].Sparks) == 0 { // a first lesson, for someone who has yet to see the courier
+		if len(w.Sources[0].Sparks) == 0 { // a first lesson, whose reader has not seen the courier yet
 			x, y := b.centre(w.Cells[scene.Courier].Position)
 			drawCourier(c, x, y, float64(tile), habitat.East, false)
 			keys = []key{courierKey, sourceKey, beaconKey, wallKey}

@@ -29,7 +29,7 @@ type Canvas struct {
 	*gg.Context
 	pixels  *image.RGBA
 	faces   map[Style]font.Face
-	indices map[uint32]uint8 // into the palette, by pixel
+	indices map[uint32]uint8 // caches each pixel value's index in the palette
 }
 
 // New returns a blank canvas.

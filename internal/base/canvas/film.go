@@ -23,8 +23,8 @@ type Film struct {
 	gif            gif.GIF
 }
 
-// moment is the shortest delay that browsers honour.
-const moment = 20 * time.Millisecond
+// shortestDelay is the shortest delay between frames that browsers honour.
+const shortestDelay = 20 * time.Millisecond
 
 // Film starts an animation, with what is on the canvas as its backdrop.
 func (c *Canvas) Film(captionHeight int) *Film {
@@ -41,8 +41,8 @@ func (f *Film) Shoot(d time.Duration) {
 		f.add(pixels.Rect, d)
 		f.gif.Config = image.Config{ColorModel: f.gif.Image[0].Palette, Width: Width, Height: pixels.Rect.Dy()}
 	} else {
-		f.add(f.changed(f.caption), moment)
-		f.add(f.changed(f.scene), d-moment)
+		f.add(f.changed(f.caption), shortestDelay)
+		f.add(f.changed(f.scene), d-shortestDelay)
 	}
 	copy(pixels.Pix, f.backdrop)
 }

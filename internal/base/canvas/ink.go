@@ -61,7 +61,7 @@ func row(pixels *image.RGBA, r image.Rectangle, y int) []byte {
 // are as they were in before, if that is given, are transparent.
 func (c *Canvas) paletted(r image.Rectangle, before *image.RGBA) *image.Paletted {
 	out := image.NewPaletted(r, stored)
-	var last uint32 // most pixels are like their neighbour
+	var last uint32 // the previous pixel, whose index can usually be reused
 	var index uint8
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		line := row(c.pixels, r, y)

@@ -35,7 +35,7 @@ var (
 	bold    = sync.OnceValue(func() *sfnt.Font { return must(opentype.Parse(gobold.TTF)) })
 )
 
-// must is for the fonts, which are compiled in.
+// must panics on an error. It is used only for the fonts, which are compiled in.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -80,7 +80,7 @@ func (c *Canvas) Measure(text string, s Style) float64 {
 // Fit shortens text to the given width.
 func (c *Canvas) Fit(text string, s Style, width float64) string {
 	runes := []rune(text)
-	runes = runes[:min(len(runes), Width/4)] // no letter is narrower
+	runes = runes[:min(len(runes), Width/4)] // no letter is narrower than 4 pixels
 	for len(runes) > 0 && c.Measure(text, s) > width {
 		runes = runes[:len(runes)-1]
 		text = strings.TrimSpace(string(runes)) + "…"

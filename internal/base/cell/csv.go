@@ -15,7 +15,7 @@ func CSV(header []string, rows [][]string) []byte {
 		for i, text := range row {
 			safe[i] = Safe(text)
 		}
-		_ = w.Write(safe) // a bytes.Buffer takes everything
+		_ = w.Write(safe) // writing to a bytes.Buffer cannot fail
 	}
 	w.Flush()
 	if bytes.ContainsFunc(b.Bytes(), func(r rune) bool { return r > 127 }) {

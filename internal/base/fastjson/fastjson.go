@@ -9,7 +9,8 @@ import (
 	v1 "github.com/go-json-experiment/json/v1"
 )
 
-// To word its errors as it always has, v1 reads all its input twice.
+// options selects encoding/json's behaviour, except for its error messages, for which it reads all its
+// input twice.
 var options = json.JoinOptions(v1.DefaultOptionsV1(), v1.ReportErrorsWithLegacySemantics(false))
 
 // Marshal returns the JSON of a value.

@@ -10,14 +10,13 @@ type Cache[K comparable, V any] struct {
 	kept  map[K]func() (V, error)
 }
 
-// New returns a Cache of at most limit values. When it is full, one at random
-// makes room.
+// New returns a Cache of at most limit values. When it is full, a random value is dropped.
 func New[K comparable, V any](limit int) *Cache[K, V] {
 	return &Cache[K, V]{limit: limit, kept: map[K]func() (V, error){}}
 }
 
-// Get returns a key's value, calling derive if it has none. Those who ask at
-// the same time share one call. An error is kept as a value is.
+// Get returns a key's value, calling derive if the key is not cached. Concurrent callers share one
+// call. Errors are cached too.
 func (c *Cache[K, V]) Get(key K, derive func() (V, error)) (V, error) {
 	c.mu.Lock()
 	get := c.kept[key]

@@ -35,7 +35,7 @@ func URL(t testing.TB) string {
 // Exec runs SQL in the database at address, on a connection of its own.
 func Exec(t testing.TB, address, sql string) {
 	t.Helper()
-	ctx := context.Background() // the test's own has ended before its clean-up
+	ctx := context.Background() // t.Context has ended by the time that clean-up runs
 	conn, err := pgx.Connect(ctx, address)
 	if err != nil {
 		t.Fatal(err)

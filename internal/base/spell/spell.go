@@ -12,8 +12,8 @@ import (
 // longest bounds the work spent on text that cannot be a mistyped word.
 const longest = 100
 
-// Nearest returns the known word closest to typed, ignoring letter case,
-// or false if none is close enough to be a slip of the hand.
+// Nearest returns the known word closest to typed, ignoring letter case, or false if none is close
+// enough to be a typo.
 func Nearest[S ~string](typed string, known []S) (S, bool) {
 	var best S
 	if typed == "" || len(typed) > longest {

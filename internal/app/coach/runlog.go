@@ -8,17 +8,18 @@ import (
 	"github.com/agon-chat/agon/internal/app/scene"
 )
 
-// A story is a run, read as far as the tick that decided it.
-type story struct {
+// A runLog is a run's receipt, with the tick that decided the run.
+type runLog struct {
 	habitat.Receipt
 	end    int    // the deciding tick
-	ending string // what happened on it, in a few words
+	ending string // what happened on the deciding tick, in a few words
 }
 
-func newStory(receipt habitat.Receipt) story {
-	s := story{Receipt: receipt}
+func newRunLog(receipt habitat.Receipt) runLog {
+	s := runLog{Receipt: receipt}
 	for s.end = range s.Result.Frames {
-		if s.ending = s.decision(s.end); s.ending != "" {
+		s.ending = s.decision(s.end)
+		if s.ending != "" {
 			return s
 		}
 	}
@@ -27,7 +28,7 @@ func newStory(receipt habitat.Receipt) story {
 }
 
 // decision says what settled the run at tick t, if anything did.
-func (s story) decision(t int) string {
+func (s runLog) decision(t int) string {
 	switch {
 	case !s.Result.Frames[t].Complete:
 		return fmt.Sprintf("The fuel ran out at tick %d", t)
@@ -47,28 +48,28 @@ func (s story) decision(t int) string {
 	return ""
 }
 
-func (s story) courier(t int) habitat.CellState { return s.Result.Frames[t].State.Cells[0] }
-func (s story) beacon(t int) habitat.BeaconState {
+func (s runLog) courier(t int) habitat.CellState { return s.Result.Frames[t].State.Cells[0] }
+func (s runLog) beacon(t int) habitat.BeaconState {
 	return s.Result.Frames[t].State.Beacons[scene.Goal(&s.Experiment)]
 }
-func (s story) done(t int) bool { return s.beacon(t).Delivered == s.Result.InitialSparks }
+func (s runLog) done(t int) bool { return s.beacon(t).Delivered == s.Result.InitialSparks }
 
 // act returns what the courier did at tick t.
-func (s story) act(t int) habitat.Activation { return scene.Act(&s.Result.Frames[t], scene.Courier) }
+func (s runLog) act(t int) habitat.Activation { return scene.Act(&s.Result.Frames[t], scene.Courier) }
 
 // isWalk reports whether the world has no sparks, as in a first lesson. The task
 // is then only to reach the beacon.
-func (s story) isWalk() bool { return s.Result.InitialSparks == 0 }
+func (s runLog) isWalk() bool { return s.Result.InitialSparks == 0 }
 
-func (s story) passed() bool {
+func (s runLog) passed() bool {
 	return s.Result.Outcome.Passed && (!s.isWalk() || s.courier(s.end).Position == s.goal().Position)
 }
 
 // goal returns the beacon that needs the sparks.
-func (s story) goal() habitat.Beacon { return s.Experiment.Beacons[scene.Goal(&s.Experiment)] }
+func (s runLog) goal() habitat.Beacon { return s.Experiment.Beacons[scene.Goal(&s.Experiment)] }
 
 // distance returns the steps of the shortest walk, as the world is at tick t.
-func (s story) distance(from, to habitat.Point, t int) (int, bool) {
+func (s runLog) distance(from, to habitat.Point, t int) (int, bool) {
 	steps := map[habitat.Point]int{from: 0}
 	for queue := []habitat.Point{from}; len(queue) > 0; queue = queue[1:] {
 		for h := habitat.North; h <= habitat.West; h++ {
@@ -84,8 +85,9 @@ func (s story) distance(from, to habitat.Point, t int) (int, bool) {
 }
 
 // obstacle names what stops a step at tick t, if anything does.
-func (s story) obstacle(from habitat.Point, h habitat.Heading, t int) string {
-	to, w := from.Step(h), &s.Experiment
+func (s runLog) obstacle(from habitat.Point, h habitat.Heading, t int) string {
+	to := from.Step(h)
+	w := &s.Experiment
 	switch {
 	case to.X < 0 || to.Y < 0 || to.X >= w.Width || to.Y >= w.Height || slices.Contains(w.Walls, to):
 		return "a wall"
