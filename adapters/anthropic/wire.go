@@ -45,9 +45,9 @@ type reply struct {
 	} `json:"usage"`
 }
 
-// request sets two cache breakpoints: after the system prompt, which a whole
-// class shares, and after the latest exchange. From a breakpoint Anthropic looks
-// back for the one that the last turn wrote. MaxTokens does not count against its rate limits.
+// request builds the request, with two cache breakpoints: after the system prompt, which a whole class
+// shares, and after the latest exchange. Anthropic searches back from a breakpoint for the previous
+// turn's. MaxTokens does not count against Anthropic's rate limits.
 func (m *client) request(req session.Request, withSchema bool) request {
 	r := request{Model: m.model, MaxTokens: m.maxOutput}
 	r.OutputConfig.Effort = m.effort

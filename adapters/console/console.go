@@ -22,8 +22,8 @@ import (
 type Config struct {
 	In  io.Reader
 	Out io.Writer
-	// Wait moves the clock on, by nothing after most lines, and returns when
-	// the bot has done all that is due. Its error is shown to the speaker.
+	// Wait advances the clock by a duration, usually zero, and returns when the bot has done all that
+	// is due. Its error is shown to the speaker.
 	Wait func(context.Context, time.Duration) error
 
 	// Script is played before In is read, each line shown as if typed.
@@ -63,7 +63,8 @@ const (
 
 // New makes an Adapter.
 func New(cfg Config) *Adapter {
-	cfg.Files, cfg.Command = cmp.Or(cfg.Files, "agon-files"), cmp.Or(cfg.Command, "challenge")
+	cfg.Files = cmp.Or(cfg.Files, "agon-files")
+	cfg.Command = cmp.Or(cfg.Command, "challenge")
 	return &Adapter{
 		cfg: cfg, speaker: admin, channel: firstChannel,
 		known: map[chat.UserID]bool{admin: true}, forms: map[chat.UserID]*openForm{},
@@ -106,11 +107,11 @@ func (a *Adapter) play(ctx context.Context) error {
 	}
 }
 
-// longestLine is past every limit of the bot's, so the bot is the one to
-// refuse a line that is cut there.
+// longestLine is where an input line is cut. It is above all of the bot's limits, so the bot refuses a
+// cut line and never takes it as whole.
 const longestLine = 2 << 20
 
-// readLine gives up when ctx ends, which a read from a terminal would not.
+// readLine reads one line. Unlike a plain read from a terminal, it returns when ctx ends.
 func readLine(ctx context.Context, in *bufio.Reader) (string, error) {
 	var line string
 	done := make(chan error, 1)

@@ -30,10 +30,10 @@ func (a *Adapter) help() error {
 	return a.show(a.speaker, "", chat.Message{Blocks: blocks})
 }
 
-// direct carries out a directive.
-func (a *Adapter) direct(ctx context.Context, name, arg string) error {
+// runDirective carries out a directive, such as ":as ana".
+func (a *Adapter) runDirective(ctx context.Context, name, arg string) error {
 	do := map[string]func(context.Context, string) error{
-		":as": a.become, ":in": a.move, ":attach": a.attach, ":press": a.press, ":fill": a.fill, ":wait": a.wait,
+		":as": a.switchSpeaker, ":in": a.move, ":attach": a.attach, ":press": a.press, ":fill": a.fill, ":wait": a.wait,
 	}[name]
 	switch {
 	case name == ":quit":
@@ -49,7 +49,7 @@ func slug(name string) string {
 	return strings.Join(strings.Fields(strings.ToLower(strings.TrimLeft(name, "@#"))), "-")
 }
 
-func (a *Adapter) become(_ context.Context, name string) error {
+func (a *Adapter) switchSpeaker(_ context.Context, name string) error {
 	if slug(name) == "" {
 		return a.remark("Say who is to speak, as in :as ana.")
 	}
@@ -69,7 +69,7 @@ func (a *Adapter) move(_ context.Context, channel string) error {
 // An offer is a button that was shown.
 type offer struct {
 	chat.Button
-	to chat.UserID // empty in a channel
+	to chat.UserID // empty for a button shown in a channel
 }
 
 func (a *Adapter) press(ctx context.Context, label string) error {

@@ -47,7 +47,8 @@ func (a *Adapter) Fetch(_ context.Context, f chat.File, limit int64) ([]byte, er
 	return data, nil
 }
 
-// save puts a file from the bot in the folder, never over a different one.
+// save writes a file from the bot to the files folder. If a different file has that name, it adds a
+// number to the name.
 func (a *Adapter) save(f chat.Attachment) (string, error) {
 	if err := os.MkdirAll(a.cfg.Files, 0o700); err != nil {
 		return "", err

@@ -14,7 +14,8 @@ import (
 func (a *Adapter) handle(ctx context.Context, line string) error {
 	line = strings.TrimSpace(plaintext.Decode([]byte(line)))
 	first, rest := cutWord(line)
-	switch first = strings.ToLower(first); {
+	first = strings.ToLower(first)
+	switch {
 	case line == "" && a.attached == nil:
 		return nil
 	case first == "/"+a.cfg.Command, first == "/"+a.cfg.Command+"-admin":
@@ -22,7 +23,7 @@ func (a *Adapter) handle(ctx context.Context, line string) error {
 	case isMarked(first, "/"):
 		return a.remark("There is no command " + first + ". Try /" + a.cfg.Command + " help.")
 	case isMarked(first, ":"):
-		return a.direct(ctx, first, rest)
+		return a.runDirective(ctx, first, rest)
 	}
 	return a.act(ctx, chat.Text{Message: chat.MessageID(rand.Text()), Text: line, Mentions: a.mentions(line), Files: a.takeFiles()})
 }
@@ -45,7 +46,8 @@ func (a *Adapter) act(ctx context.Context, action chat.Action) error {
 	id := rand.Text()
 	e := chat.Event{ID: id, Space: space, Channel: a.channel, User: user(a.speaker), Token: chat.Token(id), Action: action}
 	if _, said := action.(chat.Text); said {
-		e.Channel, e.Token = "", ""
+		e.Channel = ""
+		e.Token = ""
 	}
 	if e.Channel == "" {
 		e.Conversation = conversation(a.speaker)
@@ -62,7 +64,8 @@ func (a *Adapter) act(ctx context.Context, action chat.Action) error {
 
 func user(id chat.UserID) chat.User { return chat.User{ID: id, Name: string(id), Admin: id == admin} }
 
-// conversation names a person's private conversation, as no channel can be named.
+// conversation returns the id of a person's private conversation: "@" and their id, which no channel
+// can have.
 func conversation(id chat.UserID) chat.ChannelID { return chat.ChannelID("@" + id) }
 
 // mentions finds each "@name", and the names of those who have spoken.

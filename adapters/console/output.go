@@ -18,7 +18,8 @@ func (a *Adapter) Send(_ context.Context, d chat.Delivery) (chat.Sent, error) {
 	if owner, private := strings.CutPrefix(string(d.To.Channel), "@"); private {
 		to = chat.UserID(owner)
 	} else if d.To.Token != "" || d.To.Channel == "" || d.Open != "" {
-		to, sent.Channel = d.To.User, conversation(d.To.User)
+		to = d.To.User
+		sent.Channel = conversation(d.To.User)
 	}
 	if d.Replace != "" {
 		d.Message.Blocks = append(slices.Clone(d.Message.Blocks), text(chat.Note, "(edited)"))
@@ -73,7 +74,7 @@ func (a *Adapter) print(out output, blocks []chat.Block) error {
 	return err
 }
 
-// remark tells the speaker something of the console's own.
+// remark shows the speaker a message from the console itself, not from the bot.
 func (a *Adapter) remark(words string) error {
 	return a.show(a.speaker, "", chat.Message{Blocks: []chat.Block{text(chat.Paragraph, words)}})
 }
@@ -96,7 +97,7 @@ func (a *Adapter) prompt() {
 	}
 }
 
-// echo shows a line of the script, but for a change of speaker, which the next prompt shows.
+// echo shows a line of the script. It skips ":as" lines, since the next prompt shows the speaker.
 func (a *Adapter) echo(line string) {
 	if line != "" && !strings.HasPrefix(line, ":as ") {
 		a.write(a.promptText() + line + "\n")

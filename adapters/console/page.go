@@ -15,9 +15,9 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 )
 
-// A page sets messages as lines of text.
+// A page formats messages as lines of text.
 type page struct {
-	width  int  // at which lines break, or 0 for them not to
+	width  int  // the column at which lines wrap, or 0 for no wrapping
 	styled bool // use a terminal's bold and colours
 }
 
@@ -81,16 +81,16 @@ func (p page) lines(blocks []chat.Block) []string {
 			continue
 		}
 		for line := range strings.SplitSeq(p.spans(b.Spans), "\n") {
-			lines = append(lines, p.set(b.Kind, line)...)
+			lines = append(lines, p.formatLine(b.Kind, line)...)
 		}
 	}
 	return lines
 }
 
-// set sets one line of a block.
-func (p page) set(kind chat.BlockKind, line string) []string {
+// formatLine formats one line of a block.
+func (p page) formatLine(kind chat.BlockKind, line string) []string {
 	if bare := strings.TrimSpace(styleCode.ReplaceAllString(line, "")); strings.HasPrefix(bare, "✓") {
-		line = strings.Replace(line, "✓", "√", 1) // only a milestone starts so
+		line = strings.Replace(line, "✓", "√", 1) // only a milestone may start with ✓
 	}
 	switch kind {
 	case chat.Listing:

@@ -29,7 +29,8 @@ func (r *run) action(i interaction) chat.Action {
 	return nil
 }
 
-// invoked descends through group and subcommand to the options.
+// invoked returns the command that an interaction names, through any group and subcommand, and its
+// options.
 func (r *run) invoked(i interaction) (admin bool, name string, options []givenOption) {
 	options = i.Data.Options
 	for len(options) == 1 && options[0].Type <= discordgo.ApplicationCommandOptionSubCommandGroup {

@@ -11,10 +11,12 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 )
 
-// messageContent is the intent's two flags: for verified applications, and for the rest.
+// messageContent holds the two application flags for the Message Content intent: for verified and
+// unverified applications.
 const messageContent = 1<<18 | 1<<19
 
-// commandName leaves room for "-admin" within Discord's 32 characters.
+// commandName matches a valid command name that leaves room for "-admin" within Discord's 32
+// characters.
 var commandName = regexp.MustCompile(`^[-_\p{Ll}\p{Lo}\pN]{1,26}$`)
 
 type application struct {
@@ -45,13 +47,15 @@ func (r *run) start(ctx context.Context) error {
 		return err
 	}
 	commands, names := define(r.command, r.host.Commands())
-	r.app, r.self, r.names = app.ID, self.ID, names
+	r.app = app.ID
+	r.self = self.ID
+	r.names = names
 	r.public = app.Public
 	// Global commands, since a server's own do not work in DMs.
 	if err := r.api.call(ctx, http.MethodPut, "applications/"+app.ID+"/commands", commands, nil); err != nil {
 		return fmt.Errorf("registering /%s: %w", r.command, err)
 	}
-	// One server's settings are no reason to keep the bot from the others.
+	// Only warn: a fault in one server must not keep the bot from the others.
 	for _, f := range r.checkServers(ctx, app) {
 		if f.Fix != "" {
 			r.log.Warn(f.Subject+": "+f.Detail, "fix", f.Fix)
@@ -80,7 +84,7 @@ func (a *Adapter) application(ctx context.Context) (app application, err error) 
 	return app, err
 }
 
-// tokenShape keeps out what no request could carry, such as a line break.
+// tokenShape matches a token that can go in an HTTP header: no spaces or line breaks.
 var tokenShape = regexp.MustCompile(`^[!-~]+$`)
 
 // Check tries the token, the application's settings and the bot's permissions

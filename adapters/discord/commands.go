@@ -37,7 +37,7 @@ type choice struct {
 	Value string `json:"value"`
 }
 
-// commandNames gives the bot's name for what is typed after the slash.
+// commandNames maps what is typed after the slash to the bot's name for the command.
 type commandNames map[string]string
 
 // define turns the command table into the two slash commands.
@@ -52,11 +52,14 @@ func define(command string, specs []chat.CommandSpec) ([]*definition, commandNam
 		}
 		typed, name := parent.Name, spec.Name
 		if group, word, grouped := strings.Cut(spec.Name, " "); grouped {
-			// A group cannot run bare, so a word that is also a command cannot be one.
+			// Discord cannot run a group by itself, so if the first word is also a command, join the
+			// words with a hyphen.
 			if slices.ContainsFunc(specs, func(s chat.CommandSpec) bool { return s.Admin == spec.Admin && s.Name == group }) {
 				name = group + "-" + word
 			} else {
-				parent, typed, name = parent.group(group), typed+" "+group, word
+				parent = parent.group(group)
+				typed = typed + " " + group
+				name = word
 			}
 		}
 		parent.Options = append(parent.Options, subcommand(name, spec))

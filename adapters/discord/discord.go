@@ -59,7 +59,8 @@ type Adapter struct {
 	running  atomic.Pointer[run]
 
 	threadQueues memo[chat.ChannelID, *queue] // by the channel that the threads are to be under
-	openingByDM  memo[string, chat.ChannelID] // by delivery key, the DM that may have its first message already
+	// by delivery key, the DM to which an opening message may already have been sent
+	openingByDM memo[string, chat.ChannelID]
 }
 
 var _ interface {
@@ -104,7 +105,7 @@ func (a *Adapter) Run(ctx context.Context, host chat.Host) error {
 	live, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	r := &run{Adapter: a, host: host, stop: stop}
-	err := r.persist(live, "start", func() error { return r.start(live) })
+	err := r.retry(live, "start", func() error { return r.start(live) })
 	if err == nil {
 		a.running.Store(r)
 		err = newGateway(live, r).keepConnected(live)
@@ -121,12 +122,12 @@ func (a *Adapter) Run(ctx context.Context, host chat.Host) error {
 	}
 }
 
-// persist repeats an attempt until it succeeds, fails for good, or ctx ends.
-func (r *run) persist(ctx context.Context, what string, attempt func() error) error {
+// retry repeats an attempt until it succeeds, fails permanently, or ctx ends.
+func (r *run) retry(ctx context.Context, what string, attempt func() error) error {
 	backoff := pace.NewBackoff()
 	for {
 		err := attempt()
-		if err == nil || ctx.Err() != nil || r.lasting(err) {
+		if err == nil || ctx.Err() != nil || r.giveUpOn(err) {
 			return err
 		}
 		r.log.Warn("will try again", "to", what, "error", err)
@@ -136,9 +137,9 @@ func (r *run) persist(ctx context.Context, what string, attempt func() error) er
 	}
 }
 
-// lasting reports whether another attempt would fail as err did. If only the
-// operator can mend it, it also ends the run.
-func (r *run) lasting(err error) bool {
+// giveUpOn reports whether a retry would fail as err did. If only the operator can fix err, it also
+// ends the run.
+func (r *run) giveUpOn(err error) bool {
 	if setup, ok := errors.AsType[*setupError](err); ok {
 		r.stop(setup)
 		return true
@@ -178,8 +179,7 @@ func (m *memo[K, V]) get(key K) (V, bool) {
 	return value, ok
 }
 
-// keep stores value unless key has one. It returns the one that key now has,
-// and whether it is new.
+// keep stores value unless key has a value already. It returns key's value, and whether that is new.
 func (m *memo[K, V]) keep(key K, value V) (V, bool) {
 	kept, had := m.m.LoadOrStore(key, value)
 	return kept.(V), !had

@@ -18,8 +18,8 @@ const (
 	// safe rate. These are a cautious guess.
 	newDMBurst    = 5
 	newDMInterval = 30 * time.Second
-	// quarantineRest is how long the bot opens no DM after hearing of a quarantine.
-	quarantineRest = time.Hour
+	// quarantinePause is how long the bot opens no DM after Discord reports a quarantine.
+	quarantinePause = time.Hour
 )
 
 // A dmPace spaces out new DMs.
@@ -32,7 +32,7 @@ type dmPace struct {
 // their own, so that a class's reminders delay no other message.
 type newDMs struct {
 	bulk, others dmPace
-	restUntil    atomic.Int64 // in Unix seconds; set by a quarantine
+	pausedUntil  atomic.Int64 // in Unix seconds; set by a quarantine
 }
 
 func limitNewDMs() *newDMs {
@@ -40,8 +40,8 @@ func limitNewDMs() *newDMs {
 	return &newDMs{bulk: dmPace{limiter: limiter()}, others: dmPace{limiter: limiter()}}
 }
 
-// sendPrivately posts in the person's thread if they have one, and else by DM.
-// If it is too soon for another new DM, the delivery joins the queue for one.
+// sendPrivately posts in the person's thread if they have a thread, and else by DM. If it is too soon
+// to open another DM, the delivery is queued and the error is Busy.
 func (r *run) sendPrivately(ctx context.Context, d chat.Delivery, posts []post) (chat.Sent, error) {
 	waiting := &r.newDMs.paceOf(d).queue
 	if !d.Confidential {
@@ -80,15 +80,17 @@ func (r *run) dmFor(ctx context.Context, d chat.Delivery) (chat.ChannelID, error
 		return dm.ID, err
 	}
 	now := pace.Now(ctx)
-	if now.Unix() < r.newDMs.restUntil.Load() {
+	if now.Unix() < r.newDMs.pausedUntil.Load() {
 		return "", &refusal{code: codeQuarantined}
 	}
-	if pace.PacesDMs(ctx) && !r.newDMs.paceOf(d).limiter.AllowN(now, 1) {
-		return "", nil
+	if pace.PacesDMs(ctx) {
+		if allowed := r.newDMs.paceOf(d).limiter.AllowN(now, 1); !allowed {
+			return "", nil
+		}
 	}
 	err = r.api.call(ctx, http.MethodPost, "users/@me/channels", map[string]chat.UserID{"recipient_id": d.To.User}, &dm)
 	if hasCode(err, codeQuarantined) {
-		r.newDMs.restUntil.Store(now.Add(quarantineRest).Unix())
+		r.newDMs.pausedUntil.Store(now.Add(quarantinePause).Unix())
 		r.log.Error(quarantineAlert)
 	}
 	if err != nil {

@@ -29,7 +29,7 @@ const (
 	codeBlockedByAutoMod    = 200000
 )
 
-// A refusal is an answer that would be the same another time.
+// A refusal is an error response from Discord that a retry would only repeat.
 type refusal struct {
 	status  int
 	code    int

@@ -29,7 +29,7 @@ type labelled struct {
 type input struct {
 	Type      discordgo.ComponentType  `json:"type"`
 	CustomID  string                   `json:"custom_id"`
-	Required  bool                     `json:"required"` // true unless given
+	Required  bool                     `json:"required"` // always sent, since Discord's default is true
 	Style     discordgo.TextInputStyle `json:"style,omitempty"`
 	Value     string                   `json:"value,omitempty"`
 	MaxLength int                      `json:"max_length,omitempty"`
@@ -48,15 +48,15 @@ func modal(f chat.Form) callback {
 		data.Components = append(data.Components, labelled{
 			Type:        labelComponent,
 			Label:       layout.Clip(field.Label, maxFormLabel),
-			Description: gist(field.Hint),
+			Description: shortHint(field.Hint),
 			Component:   inputFor(field),
 		})
 	}
 	return callback{discordgo.InteractionResponseModal, data}
 }
 
-// gist fits advice under a label, in whole sentences if it can.
-func gist(hint string) string {
+// shortHint shortens a field's hint to fit under its label, in whole sentences if it can.
+func shortHint(hint string) string {
 	short := layout.Clip(hint, maxDescription)
 	if end := strings.LastIndex(short, ". "); short != hint && end > 0 {
 		return short[:end+1]
@@ -75,8 +75,11 @@ func inputFor(f chat.Field) input {
 			in.Options = append(in.Options, menuItem{c.Name, c.Value, c.Value == f.Value})
 		}
 	default:
-		// The limit that all platforms share, so that a refused form can always be shown again.
-		in.Type, in.Style, in.MaxLength = discordgo.TextInputComponent, discordgo.TextInputShort, chat.MaxFieldLength
+		// Use the length limit that all platforms share, so that a refused form can always be shown
+		// again.
+		in.Type = discordgo.TextInputComponent
+		in.Style = discordgo.TextInputShort
+		in.MaxLength = chat.MaxFieldLength
 		in.Value = layout.Clip(f.Value, chat.MaxFieldLength)
 		if f.Kind == chat.FieldParagraph {
 			in.Style = discordgo.TextInputParagraph
@@ -89,7 +92,8 @@ func suggestions(choices []chat.Choice) callback {
 	return callback{discordgo.InteractionApplicationCommandAutocompleteResult, map[string][]choice{"choices": offered(choices)}}
 }
 
-// offered leaves out a value that is too long, since a shortened one would be wrong.
+// offered returns the choices that Discord can show. It leaves out a value that is too long, since
+// shortening would change it.
 func offered(choices []chat.Choice) []choice {
 	list := []choice{}
 	for _, c := range choices {

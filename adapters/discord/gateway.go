@@ -79,18 +79,18 @@ func (g *gateway) connect(ctx context.Context) error {
 	socket.cut(err)
 	greeted := g.link.greeted.Swap(false)
 	g.inbox.setConnected(false)
-	if !greeted || !g.link.released(ctx) {
-		// The session is out of reach, refused or stuck. A new one starts from
-		// the usual address. It also lets Open see the close code, which
-		// discordgo hides once it is listening.
+	if !greeted || !g.link.awaitRelease(ctx) {
+		// The session is unreachable, refused or stuck, so drop it. A new session starts from the
+		// usual address, and its Open returns the close code, which discordgo hides once it is
+		// listening.
 		g.link.dropped.Store(true)
 		g.link = nil
 	}
 	return err
 }
 
-// awaitLogin checks the token, and waits if the day's logins are nearly spent.
-// Any connection may cost one, since a refused Resume becomes an Identify.
+// awaitLogin checks the token, and waits if the day's logins are nearly spent. Any connection may cost
+// a login, since a refused Resume becomes an Identify.
 func (g *gateway) awaitLogin(ctx context.Context) error {
 	var answer struct {
 		Limit *discordgo.SessionInformation `json:"session_start_limit"`
@@ -126,8 +126,8 @@ func (g *gateway) newLink(ctx context.Context) *link {
 	return l
 }
 
-// open bounds discordgo's Open, which deadlocks if Discord asks for a
-// reconnection before READY.
+// open calls discordgo's Open with a time-out, since Open deadlocks if Discord asks for a reconnection
+// before READY.
 func (g *gateway) open(ctx context.Context, s *socket) error {
 	select {
 	case <-g.link.closed: // discordgo may report one closing twice
@@ -150,9 +150,9 @@ func (g *gateway) open(ctx context.Context, s *socket) error {
 	}
 }
 
-// released waits until the session can be opened again, which takes discordgo
-// a second.
-func (l *link) released(ctx context.Context) bool {
+// awaitRelease waits until discordgo has released its socket, which takes a second, and reports
+// whether it did.
+func (l *link) awaitRelease(ctx context.Context) bool {
 	select {
 	case <-l.closed:
 		return true

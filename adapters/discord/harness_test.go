@@ -152,7 +152,8 @@ func (r *rig) Handle(_ context.Context, e chat.Event) (answer chat.Answer, err e
 	r.mu.Unlock()
 	answer.Replies = true
 	if respond != nil {
-		if answer, err = respond(e); err != nil {
+		answer, err = respond(e)
+		if err != nil {
 			return answer, err
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 )
 
-// readers is how many histories a catch-up reads at once. They are few, so
-// that replies get their share of the rate limit meanwhile.
-const readers = 8
+// historyReaders is how many histories a catch-up reads at once. It is small, to leave part of the
+// rate limit for replies.
+const historyReaders = 8
 
 // An inbox hands each conversation's messages to the host in order, and tells
 // the host whether any may be missing.
@@ -26,10 +26,10 @@ type inbox struct {
 
 	mu        sync.Mutex
 	lanes     map[chat.ChannelID]*lane
-	held      bool // lanes wait to learn what they missed
+	held      bool // lanes are stopped until the host has listed its conversations
 	connected bool
 	caughtUp  bool
-	late      int // lanes that are late
+	late      int // the number of lanes with late set
 	state     chat.State
 	abandon   context.CancelFunc // ends the latest catch-up
 }
@@ -37,8 +37,8 @@ type inbox struct {
 type lane struct {
 	gap    *gap
 	live   []message
-	moving bool // a goroutine is working through it
-	late   bool // it holds a replayed message, which may have beaten a deadline
+	moving bool // a goroutine is working through the lane
+	late   bool // the lane holds a replayed message, which may have been sent before a deadline
 }
 
 // A gap is a stretch of history still to be read.
@@ -63,7 +63,7 @@ func (in *inbox) report() {
 	state := chat.Disconnected
 	switch {
 	case in.ctx.Err() != nil:
-		return // Run has the last word
+		return // Run reports the final state
 	case in.connected && in.caughtUp && in.late == 0:
 		state = chat.Ready
 	case in.connected:
@@ -88,7 +88,7 @@ func (in *inbox) add(m message) {
 		l.late = true
 		in.late++
 	}
-	in.move(m.Channel)
+	in.startLane(m.Channel)
 }
 
 func (in *inbox) lane(id chat.ChannelID) *lane {
@@ -98,8 +98,9 @@ func (in *inbox) lane(id chat.ChannelID) *lane {
 	return in.lanes[id]
 }
 
-// move sets a lane going, if it has work and may do it. The caller holds the lock.
-func (in *inbox) move(id chat.ChannelID) {
+// startLane starts a goroutine for a lane, unless it has one or the lanes are stopped. The caller
+// holds the lock.
+func (in *inbox) startLane(id chat.ChannelID) {
 	l := in.lanes[id]
 	if l == nil || l.moving || in.held {
 		return
@@ -124,12 +125,12 @@ func (in *inbox) next(id chat.ChannelID, l *lane) func() {
 		l.gap = nil
 		return func() {
 			defer close(g.read)
-			in.passMissed(in.ctx, id, g.after)
+			in.deliverMissed(in.ctx, id, g.after)
 		}
 	case len(l.live) > 0:
 		m := l.live[0]
 		l.live = l.live[1:]
-		return func() { in.pass(in.ctx, m) }
+		return func() { in.deliverMessage(in.ctx, m) }
 	default:
 		delete(in.lanes, id)
 		if l.late {
@@ -146,10 +147,12 @@ func (in *inbox) catchUp() {
 	defer in.mu.Unlock()
 	in.abandon()
 	ctx, abandon := context.WithCancel(in.ctx)
-	in.held, in.caughtUp, in.abandon = true, false, abandon
+	in.held = true
+	in.caughtUp = false
+	in.abandon = abandon
 	in.tasks.start(func() {
 		var open []chat.Conversation
-		if err := in.persist(ctx, "list conversations", func() (err error) {
+		if err := in.retry(ctx, "list conversations", func() (err error) {
 			open, err = in.host.Conversations(ctx)
 			return err
 		}); err == nil {
@@ -168,8 +171,8 @@ func (in *inbox) markGaps(ctx context.Context, open []chat.Conversation) map[cha
 	}
 	gaps := map[chat.ChannelID]*gap{}
 	for _, c := range open {
-		// A DM can hold several conversations: the latest mark is how far it was read.
-		if g := gaps[c.Channel]; g == nil || ordinal(c.After) > ordinal(g.after) {
+		// A DM can hold several conversations: read from the latest of their positions.
+		if g := gaps[c.Channel]; g == nil || idNumber(c.After) > idNumber(g.after) {
 			gaps[c.Channel] = &gap{after: c.After, read: make(chan struct{})}
 			in.lane(c.Channel).gap = gaps[c.Channel]
 		}
@@ -177,7 +180,7 @@ func (in *inbox) markGaps(ctx context.Context, open []chat.Conversation) map[cha
 	in.held = false
 	for id, l := range in.lanes {
 		if len(l.live) > 0 {
-			in.move(id)
+			in.startLane(id)
 		}
 	}
 	return gaps
@@ -185,14 +188,14 @@ func (in *inbox) markGaps(ctx context.Context, open []chat.Conversation) map[cha
 
 func (in *inbox) readGaps(ctx context.Context, open []chat.Conversation, gaps map[chat.ChannelID]*gap) {
 	var group errgroup.Group
-	group.SetLimit(readers)
+	group.SetLimit(historyReaders)
 	for _, c := range open {
 		if ctx.Err() != nil {
 			break
 		}
 		group.Go(func() error {
 			in.mu.Lock()
-			in.move(c.Channel)
+			in.startLane(c.Channel)
 			in.mu.Unlock()
 			select {
 			case <-gaps[c.Channel].read:

@@ -20,8 +20,8 @@ const (
 	// acknowledged without its answer. The rest of Discord's three seconds is
 	// for the network, both ways.
 	deferAfter = 1500 * time.Millisecond
-	// ackTimeout bounds each step of answering. These outlast the run's
-	// context, so that what was stored at shutdown is still acknowledged.
+	// ackTimeout is the time-out for each step of answering. The steps outlast the run's context, so
+	// that what was stored at shutdown is still acknowledged.
 	ackTimeout  = 5 * time.Second
 	ackAttempts = 3
 )
@@ -35,8 +35,9 @@ type callback struct {
 var (
 	// thinking shows a placeholder that only the person sees.
 	thinking = callback{discordgo.InteractionResponseDeferredChannelMessageWithSource, map[string]discordgo.MessageFlags{"flags": discordgo.MessageFlagsEphemeral}}
-	// noted shows nothing, and answers only what began with a button.
-	noted = callback{Type: discordgo.InteractionResponseDeferredMessageUpdate}
+	// silentAck acknowledges without showing anything. Discord allows it only for interactions that
+	// began with a button.
+	silentAck = callback{Type: discordgo.InteractionResponseDeferredMessageUpdate}
 )
 
 type outcome struct {
@@ -56,7 +57,7 @@ func (r *run) interact(ctx context.Context, i interaction) {
 	}
 	rep, isNew := r.reply(i.ID, i.Token, true)
 	if !isNew {
-		return // a repeat, and an interaction takes one acknowledgement
+		return // a repeated event: an interaction can be acknowledged only once
 	}
 	handled := r.handle(ctx, i, action)
 	var result outcome
@@ -69,7 +70,7 @@ func (r *run) interact(ctx context.Context, i interaction) {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), ackTimeout)
 	defer cancel()
-	if err := r.conclude(ctx, rep, action, result); err != nil {
+	if err := r.followUp(ctx, rep, action, result); err != nil {
 		r.log.Warn("cannot answer an interaction", "error", err)
 	}
 }
@@ -116,7 +117,7 @@ func callbackFor(i interaction, result outcome) callback {
 	case result.Form != nil && i.Type != discordgo.InteractionModalSubmit:
 		return modal(*result.Form)
 	case !result.Replies && result.Form == nil && i.Message != nil:
-		return noted
+		return silentAck
 	}
 	return thinking
 }
@@ -130,7 +131,8 @@ func (r *run) acknowledge(ctx context.Context, rep *reply, c callback) {
 	case c.Type == thinking.Type:
 		rep.placeholder = showing
 	default:
-		rep.placeholder, rep.formOpened = absent, c.Type == discordgo.InteractionResponseModal
+		rep.placeholder = absent
+		rep.formOpened = c.Type == discordgo.InteractionResponseModal
 	}
 }
 
@@ -143,18 +145,18 @@ func (r *run) callBack(ctx context.Context, id, token string, c callback) (err e
 		}
 		err = r.api.call(ctx, http.MethodPost, "interactions/"+id+"/"+token+"/callback", c, nil)
 		if attempt > 0 && hasCode(err, codeAlreadyAcknowledged) {
-			return nil // the attempt that seemed to fail
+			return nil // an earlier attempt succeeded, though it seemed to fail
 		}
-		if err == nil || r.lasting(err) {
+		if err == nil || r.giveUpOn(err) {
 			break
 		}
 	}
 	return err
 }
 
-// conclude says what the acknowledgement could not, or takes away a
-// placeholder that nothing will fill.
-func (r *run) conclude(ctx context.Context, rep *reply, action chat.Action, result outcome) error {
+// followUp sends what the acknowledgement could not carry, or deletes a placeholder that no reply will
+// fill.
+func (r *run) followUp(ctx context.Context, rep *reply, action chat.Action, result outcome) error {
 	var m chat.Message
 	switch {
 	case result.err != nil:
@@ -167,7 +169,7 @@ func (r *run) conclude(ctx context.Context, rep *reply, action chat.Action, resu
 	case result.Replies:
 		return nil
 	default:
-		return r.withdraw(ctx, rep)
+		return r.deletePlaceholder(ctx, rep)
 	}
 	_, err := r.answer(ctx, rep, chat.Delivery{Key: rep.id}, render(m))
 	return err
@@ -181,7 +183,8 @@ func notice(text string, button chat.Button) chat.Message {
 	return m
 }
 
-// notSaved also hands back what was typed in a form, which Discord has closed.
+// notSaved returns the message for an action that could not be stored. It attaches what was typed in a
+// form, since Discord has closed the form.
 func notSaved(action chat.Action) chat.Message {
 	m := notice("That was NOT saved: the bot could not store it. Please try again in a minute, and tell the staff if it keeps happening.", chat.Button{})
 	submit, _ := action.(chat.Submit)

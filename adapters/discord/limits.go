@@ -24,9 +24,9 @@ const (
 	// Together these stay within Discord's 50 requests in any second.
 	requestsPerSecond = 45
 	requestBurst      = 5
-	// patience is the longest hold that a request sits out. A longer one is
-	// reported as busy, which frees the worker for other conversations.
-	patience = time.Second
+	// longestWait is the longest that a request waits for a rate limit. A longer wait is reported as
+	// busy, which frees the worker for other conversations.
+	longestWait = time.Second
 	// everyRoute is the bucket of a global rate limit.
 	everyRoute = ""
 )
@@ -66,7 +66,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	if resp.StatusCode == http.StatusTooManyRequests {
 		defer resp.Body.Close()
-		return nil, busy(t.obey(pace.Now(req.Context()), bucket, resp))
+		return nil, busy(t.holdAfter429(pace.Now(req.Context()), bucket, resp))
 	}
 	t.observe(pace.Now(req.Context()), bucket, resp.Header)
 	return resp, nil
@@ -78,8 +78,8 @@ func ofInteraction(route string) bool {
 	return strings.HasPrefix(route, "interactions/") || strings.HasPrefix(route, "webhooks/")
 }
 
-// bucketOf leaves out what Discord does: the query, and the ids after the
-// channel, server or webhook.
+// bucketOf returns a route's rate-limit bucket. Like Discord, it ignores the query and the ids after
+// the channel, server or webhook.
 func bucketOf(method, route string) string {
 	route, _, _ = strings.Cut(route, "?")
 	parts := strings.Split(route, "/")
@@ -94,7 +94,7 @@ func (t *transport) admit(ctx context.Context, bucket string, exempt bool) error
 		wait = max(wait, t.holds[everyRoute].Sub(now))
 	}
 	t.mu.Unlock()
-	if wait > patience {
+	if wait > longestWait {
 		return busy(wait)
 	}
 	if wait > 0 {
@@ -108,13 +108,14 @@ func (t *transport) admit(ctx context.Context, bucket string, exempt bool) error
 	return t.global.Wait(ctx)
 }
 
-// obey holds back what a 429 answer asks to, and returns for how long.
-func (t *transport) obey(now time.Time, bucket string, resp *http.Response) time.Duration {
+// holdAfter429 holds back the requests that a 429 response names, and returns for how long.
+func (t *transport) holdAfter429(now time.Time, bucket string, resp *http.Response) time.Duration {
 	var body struct {
 		RetryAfter json.Number `json:"retry_after"`
 		Global     bool        `json:"global"`
 	}
-	// An answer that is not JSON is Cloudflare's, and bars the whole address.
+	// A response that is not JSON is from Cloudflare, and applies to every request from this IP
+	// address.
 	if err := json.NewDecoder(io.LimitReader(resp.Body, 1<<16)).Decode(&body); err != nil || body.Global {
 		bucket = everyRoute
 	}
@@ -154,6 +155,6 @@ func (t *transport) discordTime() time.Time {
 func (t *transport) idle() bool { return t.global.Tokens() >= 1 }
 
 func seconds(text string) time.Duration {
-	s, _ := strconv.ParseFloat(text, 64) // absent counts as none
+	s, _ := strconv.ParseFloat(text, 64) // a missing value counts as zero
 	return time.Duration(s * float64(time.Second))
 }

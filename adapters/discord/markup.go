@@ -10,8 +10,8 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 )
 
-// gapless is a zero-width space. It breaks up what a backslash cannot.
-const gapless = "\u200b"
+// zeroWidthSpace breaks up markup that a backslash cannot escape.
+const zeroWidthSpace = "\u200b"
 
 var (
 	escaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "~", `\~`, "`", "\\`", "|", `\|`, "[", `\[`, "]", `\]`, "<", `\<`, "://", `\://`)
@@ -27,13 +27,13 @@ var (
 	}{{chat.Italic, "*"}, {chat.Bold, "**"}, {chat.Strike, "~~"}}
 )
 
-// markup sets blocks in Discord's Markdown, with all their text literal.
+// markup converts blocks to Discord's Markdown, with all their text literal.
 func markup(blocks []chat.Block) string {
 	var out strings.Builder
 	var previous chat.BlockKind
 	for _, b := range blocks {
 		b = layout.Flat(b)
-		text := setBlock(b)
+		text := formatBlock(b)
 		if text == "" {
 			continue
 		}
@@ -43,15 +43,15 @@ func markup(blocks []chat.Block) string {
 		out.WriteString(text)
 		previous = b.Kind
 	}
-	return strings.TrimSpace(defuse(out.String()))
+	return strings.TrimSpace(breakMentions(out.String()))
 }
 
-// defuse breaks up mentions. Discord finds them before it reads escapes or
-// code, and one can add a person to a private thread even if it does not ping.
-// Each kind takes a pass of its own, since they can overlap.
-func defuse(text string) string {
+// breakMentions puts a zero-width space in each mention. Discord finds mentions before it reads
+// escapes or code, and a mention can add a person to a private thread even if it does not ping. Each
+// kind takes a separate pass, since they can overlap.
+func breakMentions(text string) string {
 	for _, mention := range []string{"<@", "@everyone", "@here"} {
-		text = strings.ReplaceAll(text, mention, mention[:1]+gapless+mention[1:])
+		text = strings.ReplaceAll(text, mention, mention[:1]+zeroWidthSpace+mention[1:])
 	}
 	return text
 }
@@ -65,11 +65,11 @@ func separator(above, below chat.BlockKind) string {
 	return "\n\n"
 }
 
-func setBlock(b chat.Block) string {
+func formatBlock(b chat.Block) string {
 	if b.Kind == chat.Listing {
-		return setListing(b.Spans)
+		return formatListing(b.Spans)
 	}
-	text := setSpans(b.Spans)
+	text := formatSpans(b.Spans)
 	if strings.TrimSpace(text) == "" {
 		return ""
 	}
@@ -82,7 +82,7 @@ func setBlock(b chat.Block) string {
 	return strings.Join(lines, "\n")
 }
 
-func setListing(spans []chat.Span) string {
+func formatListing(spans []chat.Span) string {
 	var text strings.Builder
 	for _, s := range spans {
 		text.WriteString(s.Text)
@@ -91,10 +91,10 @@ func setListing(spans []chat.Span) string {
 	if strings.TrimSpace(code) == "" {
 		return ""
 	}
-	return "```\n" + partBackticks(code) + "\n```"
+	return "```\n" + separateBackticks(code) + "\n```"
 }
 
-func setSpans(spans []chat.Span) string {
+func formatSpans(spans []chat.Span) string {
 	var out strings.Builder
 	marked := false // the output ends in a style's mark
 	for _, s := range joinAlike(spans) {
@@ -107,7 +107,7 @@ func setSpans(spans []chat.Span) string {
 				continue
 			}
 			if marked && s.Style != 0 {
-				out.WriteString(gapless) // or two marks would read as a third
+				out.WriteString(zeroWidthSpace) // otherwise * and * would read as **
 			}
 			out.WriteString(line)
 			marked = s.Style != 0
@@ -134,12 +134,12 @@ func joinAlike(spans []chat.Span) []chat.Span {
 	return joined
 }
 
-// spanLines sets each line of a span, since no style may cross a line's prefix.
+// spanLines formats each line of a span separately, since no style may cross a line's prefix.
 func spanLines(s chat.Span) []string {
 	switch {
 	case !s.Time.IsZero():
 		return []string{styled(fmt.Sprintf("<t:%d:F>", s.Time.Unix()), s.Style)}
-	case ordinal(s.Channel) != 0:
+	case idNumber(s.Channel) != 0:
 		return []string{styled("<#"+string(s.Channel)+">", s.Style)}
 	}
 	lines := strings.Split(clean(s.Text), "\n")
@@ -174,14 +174,14 @@ func inlineCode(line string) string {
 	case strings.TrimSpace(line) == "":
 		return line
 	case strings.Contains(line, "`"):
-		return "`` " + partBackticks(line) + " ``"
+		return "`` " + separateBackticks(line) + " ``"
 	}
 	return "`" + line + "`"
 }
 
-func partBackticks(code string) string {
+func separateBackticks(code string) string {
 	for strings.Contains(code, "``") {
-		code = strings.ReplaceAll(code, "``", "`"+gapless+"`")
+		code = strings.ReplaceAll(code, "``", "`"+zeroWidthSpace+"`")
 	}
 	return code
 }
@@ -199,7 +199,8 @@ func escape(line string) string {
 	return opener.ReplaceAllString(out.String(), `$1$3\$2$4`)
 }
 
-// clean leaves one kind of line break, and no character that reorders text.
+// clean turns every kind of line break into \n, and removes control characters and characters that
+// reorder text.
 func clean(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {

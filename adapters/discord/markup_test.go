@@ -115,7 +115,7 @@ func FuzzParagraph(f *testing.F) {
 
 func TestLongAdviceEndsWithASentence(t *testing.T) {
 	long := strings.Repeat("word ", 30)
-	equal(t, gist("Be brief. Be kind."), "Be brief. Be kind.")
-	equal(t, gist("Be brief. Be kind. "+long), "Be brief. Be kind.")
-	equal(t, gist(long), long[:99]+"…")
+	equal(t, shortHint("Be brief. Be kind."), "Be brief. Be kind.")
+	equal(t, shortHint("Be brief. Be kind. "+long), "Be brief. Be kind.")
+	equal(t, shortHint(long), long[:99]+"…")
 }

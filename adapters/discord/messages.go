@@ -45,10 +45,10 @@ func (m message) text() chat.Text {
 	return text
 }
 
-// pass gives a message to the host if it belongs to a private conversation. It
-// does not return while the host refuses it, so that nothing overtakes it.
-func (r *run) pass(ctx context.Context, m message) {
-	err := r.persist(ctx, "store a message", func() error {
+// deliverMessage gives a message to the host if it belongs to a private conversation. It retries while the
+// host fails, so that no later message overtakes it.
+func (r *run) deliverMessage(ctx context.Context, m message) {
+	err := r.retry(ctx, "store a message", func() error {
 		c, err := r.channel(ctx, m.Channel)
 		if err != nil || !r.private(c) {
 			return err
@@ -66,11 +66,11 @@ func (r *run) pass(ctx context.Context, m message) {
 	}
 }
 
-// passMissed passes on all that people wrote in a channel after a message.
-func (r *run) passMissed(ctx context.Context, id chat.ChannelID, after chat.MessageID) {
+// deliverMissed gives the host all that people wrote in a channel after a message.
+func (r *run) deliverMissed(ctx context.Context, id chat.ChannelID, after chat.MessageID) {
 	for {
 		var page []message
-		err := r.persist(ctx, "read missed messages", func() (err error) {
+		err := r.retry(ctx, "read missed messages", func() (err error) {
 			page, err = r.history(ctx, id, after)
 			return err
 		})
@@ -79,7 +79,7 @@ func (r *run) passMissed(ctx context.Context, id chat.ChannelID, after chat.Mess
 		}
 		for _, m := range page {
 			if m.fromPerson() && ctx.Err() == nil {
-				r.pass(ctx, m)
+				r.deliverMessage(ctx, m)
 			}
 			after = m.ID
 		}
@@ -92,15 +92,15 @@ func (r *run) passMissed(ctx context.Context, id chat.ChannelID, after chat.Mess
 // history returns a page of the messages that follow after, oldest first.
 func (r *run) history(ctx context.Context, id chat.ChannelID, after chat.MessageID) ([]message, error) {
 	var page []message
-	if err := r.api.get(ctx, fmt.Sprintf("channels/%s/messages?after=%d&limit=%d", id, ordinal(after), historyPage), &page); err != nil {
+	if err := r.api.get(ctx, fmt.Sprintf("channels/%s/messages?after=%d&limit=%d", id, idNumber(after), historyPage), &page); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(page, func(a, b message) int { return cmp.Compare(ordinal(a.ID), ordinal(b.ID)) })
+	slices.SortFunc(page, func(a, b message) int { return cmp.Compare(idNumber(a.ID), idNumber(b.ID)) })
 	return page, nil
 }
 
-// channel asks Discord once what a channel is. A thread names its owner, so
-// the bot knows its own after a restart without having stored anything.
+// channel returns a channel's details, and caches them. A thread names its owner, so the bot
+// recognises its own threads after a restart without storing them.
 func (r *run) channel(ctx context.Context, id chat.ChannelID) (channel, error) {
 	c, known := r.channels.get(id)
 	if !known {

@@ -142,7 +142,7 @@ func TestAQuarantineIsReportedAndNotProvoked(t *testing.T) {
 	equal(t, r.discord.Requests(fakediscord.OpenDM), 1)
 
 	r.discord.Configure(func(s *fakediscord.Settings) { s.Quarantined = false })
-	r.ahead.Add(int64(quarantineRest))
+	r.ahead.Add(int64(quarantinePause))
 	r.send(r.delivery(chat.Address{User: r.ana()}, "Reminder"))
 }
 

@@ -22,7 +22,7 @@ func parseServers(list string) []chat.SpaceID {
 
 func (a *Adapter) checkServerIDs() error {
 	for _, id := range a.servers {
-		if ordinal(id) == 0 {
+		if idNumber(id) == 0 {
 			return &setupError{
 				fmt.Sprintf("AGON_DISCORD_SERVERS holds %q, which is not a server's id", id),
 				`List the ids, separated by commas. "agon doctor" shows each server's id.`,

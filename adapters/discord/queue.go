@@ -19,7 +19,7 @@ type queue struct {
 }
 
 type waiter struct {
-	key string // the delivery's
+	key string // the delivery's key
 	due time.Time
 }
 
@@ -29,7 +29,7 @@ func (q *queue) join(now time.Time, key string, waitBehind func(ahead int) time.
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.waiting = slices.DeleteFunc(q.waiting, func(w waiter) bool { return w.key != key && now.Sub(w.due) > forgetAfter })
-	ahead := q.place(key)
+	ahead := q.indexOf(key)
 	if ahead < 0 {
 		ahead = len(q.waiting)
 		q.waiting = append(q.waiting, waiter{key: key})
@@ -42,7 +42,7 @@ func (q *queue) join(now time.Time, key string, waitBehind func(ahead int) time.
 func (q *queue) has(key string) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.place(key) >= 0
+	return q.indexOf(key) >= 0
 }
 
 func (q *queue) leave(key string) {
@@ -51,7 +51,7 @@ func (q *queue) leave(key string) {
 	q.waiting = slices.DeleteFunc(q.waiting, func(w waiter) bool { return w.key == key })
 }
 
-// place returns a delivery's index, or -1. The caller holds the lock.
-func (q *queue) place(key string) int {
+// indexOf returns a delivery's index, or -1. The caller holds the lock.
+func (q *queue) indexOf(key string) int {
 	return slices.IndexFunc(q.waiting, func(w waiter) bool { return w.key == key })
 }

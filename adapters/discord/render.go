@@ -18,7 +18,7 @@ const (
 	maxButtonLabel = 80
 	buttonsPerRow  = 5
 	filesPerPost   = 10
-	maxUpload      = 24 << 20 // with its framing, within Discord's 25 MiB a request
+	maxUpload      = 24 << 20 // leaves room for multipart framing within Discord's 25 MiB a request
 	maxAlt         = 1024
 
 	milestoneGreen = 0x2E9E5B
@@ -32,21 +32,21 @@ type post struct {
 	Embeds          []embed                `json:"embeds"`
 	Components      []discordgo.ActionsRow `json:"components"`
 	Attachments     []attachment           `json:"attachments,omitempty"`
-	AllowedMentions nobody                 `json:"allowed_mentions"`
+	AllowedMentions noPings                `json:"allowed_mentions"`
 	Flags           discordgo.MessageFlags `json:"flags,omitempty"`
 	Nonce           string                 `json:"nonce,omitempty"`
 	EnforceNonce    bool                   `json:"enforce_nonce,omitempty"`
 
-	key   string // the same in every attempt
+	key   string // the post's nonce, which is the same in every attempt
 	files []chat.Attachment
 }
 
-// nobody is who a post may ping.
-type nobody struct {
+// noPings is the allowed_mentions value with which a post pings nobody.
+type noPings struct {
 	Parse [0]string `json:"parse"`
 }
 
-// newPost sets text, and under it milestones with their notes. Those go in an
+// newPost makes a post of text, with milestones and their notes under it. The milestones go in an
 // embed, which no text can imitate.
 func newPost(text, milestones []chat.Block) post {
 	p := post{Content: markup(text), Embeds: []embed{}, Components: []discordgo.ActionsRow{}}
@@ -58,7 +58,7 @@ func newPost(text, milestones []chat.Block) post {
 
 func (p post) blank() bool { return p.Content == "" && len(p.Embeds)+len(p.files) == 0 }
 
-// matches reports whether m says what p does.
+// matches reports whether message m has the same text, embeds and number of files as p.
 func (p post) matches(m message) bool {
 	return p.Content == m.Content && len(p.files) == len(m.Attachments) &&
 		slices.EqualFunc(p.Embeds, m.Embeds, func(a, b embed) bool { return a.Description == b.Description })
@@ -80,7 +80,8 @@ func render(m chat.Message) []post {
 			posts = append(posts, newPost(nil, part))
 		}
 	}
-	if posts = slices.DeleteFunc(posts, post.blank); len(posts) == 0 {
+	posts = slices.DeleteFunc(posts, post.blank)
+	if len(posts) == 0 {
 		posts = []post{newPost(nil, nil)}
 	}
 	posts = attach(posts, m.Files)
@@ -110,7 +111,8 @@ func cutBefore(blocks []chat.Block, stop func(chat.Block) bool) (head, rest []ch
 	return blocks, nil
 }
 
-// split returns at least one part, though it may be empty.
+// split cuts blocks into parts of at most limit characters. It returns at least one part, which may be
+// empty.
 func split(blocks []chat.Block, limit int) [][]chat.Block {
 	parts := layout.Split(blocks, limit, func(part []chat.Block) int { return utf8.RuneCountInString(markup(part)) })
 	if len(parts) == 0 {
@@ -119,12 +121,13 @@ func split(blocks []chat.Block, limit int) [][]chat.Block {
 	return parts
 }
 
-// attach adds files to the last post, and to further ones when that is full.
+// attach adds files to the last post, and adds posts when that is full.
 func attach(posts []post, files []chat.Attachment) []post {
 	size := 0
 	for _, f := range files {
 		if n := len(posts[len(posts)-1].files); n == filesPerPost || n > 0 && size+len(f.Data) > maxUpload {
-			posts, size = append(posts, newPost(nil, nil)), 0
+			posts = append(posts, newPost(nil, nil))
+			size = 0
 		}
 		f.Name = layout.Line(f.Name)
 		last := &posts[len(posts)-1]

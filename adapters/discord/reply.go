@@ -18,7 +18,7 @@ const tokenLife = 15 * time.Minute
 // After a restart it knows nothing, and asks Discord.
 type reply struct {
 	id, token    string
-	acknowledged chan struct{} // closed once that is done, or has failed
+	acknowledged chan struct{} // closed once the interaction is acknowledged, or the acknowledgement has failed
 	formOpened   bool
 
 	mu          sync.Mutex // held for a whole delivery, so that its posts stay together
@@ -31,15 +31,15 @@ type placeholder int
 
 const (
 	unsure  placeholder = iota
-	showing             // the next post fills it
-	absent              // filled, or never shown: the next post follows up
+	showing             // the next post replaces the placeholder
+	absent              // the placeholder was replaced or never shown, so the next post is a follow-up
 	spent               // the token has expired, or was never acknowledged
 )
 
 func joinToken(id, token string) chat.Token { return chat.Token(id + ":" + token) }
 
-// reply returns the interaction's reply, and whether it is new. A new one
-// holds up deliveries if it is still to be acknowledged.
+// reply returns the interaction's reply, and whether it is new. If toAcknowledge is set, a new reply
+// holds up deliveries until it is acknowledged.
 func (r *run) reply(id, token string, toAcknowledge bool) (*reply, bool) {
 	rep := &reply{id: id, token: token, acknowledged: make(chan struct{}), shown: map[string]int{}}
 	if !toAcknowledge {
@@ -52,7 +52,8 @@ func (r *run) reply(id, token string, toAcknowledge bool) (*reply, bool) {
 	return rep, isNew
 }
 
-// sendInPlace answers an interaction, and sends as a private message what its token no longer can.
+// sendInPlace answers an interaction. Posts that its token can no longer carry go as a private
+// message.
 func (r *run) sendInPlace(ctx context.Context, d chat.Delivery, posts []post) (chat.Sent, error) {
 	id, token, _ := strings.Cut(string(d.To.Token), ":")
 	rep, _ := r.reply(id, token, false)
@@ -75,22 +76,24 @@ func (r *run) answer(ctx context.Context, rep *reply, d chat.Delivery, posts []p
 	defer rep.mu.Unlock()
 	var err error
 	if rep.placeholder == unsure || d.Again && rep.placeholder == absent && rep.shown[d.Key] == 0 {
-		err = r.lookAtOriginal(ctx, rep, d, posts[0])
+		err = r.checkOriginal(ctx, rep, d, posts[0])
 	}
 	for err == nil && rep.placeholder != spent && rep.shown[d.Key] < len(posts) {
-		if err = r.show(ctx, rep, posts[rep.shown[d.Key]]); err == nil {
+		err = r.show(ctx, rep, posts[rep.shown[d.Key]])
+		if err == nil {
 			rep.shown[d.Key]++
 		}
 	}
 	if hasStatus(err, http.StatusUnauthorized, http.StatusNotFound) || hasCode(err, codeTooManyFollowUps, codeArchived) {
-		rep.placeholder, err = spent, nil
+		rep.placeholder = spent
+		err = nil
 	}
 	return rep.shown[d.Key], err
 }
 
-// lookAtOriginal finds out whether the placeholder still shows, or already
+// checkOriginal finds out whether the placeholder still shows, or already
 // holds the first post. Follow-ups cannot be listed, so those may be repeated.
-func (r *run) lookAtOriginal(ctx context.Context, rep *reply, d chat.Delivery, first post) error {
+func (r *run) checkOriginal(ctx context.Context, rep *reply, d chat.Delivery, first post) error {
 	var original message
 	if err := r.api.get(ctx, r.original(rep), &original); err != nil && !hasCode(err, codeUnknownMessage) {
 		return err
@@ -118,8 +121,8 @@ func (r *run) show(ctx context.Context, rep *reply, p post) error {
 	return r.api.call(ctx, http.MethodPost, r.webhook(rep), p, nil)
 }
 
-// withdraw deletes the placeholder, if it shows.
-func (r *run) withdraw(ctx context.Context, rep *reply) error {
+// deletePlaceholder deletes the "thinking" message, if it is showing.
+func (r *run) deletePlaceholder(ctx context.Context, rep *reply) error {
 	rep.mu.Lock()
 	defer rep.mu.Unlock()
 	if rep.placeholder != showing {

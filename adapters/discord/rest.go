@@ -20,7 +20,8 @@ import (
 const (
 	discordOrigin  = "https://discord.com"
 	requestTimeout = time.Minute // room for a 25 MiB upload
-	// idleConnections saves a burst of interactions a handshake each.
+	// idleConnections is how many connections are kept open, so that a burst of interactions needs no
+	// new handshakes.
 	idleConnections = 256
 )
 
@@ -80,8 +81,8 @@ func (a *api) call(ctx context.Context, method, route string, body, result any) 
 	if ofInteraction(route) {
 		session = a.anonymous
 	}
-	// discordgo's buckets are never freed and wait without a context, so each
-	// request gets one to throw away, and the transport does the limiting.
+	// discordgo's rate-limit buckets are never freed and wait without a context. So each request gets
+	// a new bucket, and the transport does the limiting.
 	bucket := discordgo.NewRatelimiter().LockBucket("")
 	answer, err := session.RequestWithLockedBucket(method, discordgo.EndpointAPI+route, contentType, data, bucket, 0, discordgo.WithContext(ctx))
 	if err != nil {

@@ -24,7 +24,7 @@ func redirect(session *discordgo.Session, address string) {
 	session.Dialer = &websocket.Dialer{NetDialContext: func(context.Context, string, string) (net.Conn, error) {
 		return nil, errors.ErrUnsupported
 	}}
-	_ = session.Open() // it fails without using the network
+	_ = session.Open() // this Open fails without using the network
 }
 
 // A gatewayAddress answers discordgo's request for the gateway's URL.

@@ -20,8 +20,8 @@ const (
 	nonceLife = time.Minute
 	// clockSkew is how far this machine's clock may run ahead of Discord's.
 	clockSkew = 10 * time.Second
-	// pagesSearched bounds the search for an earlier attempt. One that lies
-	// deeper in a busy channel is repeated.
+	// pagesSearched bounds the search of history for an earlier attempt. A post beyond these pages is
+	// sent again.
 	pagesSearched = 10
 )
 
@@ -73,13 +73,14 @@ func digest(text string, length int) string {
 	return hex.EncodeToString(sum[:])[:length]
 }
 
-// post writes posts in a channel, each once. Its nonce stops a post from being
-// doubled soon after an earlier attempt, and the history does so later.
+// post writes posts in a channel, without repeating any. Soon after an earlier attempt Discord drops a
+// repeat by its nonce; later, post finds it in the history.
 func (r *run) post(ctx context.Context, id chat.ChannelID, d chat.Delivery, posts []post) (chat.Sent, error) {
 	var earlier []message
 	if d.Again {
 		var err error
-		if earlier, err = r.agedPosts(ctx, id, d.Queued); err != nil {
+		earlier, err = r.agedPosts(ctx, id, d.Queued)
+		if err != nil {
 			return chat.Sent{}, err
 		}
 	}
@@ -87,7 +88,8 @@ func (r *run) post(ctx context.Context, id chat.ChannelID, d chat.Delivery, post
 	for i, p := range posts {
 		var m message
 		if at := slices.IndexFunc(earlier, p.matches); at >= 0 {
-			m, earlier = earlier[at], earlier[at+1:]
+			m = earlier[at]
+			earlier = earlier[at+1:]
 		} else {
 			p.Nonce, p.EnforceNonce = p.key, true
 			if err := r.api.call(ctx, http.MethodPost, "channels/"+string(id)+"/messages", p, &m); err != nil {
@@ -101,16 +103,16 @@ func (r *run) post(ctx context.Context, id chat.ChannelID, d chat.Delivery, post
 	return sent, nil
 }
 
-// agedPosts returns the bot's posts since a time whose nonces Discord may have
-// forgotten. History shows no nonce, so these can be known only by what they
-// say; newer ones are left to their nonces, which tell twins apart.
+// agedPosts returns the bot's posts since a time, leaving out those whose nonces Discord still
+// remembers. History shows no nonce, so aged posts are matched by their content, which cannot tell
+// identical posts apart.
 func (r *run) agedPosts(ctx context.Context, id chat.ChannelID, since time.Time) ([]message, error) {
 	var aged []message
 	after := idAt(since.Add(-clockSkew))
 	for range pagesSearched {
 		page, err := r.history(ctx, id, after)
 		if hasStatus(err, http.StatusForbidden) {
-			break // with no way to look, repeat rather than lose
+			break // the bot may not read history, so it risks a repeat to avoid a loss
 		} else if err != nil {
 			return nil, err
 		}
@@ -130,7 +132,7 @@ func (r *run) agedPosts(ctx context.Context, id chat.ChannelID, since time.Time)
 
 func (r *run) replace(ctx context.Context, d chat.Delivery) (chat.Sent, error) {
 	route := fmt.Sprintf("channels/%s/messages/%s", d.To.Channel, d.Replace)
-	err := r.reopening(ctx, d.To.Channel, func() error {
+	err := r.withThreadOpen(ctx, d.To.Channel, func() error {
 		return r.api.call(ctx, http.MethodPatch, route, renderOne(d.Message), nil)
 	})
 	if err == nil && d.Archive {

@@ -76,12 +76,12 @@ you list in AGON_DISCORD_SERVERS.
 `, portal, invitation(id), fill, a.command)
 }
 
-// idInToken returns the bot's id, with which a token begins. Applications made
-// since 2016 share it.
+// idInToken returns the bot's id, with which a token begins. For applications made since 2016 it is
+// also the application's id.
 func idInToken(token string) string {
 	head, _, _ := strings.Cut(token, ".")
 	id, err := base64.RawURLEncoding.DecodeString(strings.TrimRight(head, "="))
-	if err != nil || ordinal(string(id)) == 0 {
+	if err != nil || idNumber(string(id)) == 0 {
 		return ""
 	}
 	return string(id)

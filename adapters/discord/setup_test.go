@@ -56,7 +56,10 @@ func TestCheckAndStartNameTheFix(t *testing.T) {
 			if c.fatal {
 				r.launch()
 				r.stopsWith(c.want)
-			} else if r.start(); !strings.Contains(r.logged(), c.want) {
+				return
+			}
+			r.start()
+			if !strings.Contains(r.logged(), c.want) {
 				t.Errorf("want %q in the log:\n%s", c.want, r.logged())
 			}
 		})

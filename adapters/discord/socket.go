@@ -7,18 +7,18 @@ import (
 	"time"
 )
 
-// A socket is a hold on the connection that discordgo dials and keeps to
-// itself. It tells at once when the connection dies or falls silent, and it can
-// cut the connection without the goodbye that would end the session.
+// A socket watches the connection that discordgo dials and does not expose. It reports at once when
+// the connection dies or falls silent, and can cut it without the close frame that would end the
+// session.
 type socket struct {
 	life    context.Context
 	cut     context.CancelCauseFunc
 	silence time.Duration
 }
 
-// probes have the kernel notice a lost network within eight seconds, which is
-// less than the bot waits after a deadline. Heartbeats are too far apart for
-// that, and discordgo lets nobody else ping. A false alarm costs only a Resume.
+// probes are TCP keep-alives that detect a lost network within eight seconds, less than the bot waits
+// after a deadline. Heartbeats are too far apart for that, and discordgo offers no way to ping. A
+// false alarm costs only a Resume.
 var probes = net.KeepAliveConfig{Enable: true, Idle: 3 * time.Second, Interval: time.Second, Count: 5}
 
 func newSocket(ctx context.Context, silence time.Duration) *socket {
@@ -46,12 +46,13 @@ type watchedConn struct {
 }
 
 func (c watchedConn) Read(p []byte) (n int, err error) {
-	if err = c.SetReadDeadline(time.Now().Add(c.socket.silence)); err == nil {
+	err = c.SetReadDeadline(time.Now().Add(c.socket.silence))
+	if err == nil {
 		n, err = c.Conn.Read(p)
 	}
 	if err != nil {
 		c.socket.cut(err)
-		c.Conn.Close() // before discordgo can say goodbye
+		c.Conn.Close() // before discordgo can send a close frame, which would end the session
 	}
 	return n, err
 }

@@ -17,23 +17,23 @@ import (
 const (
 	maxThreadTitle = 80 // leaves room for the tag within Discord's 100
 	threadTag      = 8
-	// idleMinutes is when Discord archives a forgotten thread. A server has
-	// room for about a thousand open ones, and writing in one reopens it.
+	// idleMinutes is when Discord archives an unused thread. A server may have about a thousand open
+	// threads, and writing in an archived thread reopens it.
 	idleMinutes = 24 * 60
 
 	// Discord does not document its limit on new threads. Bot authors report
 	// these figures, which serve only to tell when a queued thread will open.
 	threadsPerWindow = 50
 	threadWindow     = 5 * time.Minute
-	// shortHold is the longest wait for a thread that is better than a DM.
-	shortHold = 10 * time.Second
+	// maxThreadWait is the longest wait for a new thread. If the wait is longer, a DM is tried.
+	maxThreadWait = 10 * time.Second
 
 	whoCanRead = "Other students cannot see this thread. The server's owner, its administrators and anyone with Manage Threads can."
 )
 
-// openConversation finds a private place for one person: the thread that they
-// have, a new thread or, while Discord allows no more of those, a DM. Failing
-// all three, the delivery joins the queue for a thread. Each step can be repeated.
+// openConversation opens a private conversation with one person: in their existing thread, in a new
+// thread or, while Discord allows no new threads, in a DM. If all three fail, the delivery is queued
+// for a thread. Each step is safe to repeat.
 func (r *run) openConversation(ctx context.Context, d chat.Delivery) (chat.Sent, error) {
 	if dm, began := r.openingByDM.get(d.Key); began {
 		if sent, err := r.openInDM(ctx, dm, d); !isRefusal(err) {
@@ -73,15 +73,15 @@ func (r *run) openConversation(ctx context.Context, d chat.Delivery) (chat.Sent,
 	return r.postInThread(ctx, thread, d, postsOf(inThread))
 }
 
-// openWithoutThread tries a DM, given that Discord makes no thread for the
-// time of hold. If that fails too, it queues the delivery for a thread.
+// openWithoutThread tries a DM, given that Discord will make no thread until hold has passed. If that
+// fails too, it queues the delivery for a thread.
 func (r *run) openWithoutThread(ctx context.Context, d chat.Delivery, waiting *queue, hold time.Duration) (chat.Sent, error) {
 	var (
 		dm   chat.ChannelID
 		sent chat.Sent
 		err  error
 	)
-	if hold > shortHold {
+	if hold > maxThreadWait {
 		dm, err = r.dmFor(ctx, d)
 	}
 	if dm != "" {
@@ -125,10 +125,10 @@ func (r *run) postInKnownThread(ctx context.Context, d chat.Delivery, posts []po
 	return sent, err
 }
 
-// postInThread first adds the person to the thread, which they may have left.
+// postInThread adds the person to a thread, which they may have left, and then posts there.
 func (r *run) postInThread(ctx context.Context, thread channel, d chat.Delivery, posts []post) (chat.Sent, error) {
 	r.channels.keep(thread.ID, thread)
-	err := r.reopening(ctx, thread.ID, func() error {
+	err := r.withThreadOpen(ctx, thread.ID, func() error {
 		return r.api.call(ctx, http.MethodPut, "channels/"+string(thread.ID)+"/thread-members/"+string(d.To.User), nil, nil)
 	})
 	if err != nil {
@@ -151,7 +151,7 @@ func (r *run) findThread(ctx context.Context, parentID chat.ChannelID, name stri
 		var list struct {
 			Threads []channel `json:"threads"`
 		}
-		if err := r.api.get(ctx, route, &list); err != nil && !r.lasting(err) {
+		if err := r.api.get(ctx, route, &list); err != nil && !r.giveUpOn(err) {
 			return channel{}, err
 		}
 		for _, t := range list.Threads {
@@ -163,22 +163,23 @@ func (r *run) findThread(ctx context.Context, parentID chat.ChannelID, name stri
 	return channel{}, nil
 }
 
-// archive puts away a thread of the bot's. A refusal is only logged, since
-// the message before it has arrived.
+// archive archives one of the bot's threads. A refusal is only logged, since the delivery's message
+// has already arrived.
 func (r *run) archive(ctx context.Context, id chat.ChannelID) error {
 	c, err := r.channel(ctx, id)
 	if err == nil && c.Type == discordgo.ChannelTypeGuildPrivateThread {
 		err = r.setArchived(ctx, id, true)
 	}
-	if err != nil && r.lasting(err) {
+	if err != nil && r.giveUpOn(err) {
 		r.log.Warn("cannot archive a thread", "thread", id, "error", err)
 		return nil
 	}
 	return err
 }
 
-// reopening does something that, unlike a post, fails in an archived thread.
-func (r *run) reopening(ctx context.Context, id chat.ChannelID, do func() error) error {
+// withThreadOpen calls do. If that fails because the thread is archived, it reopens the thread and
+// calls do again.
+func (r *run) withThreadOpen(ctx context.Context, id chat.ChannelID, do func() error) error {
 	if err := do(); !hasCode(err, codeArchived) {
 		return err
 	}

@@ -81,7 +81,7 @@ type interaction struct {
 	Channel channel                   `json:"channel"`
 	Member  member                    `json:"member"`  // in a server
 	User    *user                     `json:"user"`    // in a DM
-	Message *struct{}                 `json:"message"` // set if it began with a button
+	Message *struct{}                 `json:"message"` // set if the interaction began with a button
 	Data    struct {
 		Name       string        `json:"name"`
 		Options    []givenOption `json:"options"`
@@ -126,8 +126,8 @@ const (
 	snowflakeShift = 22
 )
 
-// ordinal returns an id as a number, or 0 if it is not one.
-func ordinal[ID ~string](id ID) uint64 {
+// idNumber returns an id as a number, or 0 if the id is malformed.
+func idNumber[ID ~string](id ID) uint64 {
 	n, err := strconv.ParseUint(string(id), 10, 64)
 	if err != nil {
 		return 0
@@ -136,7 +136,7 @@ func ordinal[ID ~string](id ID) uint64 {
 }
 
 func madeAt[ID ~string](id ID) time.Time {
-	return time.UnixMilli(int64(ordinal(id)>>snowflakeShift) + snowflakeEpoch).UTC()
+	return time.UnixMilli(int64(idNumber(id)>>snowflakeShift) + snowflakeEpoch).UTC()
 }
 
 // idAt returns an id below that of every message written after t.

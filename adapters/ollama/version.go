@@ -12,8 +12,8 @@ import (
 // "truncate": false.
 const oldestMinor = 13
 
-// checkVersion refuses a server that would cut a prompt whatever it is told.
-// One that does not give its version, as behind some proxies, is let through.
+// checkVersion refuses a server so old that it truncates prompts even when told not to. A server that
+// does not give its version, as behind some proxies, is accepted.
 func (m *client) checkVersion(ctx context.Context) error {
 	if m.newEnough.Load() {
 		return nil

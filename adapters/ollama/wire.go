@@ -54,7 +54,8 @@ func think(effort string) json.RawMessage {
 func (m *client) request(req session.Request, withSchema bool) request {
 	r := request{Model: m.model, Think: m.think, Options: m.options, Format: req.Schema, Messages: []message{{"system", req.System}}}
 	if !withSchema {
-		r.Format, r.Messages[0].Content = nil, modelapi.SchemaInPrompt(req)
+		r.Format = nil
+		r.Messages[0].Content = modelapi.SchemaInPrompt(req)
 	}
 	for _, said := range req.Messages {
 		r.Messages = append(r.Messages, message{said.Role, said.Text})

@@ -10,9 +10,9 @@ import (
 	"github.com/agon-chat/agon/session"
 )
 
-// A dialect is the part of OpenAI's API that a server knows.
+// A dialect is the subset of OpenAI's API that a server accepts.
 type dialect struct {
-	breakpoints bool // the cache is told where to end a prefix
+	breakpoints bool // requests mark where a cached prefix ends
 	oldLimit    bool // max_tokens, not max_completion_tokens
 	format      format
 }
@@ -48,7 +48,8 @@ func (m *client) negotiate(ctx context.Context, req session.Request, maxOutput i
 	}
 }
 
-// plainer gives up what err complains of, or returns d if that cannot help.
+// plainer returns d without the feature that err complains of, or d unchanged if no simpler dialect
+// can help.
 func (d dialect) plainer(err error) dialect {
 	switch {
 	case !modelapi.Rejected(err):
@@ -58,7 +59,7 @@ func (d dialect) plainer(err error) dialect {
 		d.oldLimit = true
 	case d.format < formatPrompt && modelapi.Rejected(err, "response_format", "schema", "json_object"):
 		d.format++
-	// The server does not say what it dislikes, so what costs least goes first.
+	// The server does not name the feature that it refuses, so drop the least useful feature first.
 	case d.breakpoints:
 		d.breakpoints = false
 	case !d.oldLimit:

@@ -38,7 +38,7 @@ type client struct {
 	effort   string
 	official bool // the server is OpenAI's own
 	output   outputLimit
-	dialect  atomic.Pointer[dialect] // the last that worked
+	dialect  atomic.Pointer[dialect] // the last dialect that worked
 }
 
 // New returns a client. It makes no call yet.

@@ -16,7 +16,7 @@ type outputLimit struct {
 	fixed int // the operator's own limit, or 0
 
 	mu     sync.Mutex
-	needed int // by the longest recent answer; it fades with each shorter one
+	needed int // tokens used by the longest recent answer; shrinks by 1% with each shorter answer
 }
 
 func (l *outputLimit) next() int {
@@ -28,7 +28,8 @@ func (l *outputLimit) next() int {
 	return min(max(2*l.needed, leastOutput), modelapi.DefaultMaxOutput)
 }
 
-// learn notes an answer's length. After one that was cut off, the next gets all there is.
+// learn records an answer's length. After an answer is cut off, the next request gets the highest
+// limit.
 func (l *outputLimit) learn(tokens int, cutOff bool) {
 	if cutOff {
 		tokens = modelapi.DefaultMaxOutput

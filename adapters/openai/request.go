@@ -30,7 +30,8 @@ type cacheMode struct {
 	Mode string `json:"mode"`
 }
 
-// explicit also turns off the breakpoint after the last message, which would be paid for and never read.
+// explicit selects manual cache breakpoints. It also turns off the automatic breakpoint after the last
+// message, which would be paid for and never read.
 var explicit = &cacheMode{"explicit"}
 
 func newMessage(role, text string, breakpoint bool) message {
@@ -42,7 +43,8 @@ func newMessage(role, text string, breakpoint bool) message {
 
 func (m *client) request(req session.Request, d dialect, maxOutput int) request {
 	var r request
-	r.Model, r.ReasoningEffort = m.model, m.effort
+	r.Model = m.model
+	r.ReasoningEffort = m.effort
 	if m.official { // other servers may refuse the field
 		r.Store = new(false)
 	}
@@ -50,7 +52,7 @@ func (m *client) request(req session.Request, d dialect, maxOutput int) request 
 		r.CacheOptions = explicit
 	}
 	if d.oldLimit {
-		r.MaxTokens = maxOutput //nolint:staticcheck // for servers that know no other name
+		r.MaxTokens = maxOutput //nolint:staticcheck // older servers know only max_tokens
 	} else {
 		r.MaxCompletionTokens = maxOutput
 	}

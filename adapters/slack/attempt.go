@@ -15,29 +15,29 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 )
 
-// An attempt is how far a delivery has got.
+// An attempt records how much of a delivery has been sent.
 type attempt struct {
-	done     int                    // parts known to have arrived
-	sent     chat.Sent              // the first of them that was posted
-	shared   int                    // files known to have arrived
-	uploaded []slackapi.FileSummary // those after them that are ready to share
-	unsure   bool                   // more may have arrived than is known
-	spent    bool                   // the response URL has been used up
-	stumbled bool                   // the response URL last answered 5xx
-	failed   time.Time
-	upload   uploadTrouble
+	done         int                    // parts known to have arrived
+	sent         chat.Sent              // the first part that was posted
+	shared       int                    // files known to have arrived
+	uploaded     []slackapi.FileSummary // the following files, which are uploaded but not yet shared
+	unsure       bool                   // more may have arrived than is known
+	spent        bool                   // the response URL has been used up
+	serverFailed bool                   // the response URL last answered 5xx
+	failed       time.Time
+	upload       uploadStatus
 }
 
-// attempts remembers deliveries that failed part-way. History could not say
-// what was answered in place, and is too scarce to read after every rate limit.
+// attempts remembers deliveries that failed part-way. History cannot replace it: history lacks replies
+// made in place, and its rate limit is too low to read it before each retry.
 type attempts struct {
 	mu    sync.Mutex
 	byKey map[string]*attempt
 	swept time.Time
 }
 
-// remembered is how long to expect the host to try a delivery again.
-const remembered = time.Hour
+// attemptLife is how long a failed attempt is kept for the host's next try.
+const attemptLife = time.Hour
 
 func (a *attempts) resume(d chat.Delivery) *attempt {
 	a.mu.Lock()
@@ -51,11 +51,12 @@ func (a *attempts) resume(d chat.Delivery) *attempt {
 
 func (a *attempts) keep(d chat.Delivery, t *attempt, err error) {
 	_, refused := errors.AsType[*chat.Error](err)
-	t.unsure, t.failed = t.unsure || !refused, time.Now()
+	t.unsure = t.unsure || !refused
+	t.failed = time.Now()
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if time.Since(a.swept) > remembered {
-		maps.DeleteFunc(a.byKey, func(_ string, t *attempt) bool { return time.Since(t.failed) > remembered })
+	if time.Since(a.swept) > attemptLife {
+		maps.DeleteFunc(a.byKey, func(_ string, t *attempt) bool { return time.Since(t.failed) > attemptLife })
 		a.swept = time.Now()
 	}
 	if a.byKey == nil {
@@ -92,12 +93,12 @@ func (t tag) marks(m slackapi.Message) bool {
 // skew is how far this machine's clock may be ahead of Slack's.
 const skew = 5 * time.Minute
 
-// recall brings an attempt up to date from history. Where the bot may not
-// read that, it learns nothing, and the rest is repeated.
-func (a *Adapter) recall(ctx context.Context, d chat.Delivery, channel chat.ChannelID, parts int, t *attempt) error {
+// updateFromHistory updates an attempt with the parts and files that the channel's history shows. If
+// the bot may not read the history, the unconfirmed parts are sent again.
+func (a *Adapter) updateFromHistory(ctx context.Context, d chat.Delivery, channel chat.ChannelID, parts int, t *attempt) error {
 	once := func(_ context.Context, call func() error) error { return call() }
 	history, err := a.history(ctx, channel, d.Queued.Add(-skew), once)
-	if err != nil && !hopeless(err) {
+	if err != nil && !isPermanent(err) {
 		return err
 	}
 	since := d.Queued
@@ -107,7 +108,8 @@ func (a *Adapter) recall(ctx context.Context, d chat.Delivery, channel chat.Chan
 			if t.sent.Message == "" {
 				t.sent = chat.Sent{Channel: channel, Message: ts}
 			}
-			t.done, since = max(t.done, part+1), timeOf(ts)
+			t.done = max(t.done, part+1)
+			since = timeOf(ts)
 		}
 	}
 	if t.done == parts {
@@ -117,8 +119,8 @@ func (a *Adapter) recall(ctx context.Context, d chat.Delivery, channel chat.Chan
 	return nil
 }
 
-// sharedSince counts the files that history shows to have arrived. A share
-// takes no tag, so it is known by its place and its files' names and sizes.
+// sharedSince counts the files that history shows to have arrived. A file share cannot be tagged, so
+// it is recognised by its time and its files' names and sizes.
 func sharedSince(history []slackapi.Message, since time.Time, files []chat.Attachment) (n int) {
 	same := func(s slackapi.File, f chat.Attachment) bool { return s.Title == f.Name && s.Size == len(f.Data) }
 	for batch := range slices.Chunk(files, filesInShare) {

@@ -73,7 +73,8 @@ func (a *Adapter) explain(err error) error {
 	return nil
 }
 
-// remedy knows the refusals that another attempt would only meet again.
+// remedy returns the cause and the advice for an error code that a retry would only repeat. Both are
+// empty for any other code.
 func remedy(code string) (chat.Cause, string) {
 	switch code {
 	case "channel_not_found", "not_in_channel", "method_not_supported_for_channel_type", "invalid_channel":
@@ -105,20 +106,20 @@ func remedy(code string) (chat.Cause, string) {
 
 const fileGone = "That file is no longer in Slack. Please send it again."
 
-// hopeless reports whether an explained error would only come again.
-func hopeless(err error) bool {
+// isPermanent reports whether an error from explain would recur on a retry.
+func isPermanent(err error) bool {
 	known, ok := errors.AsType[*chat.Error](err)
 	return ok && known.Cause != chat.Busy
 }
 
-// outage reports whether an error is the network's or the whole service's.
-func outage(err error) bool {
+// isOutage reports whether an error is a failure of the network or of Slack as a whole.
+func isOutage(err error) bool {
 	_, network := errors.AsType[net.Error](err)
 	return network || statusCode(err) >= http.StatusInternalServerError || errorCode(err) == "service_unavailable"
 }
 
-// patiently makes a call, waiting out rate limits. It is for reading only.
-func patiently(ctx context.Context, call func() error) error {
+// retryWhileBusy makes a call, waiting out rate limits. Use it only for calls that read.
+func retryWhileBusy(ctx context.Context, call func() error) error {
 	for {
 		err := call()
 		known, ok := errors.AsType[*chat.Error](err)

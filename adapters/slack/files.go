@@ -29,25 +29,26 @@ const (
 	uploadTime     = 25 * time.Second
 )
 
-// uploadTrouble is how a delivery's files have fared so far.
-type uploadTrouble struct {
-	began     time.Time // of the first try
-	failures  int       // rate limits aside
+// uploadStatus records the tries at uploading a delivery's files.
+type uploadStatus struct {
+	began     time.Time // when the first try began
+	failures  int       // not counting rate limits
 	toldDelay bool
 }
 
-// uploadFailed returns the error for the host. If the files are given up, or
-// have a long wait for the rate limit, it says so where they were to appear.
+// uploadFailed returns the error for the host. If the files are given up, or face a long rate limit,
+// it also posts a notice in their channel.
 func (a *Adapter) uploadFailed(ctx context.Context, channel chat.ChannelID, left []chat.Attachment, t *attempt, err error) error {
-	name, waited := layout.Clip(left[0].Name, 80), time.Since(t.upload.began)
+	name := layout.Clip(left[0].Name, 80)
+	waited := time.Since(t.upload.began)
 	if len(left) > 1 {
 		name += fmt.Sprintf(" and %d more", len(left)-1)
 	}
 	known, isKnown := errors.AsType[*chat.Error](err)
 	if isKnown && known.Cause == chat.Busy {
 		if !t.upload.toldDelay && waited+known.Wait > uploadTime {
-			_, untold := a.post(ctx, channel, notice("Slack is limiting uploads, so "+name+" will come later."), "")
-			t.upload.toldDelay = untold == nil
+			_, noticeErr := a.post(ctx, channel, notice("Slack is limiting uploads, so "+name+" will come later."), "")
+			t.upload.toldDelay = noticeErr == nil
 		}
 		return err
 	}
@@ -58,9 +59,9 @@ func (a *Adapter) uploadFailed(ctx context.Context, channel chat.ChannelID, left
 	if !isKnown {
 		known = &chat.Error{Cause: chat.Rejected, Text: "Slack's file uploads keep failing. Please ask for it again in a few minutes."}
 	}
-	_, untold := a.post(ctx, channel, notice("I could not upload "+name+". "+known.Text), "")
-	if untold != nil && !hopeless(a.explain(untold)) {
-		return err // posts fail too, so it may be an outage, which the host waits out
+	_, noticeErr := a.post(ctx, channel, notice("I could not upload "+name+". "+known.Text), "")
+	if noticeErr != nil && !isPermanent(a.explain(noticeErr)) {
+		return err // posting fails too, so this may be an outage, which the host waits out
 	}
 	return known
 }
@@ -92,7 +93,7 @@ func (a *Adapter) share(ctx context.Context, channel chat.ChannelID, files []cha
 		}
 		t.uploaded = append(t.uploaded, slackapi.FileSummary{ID: slot.FileID, Title: f.Name})
 	}
-	// An upload can be completed only once, so a failure starts them afresh.
+	// An upload can be completed only once, so after a failure the files are uploaded again.
 	uploaded := t.uploaded
 	t.uploaded = nil
 	_, err := a.api.CompleteUploadExternalContext(ctx, slackapi.CompleteUploadExternalParameters{Files: uploaded, Channel: string(channel)})
@@ -136,7 +137,8 @@ func (a *Adapter) download(ctx context.Context, f chat.File, limit int64) ([]byt
 		if err != nil {
 			return nil, err
 		}
-		ref.URL, f.Size = info.URLPrivateDownload, int64(info.Size)
+		ref.URL = info.URLPrivateDownload
+		f.Size = int64(info.Size)
 	}
 	if !a.transport.trusts(ref.URL) {
 		return nil, errForeign

@@ -10,13 +10,13 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 )
 
-// Slack's limits, in characters, except the last.
+// Slack's limits on forms. Lengths are in characters.
 const (
-	titleLength  = 24
-	labelLength  = 75
-	advice       = 2000
-	mostChoices  = 100
-	fieldElement = "value" // the action id of each field's one element
+	titleLength    = 24
+	labelLength    = 75
+	helpTextLength = 2000
+	maxChoices     = 100
+	fieldElement   = "value" // the action id of each field's one element
 )
 
 func modal(f chat.Form) slackapi.ModalViewRequest {
@@ -31,7 +31,7 @@ func modal(f chat.Form) slackapi.ModalViewRequest {
 		input := slackapi.NewInputBlock(field.Name, plainText(field.Label, labelLength), nil, element(field))
 		input.Optional = !field.Required
 		if field.Hint != "" {
-			input.Hint = plainText(field.Hint, advice)
+			input.Hint = plainText(field.Hint, helpTextLength)
 		}
 		view.Blocks.BlockSet = append(view.Blocks.BlockSet, input)
 	}
@@ -44,7 +44,7 @@ func element(f chat.Field) slackapi.BlockElement {
 		return slackapi.NewFileInputBlockElement(fieldElement).WithMaxFiles(1)
 	case chat.FieldChoice:
 		menu := slackapi.NewOptionsSelectBlockElement(slackapi.OptTypeStatic, nil, fieldElement)
-		for _, c := range f.Choices[:min(len(f.Choices), mostChoices)] {
+		for _, c := range f.Choices[:min(len(f.Choices), maxChoices)] {
 			option := slackapi.NewOptionBlockObject(c.Value, plainText(cmp.Or(c.Label, c.Value), labelLength), nil)
 			menu.Options = append(menu.Options, option)
 			if c.Value == f.Value {
@@ -54,7 +54,9 @@ func element(f chat.Field) slackapi.BlockElement {
 		return menu
 	}
 	box := slackapi.NewPlainTextInputBlockElement(nil, fieldElement)
-	box.Multiline, box.InitialValue, box.MaxLength = f.Kind == chat.FieldParagraph, f.Value, chat.MaxFieldLength
+	box.Multiline = f.Kind == chat.FieldParagraph
+	box.InitialValue = f.Value
+	box.MaxLength = chat.MaxFieldLength
 	return box
 }
 
@@ -89,11 +91,11 @@ func (f filledForm) submit() chat.Submit {
 	return s
 }
 
-// refusal shows text under a field, or else under the first: Slack would
-// show nothing for a field that the form lacks.
+// refusal returns a response that shows text under a field. If the form lacks that field it uses the
+// first field, since Slack would show nothing.
 func (f filledForm) refusal(field, text string) *response {
 	if len(f.Blocks) > 0 && !slices.Contains(f.Blocks, formBlock{field}) {
 		field = f.Blocks[0].Field
 	}
-	return &response{Action: "errors", Errors: map[string]string{field: layout.Clip(text, advice)}}
+	return &response{Action: "errors", Errors: map[string]string{field: layout.Clip(text, helpTextLength)}}
 }

@@ -18,7 +18,8 @@ type heldEvent struct {
 	Press   *interaction  `json:"press,omitempty"`
 }
 
-// hold reports whether the host has stored the event, which may then be acknowledged.
+// hold asks the host to store an event, and reports whether it did. The event may then be
+// acknowledged.
 func (r *run) hold(ctx context.Context, id string, user chat.UserID, e heldEvent) bool {
 	holder, ok := r.host.(chat.Holder)
 	if !ok {
@@ -34,10 +35,10 @@ func (r *run) hold(ctx context.Context, id string, user chat.UserID, e heldEvent
 	return err == nil
 }
 
-// release deletes a held event. If that fails, the next run hands the event
-// over again, and the host knows it for a repeat.
+// release deletes a held event. If that fails, the next run hands the event over again, and the host
+// drops it as a repeat.
 func (r *run) release(id string) {
-	ctx, cancel := context.WithTimeout(r.lasts, storeTime)
+	ctx, cancel := context.WithTimeout(r.storeCtx, storeTime)
 	defer cancel()
 	if holder, ok := r.host.(chat.Holder); ok {
 		if err := holder.Release(ctx, id); err != nil {
@@ -50,7 +51,7 @@ func (r *run) release(id string) {
 func (r *run) holdMessage(m message, done ack) bool {
 	r.storing.RLock()
 	defer r.storing.RUnlock()
-	ctx, cancel := context.WithTimeout(r.lasts, storeTime)
+	ctx, cancel := context.WithTimeout(r.storeCtx, storeTime)
 	defer cancel()
 	held := r.hold(ctx, m.eventID(), m.User, heldEvent{Message: &m})
 	if held {
@@ -59,12 +60,12 @@ func (r *run) holdMessage(m message, done ack) bool {
 	return held
 }
 
-// finish handles a command or a press that is held, waiting out a failing store.
-// At is when it arrived, or zero for now.
-func (r *run) finish(a act, at time.Time) {
-	asking, asked := context.WithTimeout(r.lasts, lookupTime)
-	e, member := a.event(asking, r)
-	asked()
+// finishHeld handles a held command or press, and retries while the store fails. at is when the event
+// arrived, or zero for now.
+func (r *run) finishHeld(a userAction, at time.Time) {
+	lookupCtx, endLookup := context.WithTimeout(r.storeCtx, lookupTime)
+	e, member := a.event(lookupCtx, r)
+	endLookup()
 	if e.At.IsZero() {
 		e.At = at
 	}
@@ -75,7 +76,7 @@ func (r *run) finish(a act, at time.Time) {
 	}
 	backoff := pace.NewBackoff()
 	for !r.handleHeld(e) {
-		if backoff.Wait(r.ctx, 0) != nil {
+		if err := backoff.Wait(r.ctx, 0); err != nil {
 			return
 		}
 	}
@@ -83,7 +84,7 @@ func (r *run) finish(a act, at time.Time) {
 }
 
 func (r *run) handleHeld(e chat.Event) (stored bool) {
-	ctx, cancel := context.WithTimeout(r.lasts, storeTime)
+	ctx, cancel := context.WithTimeout(r.storeCtx, storeTime)
 	defer cancel()
 	answer, stored := r.handle(ctx, e)
 	if stored {
@@ -92,7 +93,7 @@ func (r *run) handleHeld(e chat.Event) (stored bool) {
 	return stored
 }
 
-func (r *run) leftOver(ctx context.Context) ([]chat.Held, error) {
+func (r *run) heldEvents(ctx context.Context) ([]chat.Held, error) {
 	if holder, ok := r.host.(chat.Holder); ok {
 		return holder.Held(ctx)
 	}
@@ -112,9 +113,9 @@ func (r *run) resume(events []chat.Held) {
 		case e.Message != nil:
 			r.inbox.addHeld(*e.Message)
 		case e.Command != nil:
-			acts.Go(func() { r.finish(*e.Command, h.At) })
+			acts.Go(func() { r.finishHeld(*e.Command, h.At) })
 		case e.Press != nil:
-			acts.Go(func() { r.finish(*e.Press, h.At) })
+			acts.Go(func() { r.finishHeld(*e.Press, h.At) })
 		}
 	}
 	acts.Wait()

@@ -50,7 +50,7 @@ func (a *Adapter) history(ctx context.Context, channel chat.ChannelID, since tim
 // missed returns what people wrote in a conversation after c.After. It reads
 // past that point, since a new reply may hang from an old message.
 func (r *run) missed(ctx context.Context, c chat.Conversation) ([]message, error) {
-	all, err := r.history(ctx, c.Channel, timeOf(c.After), patiently)
+	all, err := r.history(ctx, c.Channel, timeOf(c.After), retryWhileBusy)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (r *run) missed(ctx context.Context, c chat.Conversation) ([]message, error
 	for _, parent := range all {
 		if compareTS(chat.MessageID(parent.LatestReply), c.After) > 0 {
 			replies, err := r.replies(ctx, c, parent.Timestamp)
-			if err != nil && !hopeless(err) {
+			if err != nil && !isPermanent(err) {
 				return nil, err
 			}
 			all = append(all, replies...)
@@ -69,7 +69,7 @@ func (r *run) missed(ctx context.Context, c chat.Conversation) ([]message, error
 	var missed []message
 	for _, h := range all {
 		m := fromHistory(c.Channel, h)
-		if r.written(m) && compareTS(m.TS, c.After) > 0 {
+		if r.isFromPerson(m) && compareTS(m.TS, c.After) > 0 {
 			missed = append(missed, m)
 		}
 	}
@@ -80,10 +80,11 @@ func (r *run) replies(ctx context.Context, c chat.Conversation, thread string) (
 	var all []slackapi.Message
 	query := slackapi.GetConversationRepliesParameters{ChannelID: string(c.Channel), Timestamp: thread, Oldest: string(c.After), Limit: historyPage}
 	for {
-		err := patiently(ctx, func() error {
+		err := retryWhileBusy(ctx, func() error {
 			page, _, next, err := r.api.GetConversationRepliesContext(ctx, &query)
 			if err == nil {
-				all, query.Cursor = append(all, page...), next
+				all = append(all, page...)
+				query.Cursor = next
 			}
 			return err
 		})

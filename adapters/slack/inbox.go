@@ -12,12 +12,12 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 )
 
-// A courier does an inbox's errands.
-type courier interface {
+// An inboxClient makes an inbox's calls to Slack and to the host's store. Tests replace it.
+type inboxClient interface {
 	missed(ctx context.Context, c chat.Conversation) ([]message, error)
 	needsLookup(m message) bool
 	holdMessage(m message, done ack) bool
-	store(l *letter) error
+	store(l *queuedMessage) error
 	release(id string)
 	notify(ctx context.Context, dm chat.ChannelID, text string)
 }
@@ -31,11 +31,12 @@ type courier interface {
 // reaches it. A message that has to wait is held by the host and acknowledged
 // first, because Slack switches off the events of an app that answers late.
 type inbox struct {
-	courier courier
-	host    chat.Host
-	log     *slog.Logger
-	tasks   *sync.WaitGroup
-	// sweepRate leaves part of the history allowance for people who are waiting.
+	client inboxClient
+	host   chat.Host
+	log    *slog.Logger
+	tasks  *sync.WaitGroup
+	// sweepRate limits the sweep's history calls, to leave part of Slack's allowance for people who
+	// are waiting.
 	sweepRate *rate.Limiter
 	// heard is the newest message that Slack has announced, or that fell into a gap.
 	heard latest
@@ -43,36 +44,38 @@ type inbox struct {
 	mu         sync.Mutex
 	lanes      map[chat.ChannelID]*lane
 	sockets    int
-	doubted    int  // sockets that have stopped answering
+	doubted    int  // the number of sockets that have stopped answering pings
 	listed     bool // the conversations have been listed since the last gap
-	late       int  // lanes that are late
+	late       int  // the number of lanes with late set
 	state      chat.State
 	stopSweep  context.CancelFunc
 	lastStored time.Time
 	polling    bool // Slack has stopped announcing messages
 }
 
-func newInbox(c courier, host chat.Host, log *slog.Logger, tasks *sync.WaitGroup) *inbox {
+func newInbox(c inboxClient, host chat.Host, log *slog.Logger, tasks *sync.WaitGroup) *inbox {
 	return &inbox{
-		courier: c, host: host, log: log, tasks: tasks,
+		client: c, host: host, log: log, tasks: tasks,
 		stopSweep: func() {},
 		sweepRate: rate.NewLimiter(40.0/60, 30),
 		lanes:     map[chat.ChannelID]*lane{},
 	}
 }
 
-// socketOpened starts to catch up, unless the socket relieves one that is
-// still open. If the last one failed, an older one that seems open proves nothing.
-func (in *inbox) socketOpened(ctx context.Context, relief bool) {
+// socketOpened counts a new socket and starts to catch up, unless the socket is a planned replacement
+// for a socket that is still open. After a failure it always catches up, since an older socket that
+// seems open may be dead.
+func (in *inbox) socketOpened(ctx context.Context, replacement bool) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.sockets++; in.sockets > 1 && relief {
+	in.sockets++
+	if in.sockets > 1 && replacement {
 		return
 	}
 	in.startSweep(ctx)
 }
 
-// startSweep stops the lanes until the conversations have been listed. It needs the lock.
+// startSweep stops the lanes until the conversations have been listed. The caller holds the lock.
 func (in *inbox) startSweep(ctx context.Context) {
 	in.stopSweep()
 	in.listed = false
@@ -85,7 +88,8 @@ func (in *inbox) startSweep(ctx context.Context) {
 func (in *inbox) socketClosed() {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.sockets--; in.sockets == 0 {
+	in.sockets--
+	if in.sockets == 0 {
 		in.stopSweep()
 		in.report()
 	}
@@ -102,7 +106,7 @@ func (in *inbox) doubtSocket(doubt bool) {
 	in.report()
 }
 
-// report needs the lock, which also keeps the reports in order.
+// report tells the host of a change of state. The caller holds the lock, which keeps reports in order.
 func (in *inbox) report() {
 	state := chat.Ready
 	if in.sockets == 0 {
@@ -120,19 +124,20 @@ func (in *inbox) report() {
 func (in *inbox) add(ctx context.Context, m message, done ack) {
 	var once sync.Once
 	acknowledge := func(*response) { once.Do(func() { done(nil) }) }
-	needsLookup := in.courier.needsLookup(m)
+	needsLookup := in.client.needsLookup(m)
 
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	l := in.lane(m.Channel)
 	l.slow = l.slow || needsLookup || !in.listed
 	live, _ := l.insert(m)
-	live.acks, live.unannounced = append(live.acks, acknowledge), false
+	live.acks = append(live.acks, acknowledge)
+	live.unannounced = false
 	if l.slow {
 		live.held = true
 		live.holding.Add(1)
 		in.tasks.Go(func() {
-			held := in.courier.holdMessage(m, acknowledge)
+			held := in.client.holdMessage(m, acknowledge)
 			live.holding.Done()
 			if held {
 				in.explainWait(ctx, l)
@@ -142,7 +147,7 @@ func (in *inbox) add(ctx context.Context, m message, done ack) {
 	in.wake(ctx, l)
 }
 
-// addHeld queues a message that an earlier run held. It comes before the first socket opens.
+// addHeld queues a message that an earlier run held. Call it before the first socket opens.
 func (in *inbox) addHeld(m message) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
@@ -152,12 +157,13 @@ func (in *inbox) addHeld(m message) {
 	queued.held = true
 }
 
-// sweep goes on for as long as connected does; the lanes it wakes outlast that.
+// sweep has each conversation's lane read its history in turn, until connected ends. The lanes that it
+// wakes run until ctx ends.
 func (in *inbox) sweep(ctx, connected context.Context) {
 	backoff := pace.NewBackoff()
 	conversations, err := in.host.Conversations(connected)
 	for ; err != nil; conversations, err = in.host.Conversations(connected) {
-		if backoff.Wait(connected, 0) != nil {
+		if err := backoff.Wait(connected, 0); err != nil {
 			return
 		}
 		in.log.Error("cannot list the conversations to catch up on", "error", err)
@@ -169,8 +175,10 @@ func (in *inbox) sweep(ctx, connected context.Context) {
 		if read == nil {
 			continue
 		}
-		if !pace.Unpaced(ctx) && in.sweepRate.Wait(connected) != nil {
-			return
+		if !pace.Unpaced(ctx) {
+			if err := in.sweepRate.Wait(connected); err != nil {
+				return
+			}
 		}
 		in.mu.Lock()
 		if l.read != nil {
@@ -185,7 +193,8 @@ func (in *inbox) sweep(ctx, connected context.Context) {
 	}
 }
 
-// markBehind returns every lane that has history to read, in the host's order.
+// markBehind marks the conversations as having history to read, and returns all such lanes in the
+// host's order.
 func (in *inbox) markBehind(ctx, connected context.Context, conversations []chat.Conversation) []*lane {
 	in.mu.Lock()
 	defer in.mu.Unlock()
@@ -201,7 +210,8 @@ func (in *inbox) markBehind(ctx, connected context.Context, conversations []chat
 		l := in.lane(c.Channel)
 		l.markUnread(c)
 		in.setLate(l, true)
-		behind, listed[l] = append(behind, l), true
+		behind = append(behind, l)
+		listed[l] = true
 	}
 	in.listed = true
 	for _, l := range in.lanes {

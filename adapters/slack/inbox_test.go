@@ -55,7 +55,7 @@ func (d *desk) holdMessage(message, ack) bool {
 	return true
 }
 
-func (d *desk) store(m *letter) error {
+func (d *desk) store(m *queuedMessage) error {
 	if m.Text == "poison" {
 		return errors.New("refused")
 	}
@@ -126,9 +126,9 @@ func TestOnlyAReliefSparesTheCatchUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d, in := openDesk(t, 1, nil)
 		var reads []int
-		for _, relief := range []bool{true, false} {
+		for _, replacement := range []bool{true, false} {
 			synctest.Wait()
-			in.socketOpened(t.Context(), relief)
+			in.socketOpened(t.Context(), replacement)
 			reads = append(reads, d.after(t, 0, chat.Ready))
 		}
 		if !slices.Equal(reads, []int{1, 2}) {
@@ -155,7 +155,7 @@ func TestAnOutageOfHistoryIsWaitedOut(t *testing.T) {
 func TestOneUnreadableConversationDoesNotHoldDeadlinesForGood(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d, _ := openDesk(t, 1, errors.New("cannot decode"))
-		d.after(t, 2*patience, chat.Ready, "apology in D0")
+		d.after(t, 2*maxLaneDelay, chat.Ready, "apology in D0")
 	})
 }
 

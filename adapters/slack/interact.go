@@ -42,8 +42,8 @@ type interaction struct {
 	View filledForm `json:"view"`
 }
 
-// An origin is where an act took place and how to answer it there. Encoded, it
-// is the event's Token, and also rides in a form to the form's submission.
+// An origin is where a command or press took place, and how to answer there. Encoded, it is the
+// event's Token, and is also a form's private metadata.
 type origin struct {
 	ResponseURL  string         `json:"url"`
 	Channel      chat.ChannelID `json:"channel,omitempty"`
@@ -61,7 +61,8 @@ func originOf(t chat.Token) (o origin) {
 	return o
 }
 
-// locate tells the bot's DM from a DM between people, where commands work too.
+// locate returns the origin of a command or press. A DM counts as a conversation only if it is with
+// the bot, since commands also work in DMs between people.
 func (r *run) locate(ctx context.Context, user chat.UserID, channel chat.ChannelID, responseURL string) origin {
 	o := origin{ResponseURL: responseURL}
 	if !isDM(channel) {
@@ -92,9 +93,10 @@ func (r *run) handle(ctx context.Context, e chat.Event) (answer chat.Answer, sto
 	return answer, err == nil
 }
 
-// An act is a command or a button's press.
-type act interface {
-	// event may ask Slack about the people and the place, until ctx ends.
+// A userAction is a command or a button's press.
+type userAction interface {
+	// event converts the action to a chat.Event. It may ask Slack about the people and the channel,
+	// until ctx ends.
 	event(ctx context.Context, r *run) (e chat.Event, member bool)
 }
 
@@ -124,13 +126,13 @@ func (r *run) command(ctx context.Context, c slashCommand, done ack) {
 	if !r.people.knows(c.User, mentioned...) || !r.canLocate(c.User, c.Channel) {
 		if held := r.hold(ctx, c.Trigger, c.User, heldEvent{Command: &c}); held {
 			done(nil)
-			r.finish(c, time.Time{})
+			r.finishHeld(c, time.Time{})
 			return
 		}
 	}
-	asking, asked := context.WithTimeout(ctx, lookupTime)
-	defer asked()
-	e, member := c.event(asking, r)
+	lookupCtx, endLookup := context.WithTimeout(ctx, lookupTime)
+	defer endLookup()
+	e, member := c.event(lookupCtx, r)
 	if !member {
 		done(&response{Text: outsider})
 		return
@@ -155,8 +157,8 @@ func (r *run) interaction(ctx context.Context, i interaction, done ack) {
 	}
 }
 
-// press leaves a press that was not stored unacknowledged, so that Slack
-// marks the button too: its acknowledgement could carry no word of failure.
+// press handles a button's press. If the press is not stored it is left unacknowledged, so that Slack
+// marks the button as failed: an acknowledgement cannot carry an error.
 func (r *run) press(ctx context.Context, i interaction, done ack) {
 	if isDM(i.Container.Channel) && !i.Container.Ephemeral {
 		r.dms.note(i.User.ID, i.Container.Channel)
@@ -164,13 +166,13 @@ func (r *run) press(ctx context.Context, i interaction, done ack) {
 	if !r.people.knows(i.User.ID) || !r.canLocate(i.User.ID, i.Container.Channel) {
 		if held := r.hold(ctx, i.Trigger, i.User.ID, heldEvent{Press: &i}); held {
 			done(nil)
-			r.finish(i, time.Time{})
+			r.finishHeld(i, time.Time{})
 			return
 		}
 	}
-	asking, asked := context.WithTimeout(ctx, lookupTime)
-	defer asked()
-	e, member := i.event(asking, r)
+	lookupCtx, endLookup := context.WithTimeout(ctx, lookupTime)
+	defer endLookup()
+	e, member := i.event(lookupCtx, r)
 	if !member {
 		done(nil)
 		r.tell(e, outsider)
@@ -185,12 +187,13 @@ func (r *run) press(ctx context.Context, i interaction, done ack) {
 	r.openForm(ctx, e, answer.Form)
 }
 
-// submit keeps the form open, with all that was typed, unless it was stored.
-// A form cannot be held, since its acknowledgement says what is wrong with it.
+// submit handles a form's submission. Unless the submission was stored, its response keeps the form
+// open with all that was typed. A submission cannot be held, since its acknowledgement carries its
+// errors.
 func (r *run) submit(ctx context.Context, i interaction) *response {
-	asking, asked := context.WithTimeout(ctx, lookupTime)
-	defer asked()
-	user, member := i.sender(asking, r)
+	lookupCtx, endLookup := context.WithTimeout(ctx, lookupTime)
+	defer endLookup()
+	user, member := i.sender(lookupCtx, r)
 	if !member {
 		return i.View.refusal("", outsider)
 	}
@@ -211,17 +214,17 @@ func (r *run) openForm(ctx context.Context, e chat.Event, form *chat.Form) {
 	view := modal(*form)
 	view.PrivateMetadata = string(e.Token)
 	_, err := r.api.OpenViewContext(ctx, e.ID, view)
-	if err == nil || errorCode(err) == "exchanged_trigger_id" { // an earlier copy of the event opened it
+	if err == nil || errorCode(err) == "exchanged_trigger_id" { // an earlier copy of the event opened the form
 		return
 	}
 	r.log.Warn("cannot open a form", "error", r.explain(err))
 	r.tell(e, "Slack didn't let me open the form in time. Please try again.")
 }
 
-// tell answers in place without the host. It takes its own time, since the
-// failure that it reports may have been the event's running out.
+// tell answers an event in place, without the host. It has its own time-out, since the event's context
+// may have expired.
 func (r *run) tell(e chat.Event, text string) {
-	ctx, cancel := context.WithTimeout(r.lasts, storeTime)
+	ctx, cancel := context.WithTimeout(r.storeCtx, storeTime)
 	defer cancel()
-	r.noteUntold(r.respond(ctx, originOf(e.Token).ResponseURL, notice(text)))
+	r.logNoticeError(r.respond(ctx, originOf(e.Token).ResponseURL, notice(text)))
 }

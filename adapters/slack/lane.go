@@ -11,9 +11,9 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 )
 
-// patience is how long a fault of one conversation's own, as against an outage
-// of Slack or of the store, may hold it up, and with it everyone's deadlines.
-const patience = 5 * time.Minute
+// maxLaneDelay is how long one conversation's fault may hold up its lane, and so everyone's deadlines.
+// It does not apply to an outage of Slack or of the store.
+const maxLaneDelay = 5 * time.Minute
 
 // longWait is how long a message waits for history before its writer is told why.
 const longWait = 15 * time.Second
@@ -21,38 +21,39 @@ const longWait = 15 * time.Second
 // A lane is one conversation's queue. The inbox's lock guards it.
 type lane struct {
 	channel chat.ChannelID
-	queue   []*letter // oldest first
+	queue   []*queuedMessage // oldest first
 	// read is non-nil while history after unread.After is still to be read,
 	// and is closed once that has been done.
 	read      chan struct{}
 	unread    chat.Conversation
 	emptied   chan struct{} // closed when the lane has nothing left to do, and is deleted
-	moving    bool          // a goroutine is emptying it
-	late      bool          // it holds, or may lack, a message that the host should have had by now
-	slow      bool          // it waits for an answer from Slack, so messages that join it are held
+	moving    bool          // a goroutine is working through the lane
+	late      bool          // the lane holds, or may lack, a message that the host should have had by now
+	slow      bool          // the lane waits for an answer from Slack, so the host holds new messages
 	explained atomic.Bool   // the writer has been told of a long wait, or will be
 }
 
-// A letter is a message and the acknowledgements of its live copies.
-type letter struct {
+// A queuedMessage is a message in a lane, with the acknowledgements of its live copies.
+type queuedMessage struct {
 	message
 	acks        []ack
-	holding     sync.WaitGroup // counts the calls that are storing it for later
+	holding     sync.WaitGroup // counts the calls that are asking the host to hold the message
 	held        bool           // the host may have a copy, to be released
-	unannounced bool           // only history had it, though a socket was open
+	unannounced bool           // the message was found only in history, though a socket was open
 }
 
-func (l *letter) done(r *response) {
+func (l *queuedMessage) done(r *response) {
 	for _, done := range l.acks {
 		done(r)
 	}
 }
 
-// insert returns a message's letter, and whether it is new to the queue.
-func (l *lane) insert(m message) (_ *letter, added bool) {
-	at, found := slices.BinarySearchFunc(l.queue, m.TS, func(l *letter, ts chat.MessageID) int { return compareTS(l.TS, ts) })
+// insert queues a message unless it is queued already. It returns the queue's entry, and whether that
+// is new.
+func (l *lane) insert(m message) (_ *queuedMessage, added bool) {
+	at, found := slices.BinarySearchFunc(l.queue, m.TS, func(l *queuedMessage, ts chat.MessageID) int { return compareTS(l.TS, ts) })
 	if !found {
-		l.queue = slices.Insert(l.queue, at, &letter{message: m})
+		l.queue = slices.Insert(l.queue, at, &queuedMessage{message: m})
 	}
 	return l.queue[at], !found
 }
@@ -61,13 +62,15 @@ func (l *lane) insert(m message) (_ *letter, added bool) {
 func (l *lane) markUnread(c chat.Conversation) {
 	l.slow = true
 	if l.read == nil {
-		l.read, l.unread = make(chan struct{}), c
+		l.read = make(chan struct{})
+		l.unread = c
 	} else if compareTS(c.After, l.unread.After) < 0 {
 		l.unread = c
 	}
 }
 
-// lane, setLate and wake need the lock.
+// lane returns a channel's lane, creating it if need be. Callers of lane, setLate and wake hold the
+// lock.
 func (in *inbox) lane(channel chat.ChannelID) *lane {
 	if in.lanes[channel] == nil {
 		in.lanes[channel] = &lane{channel: channel, emptied: make(chan struct{})}
@@ -89,15 +92,15 @@ func (in *inbox) wake(ctx context.Context, l *lane) {
 	if !l.moving && in.listed && ctx.Err() == nil {
 		l.moving = true
 		in.tasks.Go(func() {
-			for errand := in.next(ctx, l); errand != nil; errand = in.next(ctx, l) {
-				errand()
+			for step := in.next(ctx, l); step != nil; step = in.next(ctx, l) {
+				step()
 			}
 		})
 	}
 }
 
-// next returns what the lane is to do next, or brings it to rest.
-func (in *inbox) next(ctx context.Context, l *lane) (errand func()) {
+// next returns the lane's next piece of work, or stops the lane and returns nil.
+func (in *inbox) next(ctx context.Context, l *lane) (step func()) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	switch {
@@ -123,15 +126,19 @@ func (in *inbox) next(ctx context.Context, l *lane) (errand func()) {
 }
 
 func (in *inbox) catchUp(ctx context.Context, l *lane, c chat.Conversation) {
-	backoff, began := pace.NewBackoff(), time.Now()
-	missed, err := in.courier.missed(ctx, c)
-	for ; err != nil && ctx.Err() == nil; missed, err = in.courier.missed(ctx, c) {
+	backoff := pace.NewBackoff()
+	began := time.Now()
+	missed, err := in.client.missed(ctx, c)
+	for ; err != nil && ctx.Err() == nil; missed, err = in.client.missed(ctx, c) {
 		in.log.Warn("cannot read a conversation's history", "channel", c.Channel, "error", err)
-		if !outage(err) && time.Since(began) > patience {
-			in.courier.notify(ctx, c.Channel, "Slack won't let me check whether I missed anything here. If a message of yours has had no answer, please send it again.")
+		if !isOutage(err) && time.Since(began) > maxLaneDelay {
+			in.client.notify(ctx, c.Channel, "Slack won't let me check whether I missed anything here. If a message of yours has had no answer, please send it again.")
 			return
 		}
-		if hopeless(err) || backoff.Wait(ctx, 0) != nil {
+		if isPermanent(err) {
+			return
+		}
+		if err := backoff.Wait(ctx, 0); err != nil {
 			return
 		}
 	}
@@ -145,13 +152,14 @@ func (in *inbox) catchUp(ctx context.Context, l *lane, c chat.Conversation) {
 	}
 }
 
-// deliver keeps trying, rather than wait for Slack to send the message again:
-// Slack gives up after a few minutes, and would send later ones first.
-func (in *inbox) deliver(ctx context.Context, l *lane, first *letter) {
+// deliver hands a message to the host, and retries if that fails. It cannot rely on Slack's retries,
+// which end after a few minutes and come out of order.
+func (in *inbox) deliver(ctx context.Context, l *lane, first *queuedMessage) {
 	first.holding.Wait()
-	backoff, began := pace.NewBackoff(), time.Now()
+	backoff := pace.NewBackoff()
+	began := time.Now()
 	for othersStored := false; ; {
-		err := in.courier.store(first)
+		err := in.client.store(first)
 		failed := time.Now()
 		in.mu.Lock()
 		if err == nil {
@@ -163,12 +171,12 @@ func (in *inbox) deliver(ctx context.Context, l *lane, first *letter) {
 		in.setLate(l, true)
 		in.mu.Unlock()
 		in.log.Error("cannot store a message", "channel", l.channel, "error", err)
-		if othersStored && failed.Sub(began) > patience {
-			in.courier.notify(ctx, l.channel, "Sorry, a message of yours was NOT saved. Please send it again.")
+		if othersStored && failed.Sub(began) > maxLaneDelay {
+			in.client.notify(ctx, l.channel, "Sorry, a message of yours was NOT saved. Please send it again.")
 			in.release(first)
 			return
 		}
-		if backoff.Wait(ctx, 0) != nil {
+		if err := backoff.Wait(ctx, 0); err != nil {
 			return
 		}
 		in.mu.Lock()
@@ -177,9 +185,9 @@ func (in *inbox) deliver(ctx context.Context, l *lane, first *letter) {
 	}
 }
 
-func (in *inbox) release(l *letter) {
+func (in *inbox) release(l *queuedMessage) {
 	if l.held {
-		in.courier.release(l.eventID())
+		in.client.release(l.eventID())
 	}
 }
 
@@ -190,7 +198,7 @@ func (in *inbox) explainWait(ctx context.Context, l *lane) {
 	}
 	select {
 	case <-time.After(longWait):
-		in.courier.notify(ctx, l.channel, "Your message is saved, and counts as of when you sent it. I am first checking whether I missed an earlier one, which can take a few minutes.")
+		in.client.notify(ctx, l.channel, "Your message is saved, and counts as of when you sent it. I am first checking whether I missed an earlier one, which can take a few minutes.")
 	case <-l.emptied:
 	case <-ctx.Done():
 	}

@@ -15,8 +15,8 @@ var (
 	markup    = regexp.MustCompile(`<[^<>]+>`)
 )
 
-// unwrap returns what a person typed, given what Slack made of it, and whom
-// they mentioned. Markup goes first, so that a typed "<" is never taken for it.
+// unwrap turns Slack's markup back into what a person typed, and returns whom they mentioned. Markup
+// is replaced before entities, so that a typed "<" is never taken for markup.
 func unwrap(text string) (typed string, mentioned []chat.User) {
 	return unescaper.Replace(markup.ReplaceAllStringFunc(text, func(m string) string {
 		target, label, _ := strings.Cut(m[1:len(m)-1], "|")

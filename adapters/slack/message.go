@@ -44,10 +44,12 @@ func (m message) eventID() string { return string(m.Channel) + "/" + string(m.TS
 
 // content returns what a person typed, followed by what they forwarded.
 func (m message) content() chat.Text {
-	texts, files := []string{m.Text}, m.Files
+	texts := []string{m.Text}
+	files := m.Files
 	for _, a := range m.Attachments {
 		if a.Forwarded {
-			texts, files = append(texts, a.Text), slices.Concat(files, a.Files)
+			texts = append(texts, a.Text)
+			files = slices.Concat(files, a.Files)
 		}
 	}
 	marked := strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")

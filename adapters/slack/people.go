@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	// Slack announces changes to people, but not those made during a gap.
+	// reloadEvery is how often the list of people is read again, to pick up changes made while
+	// disconnected.
 	reloadEvery = 10 * time.Minute
-	// adminTrust is how long someone counts as an admin without fresh word of it.
+	// adminTrust is how long someone counts as an admin before Slack is asked again.
 	adminTrust = 15 * time.Minute
 	peoplePage = 500
 	// listTime is how long People waits for the first listing to end.
@@ -36,8 +37,8 @@ type directory struct {
 
 type person struct {
 	chat.User
-	member bool // of this workspace, rather than seen through Slack Connect
-	human  bool // and not deactivated
+	member bool // belongs to this workspace, and is not just seen through Slack Connect
+	human  bool // is neither a bot nor deactivated
 	asOf   time.Time
 }
 
@@ -51,7 +52,7 @@ func (d *directory) knows(sender chat.UserID, others ...chat.User) bool {
 	return d.known[sender].current() && !slices.ContainsFunc(others, func(u chat.User) bool { return !d.known[u.ID].current() })
 }
 
-// note remembers u as Slack described them at asOf, unless newer word has come.
+// note remembers u as Slack described them at asOf, unless a newer description is known.
 func (d *directory) note(u slackapi.User, team string, asOf time.Time) person {
 	member := !u.IsStranger && (u.TeamID == team || slices.Contains(u.Enterprise.Teams, team))
 	p := person{member: member, human: !u.Deleted && !u.IsBot && u.ID != "USLACKBOT", asOf: asOf, User: chat.User{
@@ -69,8 +70,9 @@ func (d *directory) note(u slackapi.User, team string, asOf time.Time) person {
 	return p
 }
 
-// find completes what an event says of someone, whose own workspace it gives
-// as from. If Slack does not answer before ctx ends, they are no admin.
+// find completes the user that an event names, and reports whether they are a member of team. from is
+// their workspace, according to the event. If Slack does not answer before ctx ends, they are not
+// treated as an admin.
 func (d *directory) find(ctx context.Context, said chat.User, from, team string) (_ chat.User, member bool) {
 	d.mu.RLock()
 	p, known := d.known[said.ID]
@@ -96,7 +98,7 @@ func (d *directory) load(ctx context.Context, team string, paged func()) error {
 	page := d.api.GetUsersPaginated(slackapi.GetUsersOptionLimit(peoplePage))
 	for {
 		asked := time.Now()
-		err := patiently(ctx, func() (err error) {
+		err := retryWhileBusy(ctx, func() (err error) {
 			page, err = page.Next(ctx)
 			return err
 		})

@@ -15,7 +15,8 @@ import (
 const (
 	// lookupTime is how long an event waits for Slack to say who sent it. A form has to open within three seconds.
 	lookupTime = time.Second
-	// storeTime bounds a host that hangs. By then Slack has told the person of a failure.
+	// storeTime is the time-out for a call to the host. By then Slack has told the person of a
+	// failure.
 	storeTime = 20 * time.Second
 
 	notSaved = "Sorry, that was NOT saved: I can't store anything just now. Please try again in a minute."
@@ -25,7 +26,7 @@ const (
 // An ack acknowledges one envelope.
 type ack func(*response)
 
-// receive runs on the socket's reader, and so must not wait.
+// receive dispatches an envelope. It runs on the socket's reader, and so must not wait.
 func (r *run) receive(ctx context.Context, e envelope, done ack) {
 	var err error
 	switch e.Type {
@@ -54,16 +55,16 @@ func spawn[P slashCommand | interaction](r *run, data []byte, done ack, handle f
 	r.storing.RLock()
 	r.tasks.Go(func() {
 		defer r.storing.RUnlock()
-		ctx, cancel := context.WithTimeout(r.lasts, storeTime)
+		ctx, cancel := context.WithTimeout(r.storeCtx, storeTime)
 		defer cancel()
 		handle(ctx, payload, done)
 	})
 	return nil
 }
 
-// written reports whether a person newly wrote m: edits, unfurls and the
-// bot's own posts arrive as messages too.
-func (r *run) written(m message) bool {
+// isFromPerson reports whether m is a new DM from a person. Edits, unfurls and the bot's own posts
+// arrive as messages too.
+func (r *run) isFromPerson(m message) bool {
 	return (m.Subtype == "" || m.Subtype == "file_share" || m.Subtype == "thread_broadcast") &&
 		m.BotID == "" && m.User != "" && string(m.User) != r.self.user && isDM(m.Channel)
 }
@@ -80,7 +81,7 @@ func (r *run) receiveEvent(ctx context.Context, data []byte, done ack) error {
 			return err
 		}
 		r.inbox.announced(ctx, p.Event.TS)
-		if r.written(p.Event) {
+		if r.isFromPerson(p.Event) {
 			r.inbox.add(ctx, p.Event, done)
 			return nil
 		}
@@ -101,15 +102,15 @@ func (r *run) needsLookup(m message) bool {
 }
 
 // store hands a DM to the host, and acknowledges it if that succeeds.
-func (r *run) store(l *letter) error {
+func (r *run) store(l *queuedMessage) error {
 	r.storing.RLock()
 	defer r.storing.RUnlock()
-	ctx, cancel := context.WithTimeout(r.lasts, storeTime)
+	ctx, cancel := context.WithTimeout(r.storeCtx, storeTime)
 	defer cancel()
-	asking, asked := context.WithTimeout(ctx, lookupTime)
-	defer asked()
+	lookupCtx, endLookup := context.WithTimeout(ctx, lookupTime)
+	defer endLookup()
 
-	user, member := r.people.find(asking, chat.User{ID: l.User}, cmp.Or(l.Team, r.self.team), r.self.team)
+	user, member := r.people.find(lookupCtx, chat.User{ID: l.User}, cmp.Or(l.Team, r.self.team), r.self.team)
 	if !member {
 		l.done(nil)
 		r.notify(ctx, l.Channel, outsider)
@@ -117,7 +118,7 @@ func (r *run) store(l *letter) error {
 	}
 	r.dms.note(l.User, l.Channel)
 	text := l.content()
-	text.Mentions = r.mentions(asking, text.Mentions)
+	text.Mentions = r.mentions(lookupCtx, text.Mentions)
 	e := chat.Event{
 		ID: l.eventID(), At: timeOf(l.TS), Space: chat.SpaceID(r.self.team), Conversation: l.Channel, User: user, Action: text,
 	}
@@ -136,10 +137,10 @@ func (r *run) store(l *letter) error {
 // notify writes in a DM without the host.
 func (r *run) notify(ctx context.Context, dm chat.ChannelID, text string) {
 	_, err := r.post(ctx, dm, notice(text), "")
-	r.noteUntold(err)
+	r.logNoticeError(err)
 }
 
-func (r *run) noteUntold(err error) {
+func (r *run) logNoticeError(err error) {
 	if err != nil {
 		r.log.Warn("cannot tell someone of a failure", "error", r.explain(err))
 	}

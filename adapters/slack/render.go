@@ -19,19 +19,19 @@ type part struct {
 	blocks []slackapi.Block
 }
 
-// The room in a part, and what things take of it besides their characters.
-// A note or a milestone is charged for the Slack blocks it needs, so that a
-// part has at most 47 of the 50 allowed, before buttons and a closing note.
+// partRoom is the size limit of a part, and the costs are what each element adds to its characters.
+// Notes and milestones cost enough that a part has at most 47 of Slack's 50 blocks, before buttons and
+// a closing note.
 const (
 	partRoom      = 3000
 	spanCost      = 12
 	dateCost      = 60
 	noteCost      = 130
 	milestoneCost = 200
-	mostButtons   = 25
+	maxButtons    = 25
 )
 
-// render sets a message as parts. The last has the buttons.
+// render converts a message to parts. The last part has the buttons.
 func render(m chat.Message) []part {
 	var parts []part
 	for _, blocks := range layout.Split(m.Blocks, partRoom, measure) {
@@ -46,7 +46,7 @@ func render(m chat.Message) []part {
 	return parts
 }
 
-// renderShort sets as much of a message as fits in one part.
+// renderShort converts as much of a message as fits in one part.
 func renderShort(m chat.Message) part {
 	parts := render(m)
 	if len(parts) == 1 {
@@ -57,7 +57,7 @@ func renderShort(m chat.Message) part {
 	return first
 }
 
-// notice is a line of the adapter's own.
+// notice returns a part with one line of plain text, for the adapter's own messages.
 func notice(text string) part {
 	return renderPart([]chat.Block{{Spans: []chat.Span{{Text: text}}}})
 }
@@ -82,7 +82,7 @@ func measure(blocks []chat.Block) int {
 	return size
 }
 
-// width counts as JavaScript does, in case Slack does: an emoji is two.
+// width counts text in UTF-16 units, in case Slack does: an emoji is two.
 func width(text string) int {
 	n := 0
 	for _, r := range text {
@@ -91,8 +91,8 @@ func width(text string) int {
 	return n
 }
 
-// renderPart keeps context blocks for notes and dividers for milestones.
-// All other text is rich text, which can imitate neither.
+// renderPart converts blocks to one Slack message. Only notes become context blocks, and only
+// milestones get dividers, so that no other text can imitate them.
 func renderPart(blocks []chat.Block) part {
 	var p part
 	var lines []string
@@ -119,7 +119,8 @@ func renderPart(blocks []chat.Block) part {
 			body.add(b)
 		}
 	}
-	p.blocks, p.text = body.appendTo(p.blocks), escaper.Replace(strings.Join(lines, "\n"))
+	p.blocks = body.appendTo(p.blocks)
+	p.text = escaper.Replace(strings.Join(lines, "\n"))
 	return p
 }
 
@@ -130,7 +131,7 @@ func (p part) withNote(text string) part {
 
 func (p *part) addButtons(buttons []chat.Button) {
 	var row []slackapi.BlockElement
-	for _, b := range buttons[:min(len(buttons), mostButtons)] {
+	for _, b := range buttons[:min(len(buttons), maxButtons)] {
 		button := slackapi.NewButtonBlockElement(string(b.ID), "", plainText(layout.Line(b.Label), labelLength))
 		row = append(row, button.WithStyle(slackapi.Style(b.Tone))) // Slack names the tones as chat does
 	}
@@ -147,17 +148,18 @@ func plainText(text string, limit int) *slackapi.TextBlockObject {
 func plain(spans []chat.Span) string {
 	var text strings.Builder
 	for _, s := range spans {
-		text.WriteString(words(s))
+		text.WriteString(spanText(s))
 	}
 	return text.String()
 }
 
-// words drops control characters, and those that make text read backwards.
-func words(s chat.Span) string {
+// spanText returns a span as plain text, without control characters or characters that reverse the
+// text's direction.
+func spanText(s chat.Span) string {
 	if s.Text == "" && !s.Time.IsZero() {
 		return s.Time.Format("Mon 2 Jan 2006 15:04 MST")
 	}
-	if isDM(s.Channel) { // Slack documents no link to one
+	if isDM(s.Channel) { // Slack documents no way to link to a DM
 		return "your direct messages with me"
 	}
 	if s.Text == "" && s.Channel != "" {

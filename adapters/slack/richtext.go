@@ -16,7 +16,7 @@ const dateFormat = "{date_long} at {time}"
 // A richText gathers neighbouring blocks into one rich text block.
 type richText struct {
 	elements []slackapi.RichTextElement
-	prose    *slackapi.RichTextSection // the last element, if more can follow in it
+	prose    *slackapi.RichTextSection // the last element, if more text can be added to it
 	last     chat.BlockKind
 }
 
@@ -63,7 +63,7 @@ func (t *richText) appendTo(blocks []slackapi.Block) []slackapi.Block {
 func inline(spans []chat.Span, style chat.Style) []slackapi.RichTextSectionElement {
 	var elements []slackapi.RichTextSectionElement
 	for _, s := range spans {
-		text := words(s)
+		text := spanText(s)
 		switch {
 		case !s.Time.IsZero():
 			elements = append(elements, slackapi.NewRichTextSectionDateElement(s.Time.Unix(), dateFormat, nil, &text))
@@ -80,8 +80,9 @@ func inline(spans []chat.Span, style chat.Style) []slackapi.RichTextSectionEleme
 // "name@" before its host.
 var address = regexp.MustCompile(`https?://[a-zA-Z0-9-]+(\.[a-zA-Z0-9-]+)+(/[\w./?#&=%+~:-]*[\w/=])?`)
 
-// mostLinks, in one span, keeps a wall of addresses from swelling a part.
-const mostLinks = 10
+// maxLinks is the most links made in one span, so that a list of addresses cannot make a part too
+// large.
+const maxLinks = 10
 
 // linked makes the addresses in text tappable. Each is its own label.
 func linked(text string, s chat.Style) []slackapi.RichTextSectionElement {
@@ -97,7 +98,7 @@ func linked(text string, s chat.Style) []slackapi.RichTextSectionElement {
 		}
 	}
 	if s&chat.Code == 0 {
-		for _, at := range address.FindAllStringIndex(text, mostLinks) {
+		for _, at := range address.FindAllStringIndex(text, maxLinks) {
 			literal(at[0])
 			elements = append(elements, slackapi.NewRichTextSectionLinkElement(text[at[0]:at[1]], "", style))
 			from = at[1]
@@ -109,21 +110,24 @@ func linked(text string, s chat.Style) []slackapi.RichTextSectionElement {
 
 func isLink(s chat.Span) bool { return s.Channel != "" && !isDM(s.Channel) }
 
-// note sets small print, which cannot be rich text. Dates, channels and code
-// need mrkdwn there, and mrkdwn cannot escape its style marks, so a note that
-// has any of those stays plain and shows the stand-ins.
+// note converts small print to a context block, which cannot hold rich text. Dates, channels and code
+// need mrkdwn there. Since mrkdwn cannot escape its style marks, a note that contains any is sent as
+// plain text.
 func note(spans []chat.Span) slackapi.Block {
 	var marked strings.Builder
 	special := false
 	for _, s := range spans {
-		text := escaper.Replace(words(s))
+		text := escaper.Replace(spanText(s))
 		switch {
 		case !s.Time.IsZero():
-			text, special = fmt.Sprintf("<!date^%d^%s|%s>", s.Time.Unix(), dateFormat, text), true
+			text = fmt.Sprintf("<!date^%d^%s|%s>", s.Time.Unix(), dateFormat, text)
+			special = true
 		case isLink(s):
-			text, special = "<#"+escaper.Replace(string(s.Channel))+">", true
+			text = "<#" + escaper.Replace(string(s.Channel)) + ">"
+			special = true
 		case s.Style&chat.Code != 0 && text != "" && !strings.Contains(text, "\n"):
-			text, special = "`"+text+"`", true
+			text = "`" + text + "`"
+			special = true
 		}
 		marked.WriteString(text)
 	}

@@ -11,8 +11,7 @@ import (
 )
 
 const (
-	// A socket that Slack retires sooner than this is replaced only after a
-	// back-off, lest the two spin.
+	// shortLife is the least time that a socket must last to be replaced without a back-off.
 	shortLife = 10 * time.Second
 	// How long start-up waits for the first page of people. The rest, which
 	// Slack's rate limit holds back, load behind the first commands.
@@ -29,24 +28,24 @@ type run struct {
 	stop  context.CancelCauseFunc
 	// tasks counts every goroutine, so that none outlives Run.
 	tasks sync.WaitGroup
-	// storing is read-locked from an event's arrival to its acknowledgement,
-	// and lasts is the context of that work: it ends a little after Run's, so
-	// that what is being stored at shutdown is still acknowledged.
-	storing sync.RWMutex
-	lasts   context.Context
+	// storing is read-locked from an event's arrival to its acknowledgement. storeCtx is the context
+	// of that work: it ends a little after Run's, so that what is being stored at shutdown is still
+	// acknowledged.
+	storing  sync.RWMutex
+	storeCtx context.Context
 }
 
 // Run implements [chat.Platform]. Its errors say what to do about a wrong or
 // revoked token, a missing scope, or Socket Mode being off.
 func (a *Adapter) Run(parent context.Context, host chat.Host) error {
 	ctx, stop := context.WithCancelCause(parent)
-	lasts, finish := context.WithCancel(context.WithoutCancel(ctx))
+	storeCtx, finish := context.WithCancel(context.WithoutCancel(ctx))
 	defer finish()
 	context.AfterFunc(ctx, func() { time.AfterFunc(ackTime, finish) })
-	r := &run{Adapter: a, host: host, ctx: ctx, stop: stop, lasts: lasts}
+	r := &run{Adapter: a, host: host, ctx: ctx, stop: stop, storeCtx: storeCtx}
 	r.inbox = newInbox(r, host, a.log, &r.tasks)
 
-	// Another replica may have been at work since the last run.
+	// Forget old attempts: another replica may have continued them since the last run.
 	a.attempts.clear()
 	select {
 	case <-a.revoked:
@@ -76,13 +75,14 @@ func (a *Adapter) Run(parent context.Context, host chat.Host) error {
 // stayConnected opens one socket after another until ctx ends.
 func (r *run) stayConnected(ctx context.Context) {
 	backoff := pace.NewBackoff()
-	for relief := false; ctx.Err() == nil; {
+	for replacement := false; ctx.Err() == nil; {
 		var lived time.Duration
 		s, err := r.connect(ctx)
 		if err == nil {
 			opened := time.Now()
-			err = r.serve(ctx, s, relief)
-			lived, relief = time.Since(opened), err == nil
+			err = r.serve(ctx, s, replacement)
+			lived = time.Since(opened)
+			replacement = err == nil
 		}
 		if _, ok := errors.AsType[*setupError](err); ok {
 			r.stop(err)
@@ -95,7 +95,8 @@ func (r *run) stayConnected(ctx context.Context) {
 	}
 }
 
-// connect proves the bot token each time, since a socket needs only the other one.
+// connect opens a socket. It first checks the bot token, since opening a socket tests only the app
+// token.
 func (r *run) connect(ctx context.Context) (*socket, error) {
 	self, err := r.identify(ctx)
 	if err != nil {
@@ -106,7 +107,7 @@ func (r *run) connect(ctx context.Context) (*socket, error) {
 		if err := self.checkScopes(); err != nil {
 			return nil, err
 		}
-		held, err := r.leftOver(ctx)
+		held, err := r.heldEvents(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -130,7 +131,10 @@ func (r *run) preload(ctx context.Context) {
 			loaded()
 			if err == nil {
 				_ = pace.Sleep(ctx, reloadEvery) // the loop's condition sees the end of ctx
-			} else if err = r.explain(err); backoff.Wait(ctx, 0) == nil {
+				continue
+			}
+			err = r.explain(err)
+			if backoff.Wait(ctx, 0) == nil {
 				r.log.Warn("could not list the workspace's people; trying again", "error", err)
 			}
 		}
@@ -138,9 +142,9 @@ func (r *run) preload(ctx context.Context) {
 	<-loading.Done()
 }
 
-// serve returns when the socket needs a successor: with nil if Slack gave
-// notice, in which case the socket goes on being read until Slack closes it.
-func (r *run) serve(ctx context.Context, s *socket, relief bool) error {
+// serve reads a socket until a new socket is needed. It returns nil if Slack gave notice of closing,
+// in which case the old socket is still read until Slack closes it.
+func (r *run) serve(ctx context.Context, s *socket, replacement bool) error {
 	ended := make(chan error, 1)
 	end := func(err error) {
 		select {
@@ -149,10 +153,10 @@ func (r *run) serve(ctx context.Context, s *socket, relief bool) error {
 		}
 	}
 	r.log.Info("connected", "workspace", r.self.teamName)
-	if !relief {
+	if !replacement {
 		r.inbox.heard.note(r.posted.get())
 	}
-	r.inbox.socketOpened(ctx, relief)
+	r.inbox.socketOpened(ctx, replacement)
 	open, closed := context.WithCancel(ctx)
 	r.tasks.Go(func() {
 		s.probe(open, r.inbox.doubtSocket)
@@ -164,7 +168,7 @@ func (r *run) serve(ctx context.Context, s *socket, relief bool) error {
 	})
 	r.tasks.Go(func() {
 		err := r.read(ctx, s, func() { end(nil) })
-		r.inbox.socketClosed() // before the end of the probe lifts any doubt
+		r.inbox.socketClosed() // before stopping the probe, which would clear its doubt and report the inbox ready
 		closed()
 		end(err)
 	})
@@ -184,7 +188,7 @@ func (r *run) read(ctx context.Context, s *socket, retiring func()) error {
 		case e.Reason == "warning" || e.Reason == "refresh_requested":
 			retiring()
 		default:
-			return e.farewell()
+			return e.disconnectError()
 		}
 	}
 }

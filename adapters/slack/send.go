@@ -24,7 +24,7 @@ func (a *Adapter) Send(ctx context.Context, d chat.Delivery) (chat.Sent, error) 
 	if err == nil {
 		return t.sent, nil
 	}
-	if !hopeless(err) {
+	if !isPermanent(err) {
 		a.attempts.keep(d, t, err)
 	}
 	return chat.Sent{}, err
@@ -45,17 +45,18 @@ func (a *Adapter) deliver(ctx context.Context, d chat.Delivery, t *attempt) erro
 		return nil
 	}
 
-	// A post can go to a person's id, which spares the scarce call that finds
-	// their DM. History and files need the DM itself.
+	// A post can go to a person's id, which saves the rate-limited call that finds their DM. History
+	// and files need the DM's id.
 	var err error
 	channel = cmp.Or(channel, a.dms.known(d.To.User))
 	if channel == "" && (t.unsure || t.done == len(parts)) {
-		if channel, err = a.dm(ctx, d.To.User); err != nil {
+		channel, err = a.dm(ctx, d.To.User)
+		if err != nil {
 			return err
 		}
 	}
 	if t.unsure {
-		if err := a.recall(ctx, d, channel, len(parts), t); err != nil {
+		if err := a.updateFromHistory(ctx, d, channel, len(parts), t); err != nil {
 			return err
 		}
 	}
@@ -87,8 +88,8 @@ func (a *Adapter) answer(ctx context.Context, o origin, parts []part, files bool
 		status := statusCode(err)
 		// A URL that only ever answers 5xx must not hold the reply up, so a
 		// second failure in a row also leads to the DM.
-		t.spent = status >= http.StatusBadRequest && (status < http.StatusInternalServerError || t.stumbled) || hopeless(err)
-		t.stumbled = status >= http.StatusInternalServerError
+		t.spent = status >= http.StatusBadRequest && (status < http.StatusInternalServerError || t.serverFailed) || isPermanent(err)
+		t.serverFailed = status >= http.StatusInternalServerError
 		if t.spent {
 			break
 		}
@@ -109,8 +110,8 @@ func (a *Adapter) respond(ctx context.Context, responseURL string, p part) error
 	})
 }
 
-// post joins a public channel on first need: only a member can share files
-// there, or look in its history.
+// post sends one part to a channel. It joins a public channel when first refused, since only a member
+// can share files there or read its history.
 func (a *Adapter) post(ctx context.Context, channel chat.ChannelID, p part, t tag) (chat.Sent, error) {
 	if err := a.transport.admitPost(ctx, channel); err != nil {
 		return chat.Sent{}, err
@@ -124,7 +125,8 @@ func (a *Adapter) post(ctx context.Context, channel chat.ChannelID, p part, t ta
 	}
 	where, ts, err := a.api.PostMessageContext(ctx, string(channel), options...)
 	if errorCode(err) == "not_in_channel" {
-		if _, _, _, err = a.api.JoinConversationContext(ctx, string(channel)); err == nil {
+		_, _, _, err = a.api.JoinConversationContext(ctx, string(channel))
+		if err == nil {
 			where, ts, err = a.api.PostMessageContext(ctx, string(channel), options...)
 		}
 	}

@@ -69,7 +69,7 @@ func (c credential) fault(detail string) error {
 
 func (c credential) refused(code string) error { return c.fault("Slack refuses it (" + code + ")") }
 
-// try makes a call that proves the token.
+// try checks the token's prefix, makes a call with the token, and explains a refusal.
 func (c credential) try(token string, call func() error) error {
 	switch {
 	case token == "":

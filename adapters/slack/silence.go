@@ -9,8 +9,9 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 )
 
-// Slack switches an app's events off when too many go unacknowledged, as while
-// the bot is stopped. The socket stays up, and commands still come down it.
+// eventsOff is the advice for when messages stop arriving. Slack switches an app's events off when too
+// many go unacknowledged, as while the bot is stopped. The socket stays open, and commands still
+// arrive.
 const eventsOff = "Slack may have switched this app's events off, as it can after the bot has been stopped. " +
 	"Whoever set up the app should open it at https://api.slack.com/apps, and under Event Subscriptions switch Enable Events on. " +
 	"If that is on, a second copy of the bot may be using the same app."
@@ -79,8 +80,10 @@ func (in *inbox) poll(ctx context.Context) {
 		in.log.Error("cannot list the conversations to catch up on", "error", err)
 	}
 	for _, c := range conversations {
-		if !pace.Unpaced(ctx) && in.sweepRate.Wait(ctx) != nil {
-			return
+		if !pace.Unpaced(ctx) {
+			if err := in.sweepRate.Wait(ctx); err != nil {
+				return
+			}
 		}
 		in.mu.Lock()
 		polling := in.polling
@@ -96,8 +99,8 @@ func (in *inbox) poll(ctx context.Context) {
 	}
 }
 
-// announced notes an event about any message. If events had stopped, the time
-// without them is a gap like any other.
+// announced records that Slack sent an event about a message. If events had stopped, it ends polling
+// and catches up on the gap.
 func (in *inbox) announced(ctx context.Context, ts chat.MessageID) {
 	in.heard.note(ts)
 	in.mu.Lock()

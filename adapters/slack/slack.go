@@ -48,7 +48,7 @@ type Adapter struct {
 	people    *directory
 	dms       dms
 	attempts  attempts
-	posted    latest // of the bot's own DMs
+	posted    latest // the timestamp of the bot's newest DM
 	running   atomic.Pointer[run]
 	// revoked carries to Run the code with which Slack refused the bot token.
 	revoked chan string
@@ -64,7 +64,8 @@ var _ interface {
 // New returns an adapter. It contacts nobody: [Adapter.Check] and
 // [Adapter.Run] find out whether the configuration works.
 func New(config Config) *Adapter {
-	config.BotToken, config.AppToken = strings.TrimSpace(config.BotToken), strings.TrimSpace(config.AppToken)
+	config.BotToken = strings.TrimSpace(config.BotToken)
+	config.AppToken = strings.TrimSpace(config.AppToken)
 	config.APIURL = strings.TrimRight(cmp.Or(config.APIURL, slackapi.APIURL), "/") + "/"
 	config.Command = commandName(config.Command)
 	a := &Adapter{

@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	ackTime     = 3 * time.Second  // what Slack allows
-	usualQuiet  = 30 * time.Second // a socket mute for longer is dead
-	largestAck  = 20 << 10         // Slack wants each in a single frame
+	ackTime     = 3 * time.Second  // the time that Slack allows for an acknowledgement
+	usualQuiet  = 30 * time.Second // a socket that is silent for longer is treated as dead
+	largestAck  = 20 << 10         // Slack needs each acknowledgement in a single frame
 	largestRead = 8 << 20
 )
 
@@ -28,8 +28,8 @@ type envelope struct {
 	Type    string          `json:"type"`
 	ID      string          `json:"envelope_id"`
 	Payload json.RawMessage `json:"payload"`
-	Reason  string          `json:"reason"`          // of a disconnect
-	Sockets int             `json:"num_connections"` // in a hello
+	Reason  string          `json:"reason"`          // set in a disconnect envelope
+	Sockets int             `json:"num_connections"` // set in a hello envelope
 }
 
 // A response is what an acknowledgement may carry: text for a command, or
@@ -46,7 +46,7 @@ type socket struct {
 	quiet      time.Duration
 	others     int // sockets that the app already had
 	writing    sync.Mutex
-	unanswered atomic.Int32 // pings since anything was heard
+	unanswered atomic.Int32 // pings sent since anything was received
 }
 
 // dial opens a socket and waits for Slack's greeting.
@@ -72,7 +72,7 @@ func (a *Adapter) dial(ctx context.Context) (*socket, error) {
 
 	hello, err := s.next()
 	if err == nil && hello.Type != "hello" {
-		err = hello.farewell()
+		err = hello.disconnectError()
 	}
 	if err != nil {
 		conn.Close()
@@ -87,7 +87,7 @@ func (s *socket) expectMore() error {
 	return s.conn.SetReadDeadline(time.Now().Add(s.quiet))
 }
 
-// next returns the next envelope. One that is not JSON has no type.
+// next returns the next envelope. A frame that is not JSON gives an envelope with no type.
 func (s *socket) next() (e envelope, err error) {
 	if err := s.expectMore(); err != nil {
 		return e, err
@@ -99,10 +99,9 @@ func (s *socket) next() (e envelope, err error) {
 	return e, err
 }
 
-// probe pings until ctx ends, so that a quiet socket can be told from a dead
-// one, and says when the socket falls under doubt or is cleared. With a ping
-// every two seconds that takes at most eight, less than the bot waits after a
-// deadline: a close must not overtake a turn that is stuck in a dead socket.
+// probe pings until ctx ends. It calls doubt(true) when pings go unanswered, and doubt(false) when
+// answers resume. That takes at most eight seconds, less than the bot waits after a deadline, so an
+// assignment does not close while a turn is stuck in a dead socket.
 func (s *socket) probe(ctx context.Context, doubt func(bool)) {
 	const pingsInQuiet, tolerated = 15, 3
 	doubted := false
@@ -112,7 +111,8 @@ func (s *socket) probe(ctx context.Context, doubt func(bool)) {
 		}
 	}()
 	for pace.Sleep(ctx, s.quiet/pingsInQuiet) == nil {
-		if mute := s.unanswered.Add(1) > tolerated; mute != doubted {
+		unanswered := s.unanswered.Add(1)
+		if mute := unanswered > tolerated; mute != doubted {
 			doubted = mute
 			doubt(mute)
 		}
@@ -123,17 +123,17 @@ func (s *socket) probe(ctx context.Context, doubt func(bool)) {
 func (s *socket) ack(id string, r *response) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	_ = s.conn.SetWriteDeadline(time.Now().Add(ackTime)) // gorilla only notes it
+	_ = s.conn.SetWriteDeadline(time.Now().Add(ackTime)) // gorilla only stores the deadline, so this cannot fail
 	if s.conn.WriteJSON(struct {
 		ID      string    `json:"envelope_id"`
 		Payload *response `json:"payload,omitempty"`
 	}{id, r}) != nil {
-		s.conn.Close() // the reader then reports it
+		s.conn.Close() // the socket's reader then reports the failure
 	}
 }
 
-// farewell explains a disconnect envelope.
-func (e envelope) farewell() error {
+// disconnectError returns the error that explains a disconnect envelope.
+func (e envelope) disconnectError() error {
 	switch e.Reason {
 	case "link_disabled":
 		return &setupError{chat.Finding{

@@ -28,7 +28,8 @@ var perMinute = map[string]int{
 }
 
 const (
-	// A longer wait than this is handed back as Busy, to free the caller's worker.
+	// longestPause is the longest wait for a rate limit. A longer wait is returned as Busy, to free
+	// the caller's worker.
 	longestPause = 2 * time.Second
 	postBurst    = 5
 )
@@ -41,7 +42,7 @@ type transport struct {
 
 	mu       sync.Mutex
 	limiters map[string]*rate.Limiter // by method, or by channel for posts
-	held     map[string]time.Time     // by method, until when a 429 asked for quiet
+	held     map[string]time.Time     // by method, when the wait that a 429 asked for ends
 }
 
 func newTransport(apiURL string) *transport {
@@ -127,7 +128,7 @@ func (t *transport) admit(ctx context.Context, method string) error {
 	return nil
 }
 
-// admitPost does the same for a post, of which each channel takes one a second.
+// admitPost waits for a turn to post, or returns Busy. Each channel takes one post a second.
 func (t *transport) admitPost(ctx context.Context, channel chat.ChannelID) error {
 	return t.takeTurn(ctx, string(channel), 1, postBurst)
 }

@@ -81,7 +81,7 @@ func showProgress(w io.Writer) func(done, total int) {
 	}
 }
 
-// writeTables puts names last, where their widths cannot upset the columns.
+// writeTables prints a board as tables. Names go last, where their widths cannot upset the columns.
 func writeTables(out io.Writer, board challenge.Board) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
 	for _, c := range board.Challenges {
@@ -101,7 +101,8 @@ func writeTables(out io.Writer, board challenge.Board) error {
 	return w.Flush()
 }
 
-// entrantLabel quotes a name that could steer the terminal or forge a row.
+// entrantLabel returns an entrant's name for a table. It quotes a name with control characters, which
+// could control the terminal or forge a row.
 func entrantLabel(name string, tokens *uint64) string {
 	const widest = 60
 	if runes := []rune(name); len(runes) > widest {

@@ -36,7 +36,7 @@ func (c calibrateCmd) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}
-	// Only the judge is measured, so it is enough to name that.
+	// Only the judge is measured, so allow AGON_JUDGE_MODEL without AGON_MODEL.
 	c.Models.Model = cmp.Or(c.Models.Model, c.Models.JudgeModel)
 	_, judge, err := c.Models.models()
 	if err != nil {

@@ -26,8 +26,8 @@ func (a *challengeArg) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-// bundleArg is what follows "challenge" when that is no subcommand: the name of
-// a challenge, or else a slip of the hand.
+// bundleArg is the word after "challenge" when it is not a subcommand: a challenge's name, or a
+// mistyped subcommand.
 type bundleArg struct{ challengeArg }
 
 func (a *bundleArg) UnmarshalText(text []byte) error {

@@ -27,7 +27,8 @@ func (c *chatCmd) Run(ctx context.Context, t *terminal) error {
 		if err != nil {
 			return fmt.Errorf("--now takes a time such as 2027-01-11T09:00:00Z, not %q", c.Now)
 		}
-		clock.base, clock.movable = func() time.Time { return held }, true
+		clock.base = func() time.Time { return held }
+		clock.movable = true
 	}
 	cfg, err := c.config()
 	if err != nil {
@@ -42,7 +43,8 @@ func (c *chatCmd) Run(ctx context.Context, t *terminal) error {
 
 // runConsole runs the bot in the terminal until the input ends.
 func runConsole(ctx context.Context, t *terminal, data string, cfg bot.Config, screen console.Config, clock *clock) (err error) {
-	if cfg.Store, err = store.Open(ctx, data); err != nil {
+	cfg.Store, err = store.Open(ctx, data)
+	if err != nil {
 		return err
 	}
 	defer cfg.Store.Close()
@@ -50,8 +52,10 @@ func runConsole(ctx context.Context, t *terminal, data string, cfg bot.Config, s
 	var b *bot.Bot
 	screen.Command = cfg.Command
 	screen.Wait = func(ctx context.Context, d time.Duration) error { return clock.advance(ctx, b, d) }
-	cfg.Platforms, cfg.Now, cfg.Serial = []chat.Platform{console.New(screen)}, clock.now, true
-	cfg.Admins = nil // those are ids of other platforms
+	cfg.Platforms = []chat.Platform{console.New(screen)}
+	cfg.Now = clock.now
+	cfg.Serial = true
+	cfg.Admins = nil // AGON_ADMINS holds Slack and Discord ids, which mean nothing in the console
 	cfg.Log = slog.New(slog.NewTextHandler(t.err, &slog.HandlerOptions{Level: slog.LevelError}))
 	b = bot.New(cfg)
 	return b.Run(ctx)

@@ -15,10 +15,12 @@ type checkCmd struct {
 }
 
 func (c *checkCmd) Run(ctx context.Context, t *terminal) error {
-	f, name := t.in, "standard input"
+	f := t.in
+	name := "standard input"
 	if c.File != "-" {
 		var err error
-		if f, err = os.Open(c.File); err != nil {
+		f, err = os.Open(c.File)
+		if err != nil {
 			return err
 		}
 		defer f.Close()
@@ -29,7 +31,7 @@ func (c *checkCmd) Run(ctx context.Context, t *terminal) error {
 	case err != nil:
 		return fmt.Errorf("%s: %w", name, err)
 	case c.JSON:
-		if _, warnings, found := strings.Cut(text, "\nWarning: "); found { // the record has no place for them
+		if _, warnings, found := strings.Cut(text, "\nWarning: "); found { // the JSON has no field for warnings
 			fmt.Fprintln(t.err, "Warning:", strings.TrimSpace(warnings))
 		}
 		return t.printRecord(record)

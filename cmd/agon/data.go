@@ -23,7 +23,7 @@ const (
 	nightlyKept   = 14
 )
 
-// nightlyDraft matches what a process that was killed during a backup leaves.
+// nightlyDraft matches the temporary file left by a process that was killed during a backup.
 var nightlyDraft = regexp.MustCompile(`^(.*)\.part-[0-9]+$`)
 
 // nightlyBackup saves a backup named after now's date in dir, and then deletes

@@ -34,7 +34,8 @@ func (c *demoCmd) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
-	data, course := filepath.Join(dir, "agon.db"), filepath.Join(dir, "course.yaml")
+	data := filepath.Join(dir, "agon.db")
+	course := filepath.Join(dir, "course.yaml")
 	defer os.Remove(data)
 	if err := os.CopyFS(dir, examples.Files); err != nil {
 		return err
@@ -55,9 +56,12 @@ func (c *demoCmd) Run(ctx context.Context, t *terminal) error {
 		return err
 	}
 	fmt.Fprintf(t.out, "The teacher has applied %s.\n\n", course)
-	screen.Out, screen.Script, screen.Files = t.out, script.String(), dir
+	screen.Out = t.out
+	screen.Script = script.String()
+	screen.Files = dir
 	if t.interactive() {
-		screen.In, screen.Terminal = t.in, true
+		screen.In = t.in
+		screen.Terminal = true
 	}
 	return runConsole(ctx, t, data, cfg, screen, clock)
 }

@@ -50,7 +50,8 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	for path, page := range pages {
 		for _, link := range captures(`\]\(([^):]+)\)`, page) {
 			target, anchor, _ := strings.Cut(link, "#")
-			if target = filepath.Join(filepath.Dir(path), target); strings.HasPrefix(link, "#") {
+			target = filepath.Join(filepath.Dir(path), target)
+			if strings.HasPrefix(link, "#") {
 				target = path
 			}
 			if _, err := os.Stat(target); err != nil || anchor != "" && !slices.Contains(anchors(pages[target]), anchor) {

@@ -13,8 +13,8 @@ import (
 	"github.com/agon-chat/agon/internal/base/plaintext"
 )
 
-// loadDotEnv adds the settings in ./.env to the environment, which wins
-// where both have one. A blank setting is no setting.
+// loadDotEnv adds the settings in ./.env to the environment, without overriding any. A blank setting
+// counts as unset.
 func loadDotEnv() error {
 	for _, setting := range os.Environ() {
 		if name, value, _ := strings.Cut(setting, "="); value == "" && strings.HasPrefix(name, "AGON_") {
@@ -44,8 +44,8 @@ func loadDotEnv() error {
 	return nil
 }
 
-// parseDotEnv gives only a mistake's line. The parser's own message quotes the
-// file, tokens and all.
+// parseDotEnv parses a .env file. Its error gives only a line number, since the parser's own message
+// would quote tokens.
 func parseDotEnv(text string) (map[string]string, error) {
 	if settings, ok := settingsIn(text); ok {
 		return settings, nil
@@ -57,7 +57,8 @@ func parseDotEnv(text string) (map[string]string, error) {
 	return nil, fmt.Errorf(".env: line %d is not NAME=value, or its quotation mark is not closed", line)
 }
 
-// settingsIn also refuses "set NAME=value", which the parser takes for a name with a space.
+// settingsIn parses text and reports whether it is valid. It refuses "set NAME=value", which the
+// parser takes for a name with a space.
 func settingsIn(text string) (map[string]string, bool) {
 	settings, err := godotenv.Unmarshal(text + "\n")
 	for name := range settings {

@@ -24,7 +24,7 @@ func (c *fmtCmd) Run(t *terminal) error {
 		if len(file.Others) > 0 {
 			record = file.Programs()
 		}
-		return json.NewEncoder(t.out).Encode(record) // never indented: these are the bytes that are charged
+		return json.NewEncoder(t.out).Encode(record) // never indented, since a program's size is counted in these bytes
 	}
 	_, err = fmt.Fprint(t.out, notation.FormatPrograms(file.Programs()))
 	return err

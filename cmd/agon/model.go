@@ -68,9 +68,9 @@ func chooseModel(setting, url string) modelChoice {
 	return modelChoice{provider: provider(strings.ToLower(strings.TrimSpace(prefix))), name: strings.TrimSpace(name), url: strings.TrimSpace(url)}
 }
 
-// choices gives the judge the agent's address only if they share a provider,
-// so that one provider's key never goes to another's server. It gives the judge
-// the agent's effort only if they are the same model, since another may refuse it.
+// choices returns the agent's and the judge's model settings. The judge inherits the agent's address
+// only if they share a provider, so that no key goes to another provider's server. It inherits the
+// effort only if they are the same model, since another model may refuse that effort.
 func (f modelFlags) choices() (agent, judge modelChoice) {
 	agent = chooseModel(f.Model, f.ModelURL)
 	judge = chooseModel(cmp.Or(strings.TrimSpace(f.JudgeModel), f.Model), f.JudgeModelURL)
@@ -84,7 +84,7 @@ func (f modelFlags) choices() (agent, judge modelChoice) {
 	return agent, judge
 }
 
-// models returns the agent's and the judge's, or neither in worksheet mode.
+// models opens the agent's model and the judge's. Both are nil in worksheet mode.
 func (f modelFlags) models() (agent, judge session.Model, err error) {
 	switch {
 	case strings.TrimSpace(f.Model+f.JudgeModel) == "":
@@ -95,13 +95,15 @@ func (f modelFlags) models() (agent, judge session.Model, err error) {
 		return nil, nil, errors.New("AGON_MODEL_CALLS, AGON_MODEL_TIMEOUT, AGON_MODEL_MAX_OUTPUT and AGON_OLLAMA_CONTEXT cannot be negative")
 	}
 	agentChoice, judgeChoice := f.choices()
-	if agent, err = f.open(agentChoice); err != nil {
+	agent, err = f.open(agentChoice)
+	if err != nil {
 		return nil, nil, fmt.Errorf("AGON_MODEL: %w", err)
 	}
 	if judgeChoice == agentChoice {
 		return agent, agent, nil
 	}
-	if judge, err = f.open(judgeChoice); err != nil {
+	judge, err = f.open(judgeChoice)
+	if err != nil {
 		return nil, nil, fmt.Errorf("AGON_JUDGE_MODEL: %w", err)
 	}
 	return agent, judge, nil
@@ -136,8 +138,8 @@ func (f modelFlags) open(c modelChoice) (session.Model, error) {
 		c.provider, spell.Hint(string(c.provider), []provider{providerOpenAI, providerAnthropic, providerOllama}))
 }
 
-// calls is the cap on calls in flight, or 0 for none. Ollama answers one at a time, and
-// those in its queue would only run out their time-outs there.
+// calls returns the cap on calls in flight, or 0 for none. Ollama's default is low: it answers one
+// call at a time, and queued calls would time out.
 func (f modelFlags) calls() int {
 	agent, judge := f.choices()
 	switch {
@@ -175,7 +177,7 @@ var probeRequest = session.Request{
 func probe(ctx context.Context, subject string, model session.Model) chat.Finding {
 	resp, err := model.Complete(ctx, probeRequest)
 	if err != nil {
-		// A reason is its cause and then, in later sentences, its fix.
+		// The error's first sentence is the cause, and the rest is the fix.
 		cause, fix, _ := strings.Cut(err.Error(), ". ")
 		return chat.Finding{Subject: subject, Detail: cause, Fix: cmp.Or(fix, "Try again in a moment.")}
 	}

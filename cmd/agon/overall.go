@@ -19,10 +19,12 @@ type casesRow struct {
 // rankByCases ranks as a contest with "overall: cases" does: by cases passed,
 // then by work. Equals share a rank, and whoever passed no case has rank 0.
 func rankByCases(board challenge.Board) []casesRow {
-	rows, index := make([]casesRow, len(board.Global)), map[string]int{}
+	rows := make([]casesRow, len(board.Global))
+	index := map[string]int{}
 	for i, r := range board.Global {
 		r.Rank, r.TotalWork = 0, 0
-		rows[i].GlobalRow, index[r.Entrant] = r, i
+		rows[i].GlobalRow = r
+		index[r.Entrant] = i
 	}
 	for _, c := range board.Challenges {
 		for _, r := range c.Rows {

@@ -24,7 +24,7 @@ type discordFlags struct {
 	DiscordServers string `group:"Discord" env:"AGON_DISCORD_SERVERS" placeholder:"ID,…" help:"Further servers in which a public bot may start courses."`
 }
 
-// A remotePlatform has credentials that can be tried.
+// A remotePlatform is a platform whose credentials agon doctor can check.
 type remotePlatform interface {
 	chat.Platform
 	Check(context.Context) []chat.Finding

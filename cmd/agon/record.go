@@ -17,14 +17,15 @@ func readRecord[T any](t *terminal, path, what string, limit int64, parse func([
 	if path == "-" {
 		path = "standard input"
 	}
-	if record, err = parse(data); err != nil {
+	record, err = parse(data)
+	if err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return record, err
 }
 
-// printVerified checks a file and prints the report. A true record of a failed
-// run is a success here.
+// printVerified verifies a file and prints the report. An accurate record of a failed run counts as a
+// success.
 func printVerified[T json.Marshaler](t *terminal, path, what string, verify func([]byte) (T, error)) error {
 	report, err := readRecord(t, path, what, habitat.MaxRecordFile, verify)
 	if err != nil {

@@ -45,11 +45,13 @@ func (c *serveCmd) Run(ctx context.Context, t *terminal) error {
 	for _, p := range platforms {
 		cfg.Platforms = append(cfg.Platforms, p)
 	}
-	if cfg.Store, err = store.Open(ctx, c.Data); err != nil {
+	cfg.Store, err = store.Open(ctx, c.Data)
+	if err != nil {
 		return err
 	}
 	defer cfg.Store.Close()
-	cfg.Log, cfg.Drain = log, drainTime
+	cfg.Log = log
+	cfg.Drain = drainTime
 	b := bot.New(cfg)
 
 	if c.HTTP != "" {
@@ -67,10 +69,10 @@ func (c *serveCmd) Run(ctx context.Context, t *terminal) error {
 		defer func() { <-nightly.Stop().Done() }()
 	}
 	log.Info("starting", "version", version())
-	// Contests need no model and dialogues wait for it, so a fault there stops nothing.
+	// Check the model in the background: contests need no model, and dialogues wait until it works.
 	go c.logModelCheck(ctx, log)
 	if err := b.Run(ctx); err != nil {
-		return errors.New("every platform has stopped, for the reasons above") // each is logged already
+		return errors.New("every platform has stopped, for the reasons above") // each platform's error is already logged
 	}
 	log.Info("stopped")
 	return nil
@@ -105,7 +107,7 @@ func monitor(address string, b *bot.Bot, log *slog.Logger) (*http.Server, error)
 const backupTime = "17 4 * * *"
 
 func (c *serveCmd) backUpNightly(ctx context.Context, db *store.DB, log *slog.Logger) (*cron.Cron, error) {
-	if err := os.MkdirAll(c.BackupDir, 0o700); err != nil { // better to hear now than at night
+	if err := os.MkdirAll(c.BackupDir, 0o700); err != nil { // report a bad folder at start-up, not at night
 		return nil, fmt.Errorf("AGON_BACKUP_DIR: %w", err)
 	}
 	nightly := cron.New()

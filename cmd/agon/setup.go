@@ -15,7 +15,8 @@ type setupSlackCmd struct {
 	commandFlag
 }
 
-// Run keeps the manifest alone on standard output, so that it can go to a file.
+// Run prints the manifest to standard output, so that it can go to a file, and the steps to standard
+// error.
 func (c *setupSlackCmd) Run(t *terminal) error {
 	manifest, steps := slack.Setup(string(c.Command))
 	if _, err := fmt.Fprintln(t.out, manifest); err != nil {

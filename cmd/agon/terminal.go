@@ -20,26 +20,27 @@ func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 // interactive reports whether a person is at the keyboard and the screen.
 func (t *terminal) interactive() bool { return isTerminal(t.in) && isTerminal(t.out) }
 
-// readFile reads a file of at most limit bytes, or standard input for "-".
-// What names the kind of file in the refusal of a longer one.
+// readFile reads a file of at most limit bytes, or standard input for "-". The error for a longer file
+// uses what, such as "a receipt", to describe it.
 func (t *terminal) readFile(path, what string, limit int64) ([]byte, error) {
 	f := t.in
 	if path != "-" {
 		var err error
-		if f, err = os.Open(path); err != nil {
+		f, err = os.Open(path)
+		if err != nil {
 			return nil, err
 		}
 		defer f.Close()
 	}
 	tooLong := fmt.Errorf("%s: %s may be at most %s", path, what, byteSize(limit))
-	size := limit // of a pipe: memory that is never written to costs nothing
+	size := limit // a pipe's size is unknown; memory that is never written to costs nothing
 	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
 		size = info.Size()
 	}
 	if size > limit {
 		return nil, tooLong
 	}
-	// Growing by steps would cost four times the file.
+	// Allocate once: a growing buffer would use four times the file's size.
 	data := bytes.NewBuffer(make([]byte, 0, size+1+bytes.MinRead))
 	n, err := data.ReadFrom(io.LimitReader(f, limit+1))
 	if n > limit {

@@ -68,8 +68,8 @@ func (c *tryCmd) sample() coach.Sample {
 	return coach.Sample{Fresh: *c.Worlds, Seed: *cmp.Or(c.Seed, new(uint64(1)))}
 }
 
-// finish prints a record, or else its text, and draws the world that it
-// explains. That world has passed only if all have.
+// finish prints the record as JSON, or else the text, and draws the explained world if asked. It
+// returns errNotPassed if that world failed, as it has whenever any world did.
 func (c *tryCmd) finish(t *terminal, record any, text string, explained coach.Case) (err error) {
 	if c.JSON {
 		err = t.printRecord(record)

@@ -46,7 +46,8 @@ func (c *tryCmd) measure(ctx context.Context, t *terminal, mine notation.File) e
 	var other notation.File
 	if c.Against != "" {
 		var err error
-		if other, err = t.readProgramFor(c.Against, c.Challenges.ids...); err != nil {
+		other, err = t.readProgramFor(c.Against, c.Challenges.ids...)
+		if err != nil {
 			return err
 		}
 	}

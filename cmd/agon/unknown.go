@@ -22,8 +22,8 @@ func settingsOf(command *kong.Node) (names []string) {
 	return names
 }
 
-// warnOfUnknownSettings names each AGON_ setting that nothing reads. It is no
-// error, since the setting may be meant for another release. AGON_TEST_ ones are the tests'.
+// warnOfUnknownSettings warns of each AGON_ setting that nothing reads. That is not an error, since
+// the setting may be for another release. Settings that start with AGON_TEST_ are skipped.
 func warnOfUnknownSettings(t *terminal, root *kong.Node) {
 	known := settingsOf(root)
 	for _, setting := range slices.Sorted(slices.Values(os.Environ())) {

@@ -100,7 +100,8 @@ func TestALongReplyIsSplitBetweenSentences(t *testing.T) {
 		for _, sentence := range sentences {
 			reply.saysOnce(sentence)
 			var found bool
-			if _, rest, found = strings.Cut(rest, sentence); !found {
+			_, rest, found = strings.Cut(rest, sentence)
+			if !found {
 				t.Fatalf("%q is out of order", sentence)
 			}
 		}

@@ -49,7 +49,7 @@ func newSlackHall(b *testing.B) slackHall {
 		rig.Must(b, <-ended)
 		rig.Must(b, db.Close())
 	})
-	h.site.Found()
+	h.site.CreateCourse()
 	return h
 }
 

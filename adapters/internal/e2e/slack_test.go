@@ -83,7 +83,8 @@ func TestAHeldTurnSurvivesARestart(t *testing.T) {
 	if got, want := strings.Join(strings.Fields(s.lastRead()), " "), weakTurn+" "+firstTurn; got != want {
 		t.Errorf("the model read %q, want %q", got, want)
 	}
-	if held, err = s.tap.Held(s.context()); err != nil || len(held) != 0 {
+	held, err = s.tap.Held(s.context())
+	if err != nil || len(held) != 0 {
 		t.Errorf("still held: %v, %v", held, err)
 	}
 }

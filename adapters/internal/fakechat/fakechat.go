@@ -114,7 +114,7 @@ type Post struct {
 	Files    []File
 	Edits    int
 	Deleted  bool
-	Archived bool // its thread is
+	Archived bool // the post's thread is archived
 }
 
 // A Fault is something that real services do.
@@ -123,14 +123,14 @@ type Fault int
 // The faults.
 const (
 	Redeliver    Fault = iota // the next event comes twice
-	CutSocket                 // the socket drops without a goodbye
+	CutSocket                 // the socket drops without a close frame
 	HalfOpen                  // the socket stays open, but nothing passes
 	Refresh                   // the service asks the bot to reconnect
 	GoOffline                 // sockets drop, and new ones are refused until ComeOnline
 	ComeOnline                // the gap is not replayed: only history has it
 	RateLimit                 // the next post is answered 429
 	FailBefore                // the next post in a channel or conversation is answered 5xx, with no effect
-	FailAfter                 // the same, after taking effect
+	FailAfter                 // the next post takes effect, and is then answered 5xx
 	ExpireTokens              // reply tokens given so far, and the next one, have expired
 	RevokeToken               // the bot's token stops working, and sockets drop
 )

@@ -17,8 +17,8 @@ type Log struct {
 	violations []string
 }
 
-// A waiter is matched by whoever writes a post, so that a thousand waiters
-// are not all woken by each one.
+// A waiter is a call of Await. The goroutine that writes a post tests each waiter's match, so that a
+// post wakes only the waiters that want it.
 type waiter struct {
 	from  int
 	match func(Post) bool
@@ -74,18 +74,18 @@ func (l *Log) Count() int {
 // to match, by an edit too. The match function must not call the fake.
 func (l *Log) Await(ctx context.Context, from int, match func(Post) bool) (Post, int, error) {
 	w := &waiter{from: from, match: match, found: make(chan struct{})}
-	l.enlist(w)
+	l.addWaiter(w)
 	select {
 	case <-w.found:
 	case <-ctx.Done():
-		if l.withdraw(w) {
+		if l.removeWaiter(w) {
 			return Post{}, 0, fmt.Errorf("no matching post from index %d on: %w", from, ctx.Err())
 		}
 	}
 	return w.post, w.index, nil
 }
 
-func (l *Log) enlist(w *waiter) {
+func (l *Log) addWaiter(w *waiter) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for i := w.from; i < len(l.posts); i++ {
@@ -101,8 +101,8 @@ func (l *Log) enlist(w *waiter) {
 	l.waiters[w] = struct{}{}
 }
 
-// withdraw reports whether w was still waiting.
-func (l *Log) withdraw(w *waiter) bool {
+// removeWaiter removes w, and reports whether it was still waiting.
+func (l *Log) removeWaiter(w *waiter) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	_, waiting := l.waiters[w]

@@ -111,7 +111,8 @@ func (s *Server) addMember(r request, c *channel) answer {
 	case c.reader != nil:
 		return malformed("%s was added to the private thread of %s", p.name, c.reader.name)
 	}
-	c.reader, p.thread = p, c
+	c.reader = p
+	p.thread = c
 	return noContent
 }
 

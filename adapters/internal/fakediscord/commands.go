@@ -169,7 +169,8 @@ func (s *Server) fill(v *invocation, arg fakechat.Arg) error {
 		p := s.person(fakechat.Person(arg.Value))
 		v.resolved.add("users", p.id, p.user())
 		v.resolved.add("members", p.id, p.permitted())
-		if value = p.id; o.Type == stringOption {
+		value = p.id
+		if o.Type == stringOption {
 			value = "<@" + p.id + ">"
 		}
 	}

@@ -86,7 +86,7 @@ func (s *Server) readDraft(r request, body []byte) (draft, *answer) {
 	if err := errors.Join(d.checkText(), d.checkButtons(), d.describeFiles()); err != nil {
 		return d, new(malformed("%v", err))
 	}
-	// Discord takes these gladly, which is the trouble.
+	// Discord accepts these requests, but the bot should never send them.
 	if d.Mentions == nil || d.Mentions.Parse == nil || len(d.Mentions.Parse)+len(d.Mentions.Users)+len(d.Mentions.Roles) > 0 {
 		s.Violate("a post may ping: its allowed_mentions is not an empty parse")
 	}

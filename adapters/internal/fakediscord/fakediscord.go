@@ -89,7 +89,7 @@ func New(o fakechat.Options) *Server {
 	}
 	s.http = httptest.NewUnstartedServer(s.routes(o.Specs))
 	s.URL = "http://" + s.http.Listener.Addr().String()
-	s.http.Start() // last, since its handlers read both
+	s.http.Start() // start last, since the handlers read s.http and s.URL
 	return s
 }
 

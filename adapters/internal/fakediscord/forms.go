@@ -26,7 +26,8 @@ type openForm struct {
 func (s *Server) ShareForm(_ context.Context, who, owner fakechat.Person) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.person(who).form = s.person(owner).form; s.person(who).form == nil {
+	s.person(who).form = s.person(owner).form
+	if s.person(who).form == nil {
 		return fmt.Errorf("%s has no form open", owner)
 	}
 	return nil

@@ -38,8 +38,8 @@ const (
 	intentDMs           = 1 << 12
 	intentContent       = 1 << 15
 
-	// heartbeatMillis is far below Discord's 41 s, so that even a real binary
-	// notices a half-open socket within a test's patience.
+	// heartbeatMillis is far below Discord's 41 s, so that even a real binary notices a half-open
+	// socket before a test times out.
 	heartbeatMillis = 2000
 )
 
@@ -55,7 +55,7 @@ type session struct {
 	id      string
 	intents int
 	seq     int
-	unseen  []frame // all that no heartbeat has vouched for
+	unseen  []frame // events that no heartbeat has confirmed yet
 	socket  *socket // nil while detached
 }
 
@@ -85,7 +85,7 @@ func (s *Server) broadcast(event string, byPerson bool, data func(intents int) o
 	}
 }
 
-// eachSocket does something to every socket that ends its use.
+// eachSocket calls do on every socket. do must end the socket's use.
 func (s *Server) eachSocket(do func(*socket)) {
 	for k := range s.sockets {
 		do(k)
@@ -138,7 +138,8 @@ func (s *Server) serveGateway(w http.ResponseWriter, r *http.Request) {
 	k.send(frame{Op: opHello, Data: encode(object{"heartbeat_interval": heartbeatMillis})})
 	for err == nil {
 		var f frame
-		if err = conn.ReadJSON(&f); err == nil && !k.mute.Load() {
+		err = conn.ReadJSON(&f)
+		if err == nil && !k.mute.Load() {
 			s.receive(k, f, forResume)
 		}
 	}
@@ -191,7 +192,8 @@ func (s *Server) receive(k *socket, f frame, forResume bool) {
 
 func (s *Server) identify(k *socket, l login) {
 	s.requests[Identify]++
-	if s.settings.Logins--; s.settings.Logins < 0 {
+	s.settings.Logins--
+	if s.settings.Logins < 0 {
 		s.Violate("gateway: the day's logins ran out, so Discord reset the token")
 		s.revoked = true
 		k.close(closeBadToken)
@@ -209,7 +211,8 @@ func (s *Server) identify(k *socket, l login) {
 	// The sessions of killed processes would otherwise gather events for ever.
 	maps.DeleteFunc(s.sessions, func(_ string, n *session) bool { return n.socket == nil })
 	n := &session{id: decimal(s.newID()), intents: l.Intents, socket: k}
-	s.sessions[n.id], k.session = n, n
+	s.sessions[n.id] = n
+	k.session = n
 	n.dispatch("READY", encode(object{
 		"v": 9, "session_id": n.id, "resume_gateway_url": s.socketURL(resumePath), "user": botUser,
 		"application": object{"id": ApplicationID}, "guilds": []object{{"id": GuildID, "unavailable": true}},

@@ -39,7 +39,7 @@ type interaction struct {
 	kind    int
 	who     *person
 	channel *channel
-	source  *message // whose button began it
+	source  *message // the message whose button began the interaction
 
 	id           uint64
 	at           time.Time
@@ -56,8 +56,11 @@ func (s *Server) begin(i *interaction, data object) (*interaction, error) {
 	if !s.connected() || s.settings.Endpoint != "" {
 		return nil, errNoResponse
 	}
-	i.id, i.at, i.deadline = s.newID(), s.now(), time.Now().Add(ackDeadline)
-	i.acknowledged, i.expired = make(chan struct{}), s.armed.Take(fakechat.ExpireTokens)
+	i.id = s.newID()
+	i.at = s.now()
+	i.deadline = time.Now().Add(ackDeadline)
+	i.acknowledged = make(chan struct{})
+	i.expired = s.armed.Take(fakechat.ExpireTokens)
 	token := "interaction-" + rand.Text()
 	s.interactions[token] = i
 	event := object{
@@ -69,7 +72,8 @@ func (s *Server) begin(i *interaction, data object) (*interaction, error) {
 	} else {
 		member := i.who.permitted()
 		member["user"] = i.who.user()
-		event["guild_id"], event["member"] = i.channel.guild, member
+		event["guild_id"] = i.channel.guild
+		event["member"] = member
 	}
 	if i.source != nil {
 		event["message"] = s.object(i.source, true)
@@ -194,7 +198,8 @@ func (s *Server) withOriginal(handle func(request, *message) answer) func(reques
 	})
 }
 
-// followUp fills a placeholder that still shows, whatever its own flags say.
+// followUp serves a follow-up message. If a placeholder still shows, the message replaces it, whatever
+// the message's flags say.
 func (s *Server) followUp(r request, i *interaction) answer {
 	d, refusal := s.readDraft(r, r.body)
 	if refusal != nil {

@@ -69,7 +69,7 @@ func (s *Server) edit(r request, m *message) answer {
 	return ok(s.object(m, true))
 }
 
-// history returns the messages that come next after one, newest first.
+// history returns the messages that follow the request's "after" id, newest first.
 func (s *Server) history(r request, c *channel) answer {
 	after, afterErr := strconv.ParseUint(r.FormValue("after"), 10, 63)
 	limit, limitErr := strconv.Atoi(r.FormValue("limit"))
@@ -118,7 +118,8 @@ func (s *Server) write(m *message, d draft) {
 		return
 	}
 	s.Update(m.index, func(old *fakechat.Post) {
-		p.Files, p.Edits = slices.Concat(old.Files, d.files), old.Edits+1
+		p.Files = slices.Concat(old.Files, d.files)
+		p.Edits = old.Edits + 1
 		*old = p
 	})
 }

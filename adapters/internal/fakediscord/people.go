@@ -84,7 +84,8 @@ func (s *Server) SayIn(who fakechat.Person, where fakechat.Channel, text string,
 	if length(text) > maxContent {
 		text, files = "", append([]fakechat.File{{Name: "message.txt", Data: []byte(text)}}, files...)
 	}
-	if text = strings.TrimSpace(text); text == "" && len(files) == 0 {
+	text = strings.TrimSpace(text)
+	if text == "" && len(files) == 0 {
 		return errors.New("Discord sends no empty message")
 	}
 	s.mu.Lock()
@@ -110,7 +111,9 @@ func (s *Server) Forward(who fakechat.Person, text string, files ...fakechat.Fil
 		original.attachments = append(original.attachments, s.store(f))
 	}
 	m := s.newMessage(s.place(p, fakechat.Private))
-	m.author, m.forwarded, m.flags = p, original, flagHasSnapshot
+	m.author = p
+	m.forwarded = original
+	m.flags = flagHasSnapshot
 	s.publish(m)
 }
 
@@ -128,7 +131,7 @@ func (s *Server) Press(ctx context.Context, who fakechat.Person, label string) e
 	return s.PressFor(ctx, who, who, label)
 }
 
-// PressFor presses one that owner can see.
+// PressFor presses, as who, the newest button with that label that owner can see.
 func (s *Server) PressFor(ctx context.Context, who, owner fakechat.Person, label string) error {
 	_, err := s.interact(ctx, func() (*interaction, error) {
 		m, id := s.newestButton(buttonKey{owner, label})
@@ -159,7 +162,8 @@ func (s *Server) Submit(ctx context.Context, who fakechat.Person, values map[str
 	var f *openForm
 	i, err := s.interact(ctx, func() (*interaction, error) {
 		p := s.person(who)
-		if f = p.form; f == nil {
+		f = p.form
+		if f == nil {
 			return nil, fmt.Errorf("%s has no form open", who)
 		}
 		data, err := s.fillIn(f, values, files)

@@ -186,7 +186,8 @@ func (s *Server) perform(route string, r request, handle func(request) answer) a
 	return a
 }
 
-// fails uses up a fault that was aimed at the route or, if anywhere is set, one that was not.
+// fails reports whether a fault is to happen now, and uses it up. It takes a fault aimed at the route
+// or, if anywhere is set, a fault aimed at no route.
 func (s *Server) fails(route string, f fakechat.Fault, anywhere bool) bool {
 	if waiting := s.failures[route]; len(waiting) > 0 && waiting[0] == f {
 		s.failures[route] = waiting[1:]

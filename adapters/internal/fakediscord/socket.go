@@ -9,8 +9,8 @@ import (
 	"github.com/gorilla/websocket"
 )
 
-// pingEvery keeps a healthy socket from ever falling silent, so that a test
-// can shorten the adapter's patience to well under a heartbeat.
+// pingEvery keeps a healthy socket from ever falling silent, so that a test can shorten the adapter's
+// time-out to well under a heartbeat.
 const pingEvery = 50 * time.Millisecond
 
 type frame struct {
@@ -19,7 +19,7 @@ type frame struct {
 	Seq  int             `json:"s,omitempty"`
 	Type string          `json:"t,omitempty"`
 
-	closeCode int // if set, the frame is a goodbye
+	closeCode int // if set, the frame closes the socket
 }
 
 // A socket writes from a queue, so that a stalled bot stalls nobody else.

@@ -14,7 +14,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-// compilers keeps each description once read, since that takes longer than most tests.
+// compilers caches each parsed OpenAPI description, since parsing takes longer than most tests.
 var compilers = struct {
 	sync.Mutex
 	byFile map[string]*jsonschema.Compiler

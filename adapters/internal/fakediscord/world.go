@@ -38,7 +38,7 @@ type world struct {
 	buttons     map[buttonKey][]*message // oldest first
 	files       map[string][]byte        // by attachment id
 
-	windowEnds      time.Time // of the limit on new threads
+	windowEnds      time.Time // the end of the current window of the limit on new threads
 	threadsInWindow int
 }
 
@@ -59,7 +59,7 @@ type person struct {
 	id        string
 	name      fakechat.Person
 	dm        *channel
-	thread    *channel // the newest that they were added to
+	thread    *channel // the newest thread that the person was added to
 	dmsClosed bool
 	form      *openForm
 }
@@ -70,7 +70,7 @@ type channel struct {
 	kind      int
 	name      string
 	parent    *channel
-	reader    *person // of a DM or a private thread
+	reader    *person // the person who can read a DM or a private thread
 	forbidden bool
 	archived  bool
 	messages  []*message // oldest first, without the ephemeral ones
@@ -89,7 +89,7 @@ type message struct {
 	attachments []object
 	forwarded   *message // what a person forwarded, in place of any content of their own
 	flags       int
-	index       int // in the log; -1 if it is not there
+	index       int // the index in the log, or -1
 	deleted     bool
 }
 
@@ -105,13 +105,15 @@ func (s *Server) person(name fakechat.Person) *person {
 	if s.people[name] == nil {
 		p := &person{id: decimal(s.newID()), name: name}
 		p.dm = s.addChannel(&channel{kind: dmChannel, reader: p})
-		s.people[name], s.users[p.id] = p, p
+		s.people[name] = p
+		s.users[p.id] = p
 	}
 	return s.people[name]
 }
 
 func (s *Server) addChannel(c *channel) *channel {
-	c.id, c.nonces = decimal(s.newID()), map[string]*message{}
+	c.id = decimal(s.newID())
+	c.nonces = map[string]*message{}
 	s.channels[c.id] = c
 	return c
 }
@@ -151,7 +153,7 @@ func (p *person) user() object {
 	return object{"id": p.id, "username": "user" + p.id, "global_name": p.name}
 }
 
-// member leaves out the user, as Discord does in most places.
+// member returns the person's member object without its user, as Discord does in most places.
 func (p *person) member() object { return object{"nick": nil, "roles": []string{}} }
 
 // permitted is member with the permissions that only interactions carry.
@@ -185,7 +187,8 @@ func (s *Server) object(m *message, contentAllowed bool) object {
 	if m.author == nil {
 		return o
 	}
-	o["author"], o["mentions"] = m.author.user(), s.mentions(m.content)
+	o["author"] = m.author.user()
+	o["mentions"] = s.mentions(m.content)
 	if !contentAllowed && m.channel.kind != dmChannel {
 		o["content"], o["attachments"] = "", []object{}
 	} else if f := m.forwarded; f != nil {
@@ -238,7 +241,8 @@ func (s *Server) publish(m *message) {
 		}
 		o := s.object(m, intents&intentContent != 0)
 		if c.kind != dmChannel {
-			o["guild_id"], o["member"] = c.guild, m.author.member()
+			o["guild_id"] = c.guild
+			o["member"] = m.author.member()
 		}
 		return o
 	})

@@ -102,7 +102,7 @@ func (anthropic) read(s *Server, h http.Header, body []byte) (call, *refusal) {
 	}
 	var reads []int
 	for _, n := range breakpoints {
-		reads = append(reads, upTo(n)[max(0, n-20):]...) // it looks 20 blocks back
+		reads = append(reads, upTo(n)[max(0, n-20):]...) // Anthropic looks up to 20 blocks back from a breakpoint
 	}
 	s.cache(&c, reads, breakpoints)
 	return c, nil

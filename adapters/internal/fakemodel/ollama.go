@@ -35,7 +35,7 @@ func (o ollama) read(s *Server, _ http.Header, body []byte) (call, *refusal) {
 	case !known(r.Model):
 		return call{}, &refusal{status: http.StatusNotFound, message: "model '" + r.Model + "' not found"}
 	case r.Stream || r.Truncate || r.Shift:
-		// The real server would go ahead, and the harm would not show.
+		// The real server would accept this, and silently truncate the prompt.
 		return call{}, invalidRequest("stream, truncate and shift must be false")
 	case !slices.Contains([]string{"", "true", "false", `"low"`, `"medium"`, `"high"`, `"max"`}, string(r.Think)):
 		return call{}, invalidRequest("invalid think value: " + string(r.Think))
@@ -59,7 +59,7 @@ func (o ollama) read(s *Server, _ http.Header, body []byte) (call, *refusal) {
 func (ollama) answer(c call, move scripted.Move) object {
 	reason := "stop"
 	switch move.Fault {
-	case scripted.Refusal, scripted.Filtered: // Ollama has no word for it: the model says nothing
+	case scripted.Refusal, scripted.Filtered: // Ollama has no stop reason for this: the answer is empty
 		move.Text = ""
 	case scripted.OutOfTokens:
 		reason = "length"

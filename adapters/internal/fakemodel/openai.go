@@ -125,7 +125,8 @@ func (r openAIRequest) problem(q Quirks, body []byte) string {
 }
 
 func (openAI) answer(c call, move scripted.Move) object {
-	said, finish := object{"role": "assistant", "content": move.Text, "refusal": nil}, "stop"
+	said := object{"role": "assistant", "content": move.Text, "refusal": nil}
+	finish := "stop"
 	switch move.Fault {
 	case scripted.Refusal:
 		said["content"], said["refusal"] = nil, "I cannot help with that."

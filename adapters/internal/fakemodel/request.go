@@ -96,7 +96,7 @@ func (n node) checkObject() error {
 	return nil
 }
 
-// call tells the calls apart by their fields, as only OpenAI's API names a schema.
+// call identifies a request's Call by its schema's fields, since only OpenAI's API names a schema.
 func (n node) call() session.Call {
 	switch {
 	case slices.Contains(n.Required, "checkpoints"):

@@ -246,7 +246,7 @@ func write(w http.ResponseWriter, status int, body object) {
 	_ = json.NewEncoder(w).Encode(body) // the client may have gone
 }
 
-// decode refuses fields that the protocol does not have, and so a temperature.
+// decode reads JSON strictly, refusing fields that the protocol's struct lacks, such as a temperature.
 func decode(body []byte, into any) error {
 	d := json.NewDecoder(bytes.NewReader(body))
 	d.DisallowUnknownFields()

@@ -30,7 +30,7 @@ func typed(text string) string {
 	})
 }
 
-// A trigger is the right to open one form, for a moment.
+// A trigger is Slack's short-lived permission to open one form.
 type trigger struct {
 	by    *person
 	in    *conversation
@@ -39,7 +39,7 @@ type trigger struct {
 }
 
 // act sends what a person did, which closes any form that they left open.
-func (s *Server) act(kind string, p *person, in *conversation, payload object) *flight {
+func (s *Server) act(kind string, p *person, in *conversation, payload object) *pendingEnvelope {
 	id := s.newID("1.2.")
 	s.triggers[id] = &trigger{by: p, in: in, given: time.Now()}
 	payload["trigger_id"] = id
@@ -58,7 +58,8 @@ func (s *Server) act(kind string, p *person, in *conversation, payload object) *
 func (s *Server) Command(ctx context.Context, who fakechat.Person, where fakechat.Channel, c fakechat.Command) error {
 	s.mu.Lock()
 	p := s.person(who)
-	in, name := p.dm, "/"+s.SlashCommand
+	in := p.dm
+	name := "/" + s.SlashCommand
 	if where != fakechat.Private {
 		in = s.channel(where)
 	}
@@ -105,7 +106,7 @@ func (s *Server) commandText(c fakechat.Command) string {
 	return strings.Join(words, " ")
 }
 
-// showAck takes the lock.
+// showAck shows the reply in a command's acknowledgement. It takes the lock.
 func (s *Server) showAck(p *person, in *conversation, payload []byte) error {
 	var r reply
 	if err := json.Unmarshal(payload, &r); err != nil {

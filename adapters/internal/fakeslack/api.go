@@ -17,7 +17,7 @@ import (
 	"github.com/agon-chat/agon/adapters/internal/fakechat"
 )
 
-// A refusal is an answer of 200 with "ok": false, and a status any other failure.
+// A refusal is a 200 response with "ok": false. A status is a failure with any other HTTP status.
 type (
 	refusal string
 	status  int
@@ -36,11 +36,11 @@ type request struct {
 	url.Values
 	method  string
 	token   string
-	content content // of a post
+	content content // set for a post
 }
 
 type method struct {
-	scope string // if it depends on the conversation, serve checks it
+	scope string // empty if the scope depends on the conversation; serve then checks it
 	serve func(*Server, *request) (object, error)
 }
 
@@ -61,8 +61,8 @@ var methods = map[string]method{
 	"views.open":                   {"", (*Server).openView},
 }
 
-// granted is what the token has, less what is withheld. It is Slack's own
-// list for the calls above, kept apart from the adapter's on purpose.
+// granted is the token's scopes, before any is withheld. It is Slack's list for the methods above,
+// deliberately not shared with the adapter.
 var granted = strings.Fields(`commands chat:write im:write im:history channels:join channels:history
 	groups:history files:read files:write users:read users:read.email`)
 
@@ -73,7 +73,8 @@ func (s *Server) serveAPI(w http.ResponseWriter, hr *http.Request) {
 	}
 	var answer object
 	s.awaitUnstalled(hr.Context(), r.method)
-	if err = s.check(r); err == nil {
+	err = s.check(r)
+	if err == nil {
 		answer, err = s.call(r, w.Header())
 	}
 	if code, ok := errors.AsType[status](err); ok {
@@ -83,7 +84,8 @@ func (s *Server) serveAPI(w http.ResponseWriter, hr *http.Request) {
 	if answer == nil {
 		answer = object{}
 	}
-	if answer["ok"] = err == nil; err != nil {
+	answer["ok"] = err == nil
+	if err != nil {
 		answer["error"] = err.Error()
 	}
 	w.Header().Set("Content-Type", "application/json")
@@ -120,7 +122,7 @@ func parse(hr *http.Request) (*request, error) {
 	return r, nil
 }
 
-// check needs no lock.
+// check validates a request's method and arguments. It needs no lock.
 func (s *Server) check(r *request) (err error) {
 	if _, known := methods[r.method]; !known {
 		return s.malformed(r.method, "unknown_method", errors.New("the fake does not serve it"))
@@ -143,7 +145,7 @@ func (s *Server) checkSecrets(text string) {
 	}
 }
 
-// call takes the lock.
+// call checks a request's token, scope and rate limit, and serves it. It takes the lock.
 func (s *Server) call(r *request, header http.Header) (object, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -172,7 +174,7 @@ func (s *Server) call(r *request, header http.Header) (object, error) {
 	return m.serve(s, r)
 }
 
-// withFaults carries out a post that is in order, unless a fault is armed.
+// withFaults carries out a valid post, applying any armed fault.
 func (s *Server) withFaults(post func() object) (object, error) {
 	if s.armed.Take(fakechat.RateLimit) {
 		return nil, status(http.StatusTooManyRequests)
@@ -192,7 +194,7 @@ type spec struct {
 	Args map[string]struct{ Required bool }
 }
 
-// loadSpecs takes the folder of Slack's specs, or the one above it.
+// loadSpecs reads each method's spec from the folder, or from its subfolder "slack".
 func loadSpecs(folder string) map[string]spec {
 	specs := map[string]spec{"conversations.join": {Args: map[string]struct{ Required bool }{"channel": {true}}}}
 	if folder == "" {
@@ -223,7 +225,8 @@ func (sp spec) check(r *request) error {
 	}
 	for name := range r.Values {
 		_, known := sp.Args[name]
-		paging := r.method == "files.info" && (name == "count" || name == "page") // taken, though not listed
+		// Slack accepts these, though its spec omits them
+		paging := r.method == "files.info" && (name == "count" || name == "page")
 		if !known && !paging && sp.Args != nil {
 			return fmt.Errorf("it has no argument %s", name)
 		}

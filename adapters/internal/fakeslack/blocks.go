@@ -54,7 +54,7 @@ func (w *words) UnmarshalJSON(data []byte) error {
 // A checker walks blocks, and returns them as a reader sees them.
 type checker struct {
 	err     error    // the first thing that Slack would refuse
-	harms   []string // what it would take, but should never be sent
+	harms   []string // what Slack would accept, but the bot should never send
 	buttons []button
 	divided bool
 }

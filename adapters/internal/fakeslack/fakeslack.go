@@ -34,7 +34,7 @@ const (
 	botUser        = "UBOT0001"
 	botID          = "B0000001"
 	ackTime        = 3 * time.Second
-	pageSize       = 100 // of history, at most, whatever was asked for
+	pageSize       = 100 // the most messages in a page of history, whatever was asked for
 	peoplePageSize = 200 // the most that Slack advises asking for
 )
 
@@ -68,8 +68,8 @@ type Server struct {
 	tickets       map[string]bool
 	sockets       []*socket // oldest first
 	unacked       map[string]chan []byte
-	withheld      map[string]bool // scopes
-	used          map[string]bool // scopes
+	withheld      map[string]bool // the scopes taken from the token
+	used          map[string]bool // the scopes that calls have needed
 	calls         map[string]int
 	limited       map[string]bool          // methods whose next call gets a 429
 	stalled       map[string]chan struct{} // methods whose calls wait until the channel is closed
@@ -107,7 +107,7 @@ func New(o fakechat.Options) *Server {
 	mux.HandleFunc("GET /signin", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>Sign in</html>") })
 	s.http = httptest.NewUnstartedServer(mux)
 	s.URL = "http://" + s.http.Listener.Addr().String() + "/api/"
-	s.http.Start() // last, since its handlers read both
+	s.http.Start() // start last, since the handlers read s.http and s.URL
 	return s
 }
 
@@ -118,8 +118,8 @@ func (s *Server) Close() {
 	s.http.Close()
 }
 
-// newID needs the lock, as do all unexported methods that do not take it or
-// say otherwise.
+// newID returns a new id with the prefix. The caller holds the lock, as for every unexported method
+// that does not say otherwise.
 func (s *Server) newID(prefix string) string {
 	s.serial++
 	return fmt.Sprintf("%s%08d", prefix, s.serial)

@@ -28,7 +28,8 @@ func (s *Server) keepFiles(files []fakechat.File) []*file {
 	var kept []*file
 	for _, f := range files {
 		one := &file{File: f, id: s.newID("F"), title: f.Name, size: len(f.Data), complete: true}
-		s.files[one.id], kept = one, append(kept, one)
+		s.files[one.id] = one
+		kept = append(kept, one)
 	}
 	return kept
 }
@@ -79,7 +80,8 @@ func (s *Server) startUpload(r *request) (object, error) {
 	var c checker
 	size, _ := strconv.Atoi(r.Get("length"))
 	c.require(size > 0, "the file is empty")
-	if c.length(r.Get("alt_txt"), "alt_txt", 0, 1000); c.err != nil {
+	c.length(r.Get("alt_txt"), "alt_txt", 0, 1000)
+	if c.err != nil {
 		return nil, s.malformed(r.method, "invalid_arguments", c.err)
 	}
 	f := &file{File: fakechat.File{Name: r.Get("filename"), Alt: r.Get("alt_txt")}, id: s.newID("F"), size: size}
@@ -126,7 +128,8 @@ func (s *Server) completeUpload(r *request) (object, error) {
 		if f == nil || f.complete || len(f.Data) != f.size {
 			return nil, s.malformed(r.method, "file_not_found", errors.New("a file is unknown, not all uploaded, or completed twice"))
 		}
-		f.title, files = l.Title, append(files, f)
+		f.title = l.Title
+		files = append(files, f)
 	}
 	in, err := s.writable(r.Get("channel_id"))
 	if err != nil {
@@ -135,7 +138,8 @@ func (s *Server) completeUpload(r *request) (object, error) {
 	return s.withFaults(func() object {
 		var post fakechat.Post
 		for _, f := range files {
-			f.complete, post.Files = true, append(post.Files, f.File)
+			f.complete = true
+			post.Files = append(post.Files, f.File)
 		}
 		time.AfterFunc(shareDelay, func() {
 			s.mu.Lock()

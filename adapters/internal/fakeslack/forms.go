@@ -51,15 +51,15 @@ func (s *Server) ShareForm(ctx context.Context, who, owner fakechat.Person) erro
 	return nil
 }
 
-// awaitForm takes the lock. It gives a form, which follows the acknowledgement
-// of its command, time to open.
+// awaitForm waits for a person's form to open, which happens after its command is acknowledged. It
+// takes the lock.
 func (s *Server) awaitForm(ctx context.Context, who fakechat.Person) *person {
 	s.mu.Lock()
 	p := s.person(who)
 	s.mu.Unlock()
 	opening, cancel := context.WithTimeout(ctx, ackTime)
 	defer cancel()
-	_ = p.hasForm.Wait(opening) // the caller finds out
+	_ = p.hasForm.Wait(opening) // the caller checks whether a form is open
 	return p
 }
 
@@ -117,8 +117,8 @@ func checkView(v view) error {
 
 var errNoForm = errors.New("no form is open")
 
-// submitIfAsked, like Submit, is called without the lock. A command that is
-// refused opens no form, and that is no failure of the person's.
+// submitIfAsked submits a file in the form that a command opens. If none opens, as when the command is
+// refused, that is not an error. Call it without the lock.
 func (s *Server) submitIfAsked(ctx context.Context, p *person, f fakechat.File) error {
 	if err := s.Submit(ctx, p.name, nil, f); !errors.Is(err, errNoForm) {
 		return err
@@ -129,11 +129,11 @@ func (s *Server) submitIfAsked(ctx context.Context, p *person, f fakechat.File) 
 // Submit implements [fakechat.Service].
 func (s *Server) Submit(ctx context.Context, who fakechat.Person, values map[string]string, files ...fakechat.File) error {
 	p := s.awaitForm(ctx, who)
-	f, flight, err := s.send(p, values, files)
+	f, sent, err := s.send(p, values, files)
 	if err != nil {
 		return err
 	}
-	payload, err := s.await(ctx, flight)
+	payload, err := s.await(ctx, sent)
 	if err != nil {
 		return err
 	}
@@ -148,8 +148,8 @@ func (s *Server) Submit(ctx context.Context, who fakechat.Person, values map[str
 	return nil
 }
 
-// send takes the lock.
-func (s *Server) send(p *person, values map[string]string, files []fakechat.File) (*form, *flight, error) {
+// send fills in a person's open form and sends the submission. It takes the lock.
+func (s *Server) send(p *person, values map[string]string, files []fakechat.File) (*form, *pendingEnvelope, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	f := p.form
@@ -165,7 +165,8 @@ func (s *Server) send(p *person, values map[string]string, files []fakechat.File
 	if len(files) > 0 {
 		f.files = s.keepFiles(files)
 	}
-	state, blocks := object{}, []object{}
+	state := object{}
+	blocks := []object{}
 	for _, b := range f.Blocks {
 		blocks = append(blocks, object{"type": b.Type, "block_id": b.BlockID})
 		if b.Type == "input" {
@@ -182,9 +183,11 @@ func (s *Server) send(p *person, values map[string]string, files []fakechat.File
 	}), nil
 }
 
-// fieldState also makes the checks that Slack's client makes before it sends.
+// fieldState returns a field's value as a submission carries it, after the checks that Slack's client
+// makes.
 func (s *Server) fieldState(f *form, b *node) (object, error) {
-	e, value := b.Element, f.values[b.BlockID]
+	e := b.Element
+	value := f.values[b.BlockID]
 	state := object{"type": e.Type}
 	switch {
 	case e.Type == "file_input" && e.MaxFiles > 0 && len(f.files) > e.MaxFiles:

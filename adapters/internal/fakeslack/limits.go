@@ -43,7 +43,8 @@ func (s *Server) overLimit(r *request) time.Duration {
 	if s.windows == nil || !limited {
 		return 0
 	}
-	now, w := s.now(), s.windows[r.method]
+	now := s.now()
+	w := s.windows[r.method]
 	if w == nil || !now.Before(w.ends) {
 		w = &window{ends: now.Add(time.Minute)}
 		s.windows[r.method] = w
@@ -64,7 +65,7 @@ func (s *Server) Stall(method string) (resume func()) {
 	return sync.OnceFunc(func() { close(gate) })
 }
 
-// awaitUnstalled takes the lock.
+// awaitUnstalled waits while a method is stalled. It takes the lock.
 func (s *Server) awaitUnstalled(ctx context.Context, method string) {
 	s.mu.Lock()
 	gate := s.stalled[method]

@@ -29,7 +29,7 @@ var (
 	channelLink = regexp.MustCompile(channelMark + `\w+`)
 )
 
-// readPost, readReply and read need no lock.
+// readPost checks a post and returns its content. Like readReply and read, it needs no lock.
 func (s *Server) readPost(r *request) (content, error) {
 	if r.Has("link_names") || r.Get("parse") == "full" || r.method == "chat.update" && r.Get("parse") != "none" {
 		s.Violate("%s lets Slack turn names into pings", r.method)
@@ -64,7 +64,8 @@ func (s *Server) readReply(r reply) (content, error) {
 
 func (s *Server) read(what, text string, blocks []byte) (content, error) {
 	var c checker
-	if c.length(text, "text", 0, 4000); c.err != nil {
+	c.length(text, "text", 0, 4000)
+	if c.err != nil {
 		return content{}, s.malformed(what, "msg_too_long", c.err)
 	}
 	result := content{text: text, shown: c.mrkdwn(text), raw: text}
@@ -74,7 +75,9 @@ func (s *Server) read(what, text string, blocks []byte) (content, error) {
 			return content{}, s.malformed(what, "invalid_blocks_format", err)
 		}
 		if len(nodes) > 0 {
-			result.blocks, result.shown, result.raw = blocks, c.blocks(nodes, 50), string(blocks)
+			result.blocks = blocks
+			result.shown = c.blocks(nodes, 50)
+			result.raw = string(blocks)
 		}
 	}
 	if c.err != nil {
@@ -86,7 +89,8 @@ func (s *Server) read(what, text string, blocks []byte) (content, error) {
 	for _, harm := range c.harms {
 		s.Violate("%s %s", what, harm)
 	}
-	result.buttons, result.boxed = c.buttons, c.divided
+	result.buttons = c.buttons
+	result.boxed = c.divided
 	return result, nil
 }
 
@@ -151,7 +155,11 @@ func (s *Server) updateMessage(r *request) (object, error) {
 		m.text, m.blocks, m.buttons = r.content.text, r.content.blocks, r.content.buttons
 		edited := s.post(r.content)
 		s.Update(m.index, func(p *fakechat.Post) {
-			p.Text, p.Raw, p.Boxed, p.Buttons, p.Edits = edited.Text, edited.Raw, edited.Boxed, edited.Buttons, p.Edits+1
+			p.Text = edited.Text
+			p.Raw = edited.Raw
+			p.Boxed = edited.Boxed
+			p.Buttons = edited.Buttons
+			p.Edits = p.Edits + 1
 		})
 		if in.with != nil {
 			s.announce(object{"type": "message", "subtype": "message_changed", "channel": in.id, "ts": s.newTS(), "message": s.wire(m, false)})
@@ -191,7 +199,7 @@ func (s *Server) serveReply(w http.ResponseWriter, hr *http.Request) {
 	}
 	s.checkSecrets(hr.Header.Get("Authorization") + string(body))
 	var r reply
-	_ = json.Unmarshal(body, &r) // it is then refused as empty
+	_ = json.Unmarshal(body, &r) // bad JSON is refused below as an empty reply
 	c, err := s.readReply(r)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)

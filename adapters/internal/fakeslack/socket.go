@@ -73,7 +73,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	s.noteSockets()
 }
 
-// accept takes the lock.
+// accept accepts a socket connection. It takes the lock.
 func (s *Server) accept(w http.ResponseWriter, r *http.Request) *socket {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -101,7 +101,7 @@ func (s *Server) accept(w http.ResponseWriter, r *http.Request) *socket {
 	return k
 }
 
-// send drops a socket whose reader has fallen hopelessly behind.
+// send queues a frame. If the queue is full, it drops the socket.
 func (k *socket) send(o object) {
 	select {
 	case k.out <- encode(o):
@@ -136,7 +136,7 @@ func (k *socket) write() {
 	}
 }
 
-// takeAck takes the lock.
+// takeAck passes an acknowledgement to whoever awaits it. It takes the lock.
 func (s *Server) takeAck(data []byte) {
 	var ack struct {
 		ID      string          `json:"envelope_id"`
@@ -185,19 +185,19 @@ func (s *Server) disconnect(reason string) {
 	s.noteSockets()
 }
 
-// A flight is an envelope that awaits its acknowledgement.
-type flight struct {
+// A pendingEnvelope is an envelope that awaits its acknowledgement.
+type pendingEnvelope struct {
 	id     string
 	socket *socket
 	acked  chan []byte
 }
 
 // dispatch sends an envelope down the newest socket. It returns nil if there is none.
-func (s *Server) dispatch(kind string, payload object, retry int) *flight {
+func (s *Server) dispatch(kind string, payload object, retry int) *pendingEnvelope {
 	if len(s.sockets) == 0 {
 		return nil
 	}
-	f := &flight{id: s.newID("envelope"), socket: s.sockets[len(s.sockets)-1], acked: make(chan []byte, 1)}
+	f := &pendingEnvelope{id: s.newID("envelope"), socket: s.sockets[len(s.sockets)-1], acked: make(chan []byte, 1)}
 	s.unacked[f.id] = f.acked
 	f.socket.send(object{
 		"type": kind, "envelope_id": f.id, "payload": payload,
@@ -269,8 +269,8 @@ func (s *Server) Deliver(ctx context.Context, kind string, payload map[string]an
 	return err
 }
 
-// await is called without the lock, and returns the acknowledgement's payload.
-func (s *Server) await(ctx context.Context, f *flight) ([]byte, error) {
+// await waits for an envelope's acknowledgement, and returns its payload. Call it without the lock.
+func (s *Server) await(ctx context.Context, f *pendingEnvelope) ([]byte, error) {
 	if f == nil {
 		return nil, errors.New("dispatch_failed: the app is not connected")
 	}

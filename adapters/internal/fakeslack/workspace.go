@@ -27,9 +27,9 @@ type person struct {
 type conversation struct {
 	id        string
 	name      fakechat.Channel
-	with      *person // in a DM
+	with      *person // the other person, if this is a DM
 	private   bool
-	member    bool // the bot is
+	member    bool // the bot is a member
 	forbidden bool
 	messages  []*message // oldest first, thread replies included
 }
@@ -43,7 +43,7 @@ type message struct {
 	files             []*file
 	attachments       []object
 	buttons           []button
-	index             int // in the log, if the bot wrote it
+	index             int // the index in the log, if the bot wrote the message
 	ephemeral         bool
 	deleted           bool
 }
@@ -59,7 +59,9 @@ func (s *Server) person(name fakechat.Person) *person {
 	}
 	p := &person{id: s.newID("U"), team: Team, name: name, admin: name == fakechat.Admin}
 	p.dm = &conversation{id: s.newID("D"), with: p, member: true}
-	s.people[name], s.usersByID[p.id], s.conversations[p.dm.id] = p, p, p.dm
+	s.people[name] = p
+	s.usersByID[p.id] = p
+	s.conversations[p.dm.id] = p.dm
 	s.users = append(s.users, p)
 	s.announce(object{"type": "team_join", "user": s.describe(p)})
 	return p
@@ -76,7 +78,8 @@ func (s *Server) describe(p *person) object {
 func (s *Server) channel(name fakechat.Channel) *conversation {
 	if s.channels[name] == nil {
 		c := &conversation{id: s.newID("C"), name: name}
-		s.channels[name], s.conversations[c.id] = c, c
+		s.channels[name] = c
+		s.conversations[c.id] = c
 	}
 	return s.channels[name]
 }
@@ -122,7 +125,8 @@ func (s *Server) wire(m *message, withPayload bool) object {
 		o["thread_ts"], o["latest_reply"] = m.ts, m.lastReply
 	}
 	if len(m.files) > 0 {
-		o["subtype"], o["files"] = "file_share", s.describeFiles(m.files)
+		o["subtype"] = "file_share"
+		o["files"] = s.describeFiles(m.files)
 	}
 	return o
 }
@@ -143,14 +147,16 @@ func (s *Server) write(m *message) {
 	}
 }
 
-// show records a post of the bot's that only to sees, or else all in its conversation.
+// show records a post of the bot's. If to is set only that person sees it, and otherwise everyone in
+// its conversation does.
 func (s *Server) show(m *message, to *person, post fakechat.Post) {
 	post.In = m.in.name
 	if to == nil {
 		to = m.in.with
 	}
 	if to != nil {
-		post.To, to.private = to.name, append(to.private, m)
+		post.To = to.name
+		to.private = append(to.private, m)
 	} else {
 		s.public = append(s.public, m)
 	}

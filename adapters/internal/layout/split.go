@@ -30,15 +30,16 @@ func Split(blocks []chat.Block, limit int, measure func([]chat.Block) int) [][]c
 }
 
 func firstPart(blocks []chat.Block, fits func([]chat.Block) bool) (part, rest []chat.Block) {
-	n := most(len(blocks), func(n int) bool { return fits(blocks[:n]) })
+	n := largestOK(len(blocks), func(n int) bool { return fits(blocks[:n]) })
 	if n == len(blocks) {
 		return blocks, nil
 	}
-	// A heading stays with what it heads, even if that then has to be cut.
+	// Keep a heading with the block after it, even if that block then has to be cut.
 	if n > 1 && blocks[n-1].Kind == chat.Heading {
 		return blocks[: n-1 : n-1], blocks[n-1:]
 	}
-	part, next := blocks[:n:n], blocks[n]
+	part = blocks[:n:n]
+	next := blocks[n]
 	if n > 0 && blocks[n-1].Kind != chat.Heading && fits(blocks[n:n+1]) {
 		return part, blocks[n:]
 	}
@@ -53,9 +54,9 @@ func firstPart(blocks []chat.Block, fits func([]chat.Block) bool) (part, rest []
 	return append(part, head), slices.Concat(tail, blocks[n+1:])
 }
 
-// most returns the largest n up to limit that is ok, or 0. It feels its way
-// up, so that the cost follows the answer and not the limit.
-func most(limit int, ok func(n int) bool) int {
+// largestOK returns the largest n up to limit for which ok is true, or 0. It searches by doubling, so
+// its cost depends on the answer and not on the limit.
+func largestOK(limit int, ok func(n int) bool) int {
 	low, high := 0, 1
 	for high <= limit && ok(high) {
 		low, high = high, 2*high
@@ -64,14 +65,14 @@ func most(limit int, ok func(n int) bool) int {
 	return low + sort.Search(high-low-1, func(i int) bool { return !ok(low + i + 1) })
 }
 
-// cutTable and cutText return a head that fits and what is left, if anything.
-// They give up where no good cut exists, unless they must make progress.
+// cutTable cuts a table between rows, into a head that fits and the rest. If there is no good cut it
+// reports false, unless must is set. cutText does the same for text.
 func cutTable(b chat.Block, must bool, fits func(chat.Block) bool) (head chat.Block, tail []chat.Block, ok bool) {
 	with := func(rows [][]string) chat.Block {
 		return chat.Block{Kind: b.Kind, Table: &chat.Table{Columns: b.Table.Columns, Rows: rows}}
 	}
 	rows := b.Table.Rows
-	if n := most(len(rows)-1, func(n int) bool { return fits(with(rows[:n])) }); n > 0 {
+	if n := largestOK(len(rows)-1, func(n int) bool { return fits(with(rows[:n])) }); n > 0 {
 		return with(rows[:n]), []chat.Block{with(rows[n:])}, true
 	}
 	if !must {
@@ -98,7 +99,7 @@ func Flat(b chat.Block) chat.Block {
 func cutText(b chat.Block, must bool, fits func(chat.Block) bool) (head chat.Block, tail []chat.Block, ok bool) {
 	text := outline(b.Spans)
 	upTo := func(at int) chat.Block { return slice(b, 0, len(strings.TrimSuffix(text[:at], "\n"))) }
-	room := runeStart(text, most(len(text), func(n int) bool { return fits(slice(b, 0, runeStart(text, n))) }))
+	room := runeStart(text, largestOK(len(text), func(n int) bool { return fits(slice(b, 0, runeStart(text, n))) }))
 	at := len(text)
 	if room < len(text) {
 		at = breakBefore(text, room, must, b.Kind == chat.Listing)
@@ -106,7 +107,7 @@ func cutText(b chat.Block, must bool, fits func(chat.Block) bool) (head chat.Blo
 	if at == 0 && !must {
 		return head, nil, false
 	}
-	// Markup can make a shorter text measure more.
+	// Check again: because of markup, a shorter text can measure more.
 	if at == 0 || !fits(upTo(at)) {
 		_, first := utf8.DecodeRuneInString(text)
 		at = max(room, first)

@@ -63,8 +63,8 @@ func Line(text string) string {
 	}, text)), " ")
 }
 
-// fit shares room among the columns. If it may squeeze them, it takes from
-// whichever is widest and can give.
+// fit shares room among the columns. If squeeze is set, it narrows the widest columns that are above
+// their minimum.
 func fit(columns []chat.Column, rows [][]string, room int, squeeze bool) (widths []int, ok bool) {
 	widths = make([]int, len(columns))
 	least := make([]int, len(columns))
@@ -136,7 +136,7 @@ func pad(text string, width int, flushRight bool) string {
 	return text + space
 }
 
-// list sets each row as titled values, with all but its first line indented.
+// list formats each row as titled values, with all but its first line indented.
 func list(columns []chat.Column, rows [][]string, width int) []string {
 	const indent, gap = "  ", " · "
 	width -= len(indent)
@@ -195,7 +195,8 @@ func prefix(text string, width int) string {
 	rest := text
 	for rest != "" {
 		_, next, w, _ := uniseg.FirstGraphemeClusterInString(rest, -1)
-		if width -= w; width < 0 && len(rest) < len(text) {
+		width -= w
+		if width < 0 && len(rest) < len(text) {
 			break
 		}
 		rest = next

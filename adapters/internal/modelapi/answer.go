@@ -28,8 +28,8 @@ const roomForAnswer = 1024
 // cannot be used. maxOutput is the limit that the request set.
 func (e *Endpoint) Answer(text string, stop Stop, usage session.Usage, maxOutput int) (session.Response, error) {
 	resp := session.Response{Model: e.Name, Usage: usage}
-	// Local servers give one reason for a full context and for the limit on
-	// output. Stopping well short of the limit tells them apart.
+	// Local servers give the same stop reason for a full context and for the output limit. Stopping
+	// well short of the limit means a full context.
 	contextFull := stop == StopLength && usage.Output > 0 && usage.Output < int64(min(maxOutput, roomForAnswer))
 	switch {
 	case stop == StopContext || contextFull:
@@ -57,9 +57,9 @@ func SchemaInPrompt(req session.Request) string {
 // assumes that it does.
 type SchemaSupport struct{ lacking atomic.Bool }
 
-// Try calls post with a schema and, if the server rejects that, without. It
-// gives up schemas for good only if the server complained of the schema and
-// then answered, so one odd request cannot weaken all that follow.
+// Try calls post with a schema and, if the server rejects that, without. It stops sending schemas only
+// if the server complained of the schema and then answered, so that one odd request does not affect
+// later requests.
 func (s *SchemaSupport) Try(post func(withSchema bool) error) error {
 	if s.lacking.Load() {
 		return post(false)

@@ -30,7 +30,7 @@ const (
 	DefaultMaxOutput = 8192
 )
 
-// maxReply is many times the longest honest reply.
+// maxReply is the most bytes read of a reply, many times what a real answer needs.
 const maxReply = 4 << 20
 
 // An Endpoint is one model at one address.
@@ -39,17 +39,17 @@ type Endpoint struct {
 	URL       *url.URL
 	Header    http.Header
 	Timeout   time.Duration     // for each try
-	Transport http.RoundTripper // nil for the shared one
+	Transport http.RoundTripper // nil for sharedTransport
 	Fixes     Fixes
 }
 
-// Fixes say, in the provider's terms, what mends each fault of set-up.
+// Fixes holds the provider's advice for each kind of set-up fault.
 type Fixes struct {
 	Key, NotFound, Unreachable, TooLong string
 }
 
-// sharedTransport keeps a connection for each call in flight, where the
-// default would keep two and shake hands again for the rest.
+// sharedTransport keeps an idle connection for each call in flight. The default transport keeps only
+// two.
 var sharedTransport = &http.Transport{
 	Proxy:               http.ProxyFromEnvironment,
 	ForceAttemptHTTP2:   true,
@@ -105,7 +105,7 @@ func (e *Endpoint) try(ctx context.Context, method string, body []byte, reply an
 		return e.unreachable(ctx, err)
 	}
 	// Gateways report a failure during generation under the status 200.
-	if c, found := readComplaint(resp.StatusCode, data); found || resp.StatusCode != http.StatusOK {
+	if c, found := readServerError(resp.StatusCode, data); found || resp.StatusCode != http.StatusOK {
 		return e.refused(c, resp.Header)
 	}
 	return e.decode(data, reply)
@@ -122,7 +122,7 @@ func (e *Endpoint) send(ctx context.Context, method string, body []byte) (*http.
 	}
 	client := http.Client{
 		Transport: cmp.Or[http.RoundTripper](e.Transport, sharedTransport),
-		// Keys and students' words go to the configured address and no other.
+		// Follow no redirect, so that keys and students' words go only to the configured address.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	return client.Do(req)

@@ -40,8 +40,8 @@ func (e *Endpoint) unreachable(ctx context.Context, err error) *failure {
 		"cannot be reached at %s: %s. %s", e.URL.Host, cause, e.Fixes.Unreachable)}
 }
 
-// refused explains a server's complaint, and decides on another try.
-func (e *Endpoint) refused(c complaint, h http.Header) *failure {
+// refused explains a server's error, and decides whether to try again.
+func (e *Endpoint) refused(c serverError, h http.Header) *failure {
 	kind, what, fix := e.diagnose(c)
 	f := &failure{
 		ModelError: e.Fail(kind, "%s (HTTP %d). %s", what, c.status, fix),
@@ -52,11 +52,12 @@ func (e *Endpoint) refused(c complaint, h http.Header) *failure {
 	f.RetryAfter = retryAfter(h, time.Now())
 	f.Throttled = kind == session.FailUnavailable && c.is(http.StatusTooManyRequests)
 	f.cutOff = c.cutOff()
-	// No header makes it worth asking again with no credit or too long a prompt.
+	// Obey X-Should-Retry, except with no credit or too long a prompt, where a retry cannot help.
 	if again, err := strconv.ParseBool(h.Get("X-Should-Retry")); err == nil && kind != session.FailQuota && kind != session.FailTooLong {
 		f.again = again
 		if again {
-			f.Failure, f.rejected = session.FailUnavailable, false
+			f.Failure = session.FailUnavailable
+			f.rejected = false
 		}
 	}
 	return f
@@ -64,9 +65,9 @@ func (e *Endpoint) refused(c complaint, h http.Header) *failure {
 
 const rejectedRequest = "does not accept the request"
 
-// diagnose goes from the particular to the general: an exhausted quota comes
-// with the status of a rate limit or of a bad request, and is neither.
-func (e *Endpoint) diagnose(c complaint) (kind session.Failure, what, fix string) {
+// diagnose classifies a server's error. Specific cases come first, since an exhausted quota has the
+// same status as a rate limit or a bad request.
+func (e *Endpoint) diagnose(c serverError) (kind session.Failure, what, fix string) {
 	switch {
 	case c.outOfCredit():
 		return session.FailQuota, "has no credit left", "Add credit, or raise the spending limit, in the provider's account."

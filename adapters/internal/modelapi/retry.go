@@ -15,13 +15,14 @@ import (
 
 const (
 	tries = 3
-	// longestWait is the most that is waited here; longer is the caller's job.
+	// longestWait is the longest Retry-After that is waited out here. The caller deals with longer
+	// waits.
 	longestWait = 5 * time.Second
-	// longestRetryAfter keeps one wild header from stopping a class for the day.
+	// longestRetryAfter caps Retry-After, so that one bad header cannot stop a class for the day.
 	longestRetryAfter = 15 * time.Minute
 )
 
-// A failure is a failed try, with what decides the next.
+// A failure is a failed try, with the facts that decide whether to retry.
 type failure struct {
 	*session.ModelError
 	again    bool   // the same request may well succeed in a moment
@@ -39,10 +40,12 @@ func retry(ctx context.Context, try func() *failure) error {
 		if f == nil {
 			return nil
 		}
-		if n < tries && retries.Allowed(ctx) && f.again && f.RetryAfter <= longestWait && f.wait(ctx, waits) == nil {
-			continue
+		if n < tries && retries.Allowed(ctx) && f.again && f.RetryAfter <= longestWait {
+			if err := f.wait(ctx, waits); err == nil {
+				continue
+			}
 		}
-		// A caller that is shutting down has met no fault of the provider's.
+		// A cancelled call, as at shutdown, is not a failure of the provider.
 		if errors.Is(ctx.Err(), context.Canceled) {
 			return ctx.Err()
 		}
@@ -50,8 +53,8 @@ func retry(ctx context.Context, try func() *failure) error {
 	}
 }
 
-// wait adds jitter even to the provider's own figure, or all the calls that
-// it turned away together would come back together.
+// wait sleeps before a retry. It adds jitter even to Retry-After, so that calls refused together do
+// not all return together.
 func (f *failure) wait(ctx context.Context, waits *pace.Backoff) error {
 	if f.RetryAfter > 0 {
 		return pace.Sleep(ctx, f.RetryAfter+rand.N(f.RetryAfter/4+1))

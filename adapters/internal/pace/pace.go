@@ -61,9 +61,9 @@ func Now(ctx context.Context) time.Time {
 const (
 	firstWait   = time.Second
 	longestWait = time.Minute
-	// A service that accepts each connection and then drops it must not be
-	// hammered, so only a connection that lived this long resets the waits.
-	settled = time.Minute
+	// stableAfter is how long a connection must last to reset the back-off. Otherwise a service that
+	// accepts and then drops each connection would be retried too fast.
+	stableAfter = time.Minute
 )
 
 // A Backoff spaces out attempts with growing, jittered waits. It is for one
@@ -73,14 +73,16 @@ type Backoff struct{ waits *backoff.ExponentialBackOff }
 // NewBackoff returns a Backoff whose first wait is about a second.
 func NewBackoff() *Backoff {
 	waits := backoff.NewExponentialBackOff()
-	waits.InitialInterval, waits.MaxInterval, waits.Multiplier = firstWait, longestWait, 2
+	waits.InitialInterval = firstWait
+	waits.MaxInterval = longestWait
+	waits.Multiplier = 2
 	return &Backoff{waits}
 }
 
 // Wait sleeps before the next attempt, given how long the last connection
 // lived (zero if there was none). It fails only when ctx ends.
 func (b *Backoff) Wait(ctx context.Context, lived time.Duration) error {
-	if lived >= settled {
+	if lived >= stableAfter {
 		b.waits.Reset()
 	}
 	wait := b.waits.NextBackOff()

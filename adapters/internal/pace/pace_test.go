@@ -21,12 +21,12 @@ func TestOnlyASettledConnectionResetsTheWaits(t *testing.T) {
 		b := NewBackoff()
 		var last time.Duration
 		for range 10 {
-			last = waited(t.Context(), t, b, settled-time.Second)
+			last = waited(t.Context(), t, b, stableAfter-time.Second)
 		}
 		if last < longestWait/2 || last > 2*longestWait {
 			t.Errorf("after ten short connections waited %v, want about %v", last, longestWait)
 		}
-		if got := waited(t.Context(), t, b, settled); got > 2*firstWait {
+		if got := waited(t.Context(), t, b, stableAfter); got > 2*firstWait {
 			t.Errorf("after a settled connection waited %v, want about %v", got, firstWait)
 		}
 	})

@@ -24,7 +24,7 @@ func (c *class) closeAssignment() {
 func (c *class) audit() {
 	c.t.Helper()
 	// A close waits for the catch-up, which Slack allows 40 conversations a minute.
-	ctx, cancel := context.WithTimeout(c.t.Context(), rig.Patience+time.Duration(len(c.students))*time.Second)
+	ctx, cancel := context.WithTimeout(c.t.Context(), rig.Timeout+time.Duration(len(c.students))*time.Second)
 	defer cancel()
 	for _, s := range c.students {
 		if len(s.said) > 0 {
@@ -65,7 +65,8 @@ func (c *class) auditSite(site *rig.Site) {
 		if fault != "" {
 			c.t.Errorf("%s on %s: %s\n%sexported: %+v", s.name, site.Name, fault, site.Shown(s.name), sessions[s.name])
 		}
-		if messages += len(s.said); s.acknowledged {
+		messages += len(s.said)
+		if s.acknowledged {
 			acknowledged[s.role]++
 		} else {
 			others++

@@ -72,7 +72,8 @@ func relay(to, from net.Conn) {
 func (p *proxy) setCut(cut bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.cut = cut; cut {
+	p.cut = cut
+	if cut {
 		for _, conn := range p.conns {
 			conn.Close()
 		}

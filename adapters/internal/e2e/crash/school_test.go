@@ -56,7 +56,7 @@ func (s *school) serve(settings ...string) *rig.Process {
 func (s *school) found() {
 	s.t.Helper()
 	for _, site := range s.sites {
-		site.Found()
+		site.CreateCourse()
 	}
 }
 

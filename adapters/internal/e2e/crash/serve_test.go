@@ -37,7 +37,7 @@ func TestLockedFile(t *testing.T) {
 func TestDamagedFile(t *testing.T) {
 	s := newSchool(t, rig.Bolt)
 	p := s.serve()
-	s.slack.Found()
+	s.slack.CreateCourse()
 	s.kill(p)
 	whole, err := os.ReadFile(s.data)
 	rig.Must(t, err)

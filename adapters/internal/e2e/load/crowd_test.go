@@ -131,7 +131,7 @@ func (p *person) say(ctx context.Context, text string) error {
 type act func(*person, context.Context) error
 
 func (a act) by(tb testing.TB, p *person) error {
-	ctx, cancel := context.WithTimeout(tb.Context(), rig.Patience)
+	ctx, cancel := context.WithTimeout(tb.Context(), rig.Timeout)
 	defer cancel()
 	return a(p, ctx)
 }

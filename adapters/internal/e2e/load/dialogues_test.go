@@ -56,7 +56,7 @@ func BenchmarkDialogues(b *testing.B) {
 func (h hall) play(tb testing.TB, data string, site *rig.Site) figures {
 	people, model := gather(site, h.students), fakemodel.Start(tb)
 	defer serve(tb, data, site, model).stop()
-	site.Found()
+	site.CreateCourse()
 	model.SetDelay(h.call)
 	within(tb, people, h.span, (*person).start)
 
@@ -94,7 +94,7 @@ func BenchmarkRateLimit(b *testing.B) {
 		model.SetDelay(2 * time.Second)
 		people := gather(site, 40)
 		server := serve(b, rig.Bolt.New(b), site, model)
-		site.Found()
+		site.CreateCourse()
 		began := time.Now()
 		within(b, people, 0, func(p *person, _ context.Context) error {
 			ctx := b.Context() // the queue outlasts the usual patience

@@ -22,7 +22,7 @@ func deadline(tb testing.TB, data string, site *rig.Site, n int, span time.Durat
 	people := gather(site, n)
 	process := rig.Serve(tb, append(site.Settings, "AGON_DATA="+data)...)
 	defer process.Kill()
-	site.Found()
+	site.CreateCourse()
 	f := rush(tb, people, span)
 	standings := site.Standings()
 	for _, p := range people {

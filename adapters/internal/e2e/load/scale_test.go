@@ -48,7 +48,7 @@ func fill(tb testing.TB, n int) *term {
 	t.people = gather(t.site, n)
 	s := serve(tb, t.data, t.site, t.model)
 	defer s.stop()
-	t.site.Found()
+	t.site.CreateCourse()
 	inTurn(tb, t.people, 128, func(p *person, ctx context.Context) error {
 		err := p.start(ctx)
 		if err == nil {

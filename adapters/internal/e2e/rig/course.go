@@ -35,13 +35,14 @@ contests:
     closes: 2099-01-01
 `
 
-// Found applies the course, and waits until its contest is announced.
-func (s *Site) Found() {
+// CreateCourse applies the course, and waits until its contest is announced.
+func (s *Site) CreateCourse() {
 	s.t.Helper()
 	s.Ask(fakechat.Admin, fakechat.Command{Admin: true, Name: "apply", File: &fakechat.File{Name: "course.yaml", Data: []byte(courseFile)}}, "")
 	for from, cards := 0, 0; cards < 2; cards++ {
 		_, index, err := s.Await(Context(s.t), from, func(p fakechat.Post) bool { return p.To == "" })
-		if from = index + 1; err != nil {
+		from = index + 1
+		if err != nil {
 			s.t.Fatalf("the course was not announced:\n%s", s.Shown(fakechat.Admin))
 		}
 	}
@@ -66,7 +67,7 @@ func Program(n int) string {
 // What a person is told.
 const (
 	Opening  = "Where would you begin?" // by the fake model
-	Graded   = "You gave your reasons." // likewise
+	Graded   = "You gave your reasons." // by the fake model
 	Scored   = "of 64"
 	NotSaved = "NOT saved"
 )

@@ -16,7 +16,8 @@ func Doctor(t testing.TB, settings ...string) (output string, code int) {
 	binary, err := build()
 	Must(t, err)
 	cmd := exec.CommandContext(Context(t), binary, "doctor")
-	cmd.Dir, cmd.Env = binaryDir, append([]string{}, settings...) // nil would inherit
+	// not nil, which would inherit this process's environment
+	cmd.Dir, cmd.Env = binaryDir, append([]string{}, settings...)
 	out, err := cmd.CombinedOutput()
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
 		Must(t, err)

@@ -11,10 +11,10 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 )
 
-// Poll waits for something that gives no notice of itself.
+// Poll calls done repeatedly until it reports true, and fails the test if that takes too long.
 func Poll(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	deadline := time.Now().Add(Patience)
+	deadline := time.Now().Add(Timeout)
 	for wait := 5 * time.Millisecond; !done(); wait = min(2*wait, 100*time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
@@ -26,7 +26,7 @@ func Poll(t testing.TB, what string, done func() bool) {
 func (p *Process) get(path string) (status int, body string) {
 	p.t.Helper()
 	_, address, _ := strings.Cut(p.AwaitLog("serving /healthz"), "address=")
-	resp, err := (&http.Client{Timeout: Patience}).Get("http://" + address + path)
+	resp, err := (&http.Client{Timeout: Timeout}).Get("http://" + address + path)
 	if err != nil {
 		p.t.Fatalf("%v\n%s", err, p)
 	}
@@ -77,7 +77,7 @@ func (m Metrics) Sum(prefix string) (sum float64) {
 	return sum
 }
 
-// State returns that of the process's connection to a site.
+// State returns the state of the process's connection to a site.
 func (p *Process) State(s *Site) chat.State {
 	p.t.Helper()
 	return chat.State(p.Metrics()[`agon_platform_state{platform="`+s.Name+`"}`])

@@ -17,7 +17,8 @@ import (
 var binaryDir string
 
 var build = sync.OnceValues(func() (path string, err error) {
-	if binaryDir, err = os.MkdirTemp("", "agon-rig-"); err != nil {
+	binaryDir, err = os.MkdirTemp("", "agon-rig-")
+	if err != nil {
 		return "", err
 	}
 	path = filepath.Join(binaryDir, "agon.exe") // Windows needs the ending, and the others ignore it

@@ -17,12 +17,12 @@ import (
 	"github.com/agon-chat/agon/store"
 )
 
-// Patience only ends a wait that would otherwise never end.
-const Patience = 2 * time.Minute
+// Timeout ends a wait that would otherwise never end.
+const Timeout = 2 * time.Minute
 
 // Context returns a context for one wait.
 func Context(t testing.TB) context.Context {
-	ctx, cancel := context.WithTimeout(t.Context(), Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), Timeout)
 	t.Cleanup(cancel)
 	return ctx
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// A complaint is an error as a server reports it, in lower case.
-type complaint struct {
+// A serverError is an error as a server reports it, in lower case.
+type serverError struct {
 	status  int
 	codes   []string
 	message string
@@ -41,19 +41,19 @@ func (l *loose) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// readComplaint reads what it can of a reply, and reports whether it has an
+// readServerError reads what it can of a reply, and reports whether it has an
 // "error" field.
-func readComplaint(status int, body []byte) (complaint, bool) {
+func readServerError(status int, body []byte) (serverError, bool) {
 	var list []json.RawMessage
 	if json.Unmarshal(body, &list) == nil && len(list) > 0 {
-		body = list[0] // Gemini
+		body = list[0] // Gemini wraps its error in a list
 	}
 	var envelope struct {
 		Error json.RawMessage `json:"error"`
 	}
 	found := json.Unmarshal(body, &envelope) == nil && len(envelope.Error) > 0 && string(envelope.Error) != "null"
 	if !found && status == http.StatusOK {
-		return complaint{}, false
+		return serverError{}, false
 	}
 	var w wireError
 	// A field of an unexpected shape is skipped, and the rest are still read.
@@ -71,7 +71,7 @@ func readComplaint(status int, body []byte) (complaint, bool) {
 			status = code
 		}
 	}
-	return complaint{
+	return serverError{
 		status:  status,
 		codes:   []string{string(w.Type), string(cmp.Or(w.Details.ErrorCode, w.Code))},
 		message: string(w.Message),
@@ -79,59 +79,60 @@ func readComplaint(status int, body []byte) (complaint, bool) {
 	}, found
 }
 
-func (c complaint) is(statuses ...int) bool { return slices.Contains(statuses, c.status) }
+func (c serverError) is(statuses ...int) bool { return slices.Contains(statuses, c.status) }
 
-func (c complaint) coded(parts ...string) bool {
+func (c serverError) coded(parts ...string) bool {
 	return containsAny(strings.Join(c.codes, " "), parts)
 }
 
-func (c complaint) says(phrases ...string) bool { return containsAny(c.message, phrases) }
+func (c serverError) says(phrases ...string) bool { return containsAny(c.message, phrases) }
 
 func containsAny(text string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-func (c complaint) outOfCredit() bool {
+func (c serverError) outOfCredit() bool {
 	return c.is(http.StatusPaymentRequired) ||
 		c.coded("insufficient_quota", "credit_balance", "spend_limit", "billing_") ||
 		c.is(http.StatusBadRequest) && c.says("credit balance", "api usage limits")
 }
 
-func (c complaint) filtered() bool {
+func (c serverError) filtered() bool {
 	return c.coded("content_filter", "content_policy", "invalid_prompt") || c.says("content filtering policy") ||
 		c.is(http.StatusForbidden) && c.says("moderation", "flagged")
 }
 
-func (c complaint) cutOff() bool { return c.says("could not finish the message") }
+func (c serverError) cutOff() bool { return c.says("could not finish the message") }
 
-// blockedRegion knows the words of OpenAI, Gemini and Anthropic, in that order.
-func (c complaint) blockedRegion() bool {
+// blockedRegion reports whether the provider does not serve the caller's region. It checks OpenAI's,
+// Gemini's and Anthropic's wording, in that order.
+func (c serverError) blockedRegion() bool {
 	return c.coded("unsupported_country") || c.says("location is not supported") ||
 		c.is(http.StatusForbidden) && c.says("request not allowed", "country", "region")
 }
 
-func (c complaint) badEffort() bool {
+func (c serverError) badEffort() bool {
 	return c.is(http.StatusBadRequest, http.StatusUnprocessableEntity) && c.says("effort", "support thinking", "think value")
 }
 
-func (c complaint) wrongKey() bool {
+func (c serverError) wrongKey() bool {
 	return c.is(http.StatusUnauthorized, http.StatusForbidden) || c.is(http.StatusBadRequest) && c.says("api key")
 }
 
-func (c complaint) notFound() bool {
+func (c serverError) notFound() bool {
 	return c.is(http.StatusNotFound, http.StatusMethodNotAllowed) || c.coded("model_not_found") ||
 		c.is(http.StatusBadRequest) && c.says("model") && c.says("not found", "not exist", "invalid model", "not a valid model")
 }
 
-// overflowed does not trust a bare "context", which is also in Go's "context
-// deadline exceeded" and in OpenAI's complaints about a schema.
-func (c complaint) overflowed() bool {
+// overflowed reports whether the prompt is too long for the model's context. The word "context" alone
+// is not enough: it is also in Go's "context deadline exceeded" and in OpenAI's errors about a schema.
+func (c serverError) overflowed() bool {
 	return c.is(http.StatusRequestEntityTooLarge) || c.coded("context_length_exceeded", "exceed_context_size") ||
 		c.says("context length", "context size", "context window", "prompt is too long") ||
 		c.is(http.StatusBadRequest) && c.says("context", "input token count") && c.says("exceed", "long", "limit", "fit")
 }
 
-func (c complaint) outputTooLarge() bool {
+func (c serverError) outputTooLarge() bool {
 	return c.is(http.StatusBadRequest, http.StatusUnprocessableEntity) && c.says("max_tokens", "max_completion_tokens") &&
 		c.says("too large", "at most", "maximum allowed", "less than", "valid range")
 }
