@@ -2,10 +2,10 @@ package bot
 
 import (
 	"github.com/agon-chat/agon/bot/internal/core"
-	"github.com/agon-chat/agon/bot/internal/core/contest"
 	"github.com/agon-chat/agon/bot/internal/face/slash/activities"
 	"github.com/agon-chat/agon/bot/internal/face/slash/classrooms"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/face/slash/contests"
 	"github.com/agon-chat/agon/bot/internal/face/slash/coursefiles"
 	"github.com/agon-chat/agon/bot/internal/face/slash/dialogues"
 	"github.com/agon-chat/agon/bot/internal/face/slash/gradebooks"
@@ -15,12 +15,11 @@ import (
 
 // chatFace returns the chat's side of each feature, in the order that help lists their commands.
 func chatFace(c core.Core, time *clock.Clock) []command.Feature {
-	contestKind, contestChat := contest.Chat()
-	kinds := activities.Kinds{Core: c.Kinds, Chat: []activities.Kind{dialogues.Kind{}, contestKind}}
+	kinds := activities.Kinds{Core: c.Kinds, Chat: []activities.Kind{dialogues.Kind{}, contests.Kind{}}}
 	features := []command.Feature{
 		templates.Feature(),
 		dialogues.Feature(c.Dialogues),
-		contestChat,
+		contests.Feature(),
 		coursefiles.Feature(kinds),
 		gradebooks.Feature(c.Gradebook),
 		classrooms.Feature(c.Classroom, time),

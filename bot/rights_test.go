@@ -13,6 +13,7 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/classroom"
+	"github.com/agon-chat/agon/bot/internal/core/contest"
 	"github.com/agon-chat/agon/bot/internal/core/coretest"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/coursefile"
@@ -24,6 +25,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
+	"github.com/agon-chat/agon/bot/internal/machinery/upload"
 )
 
 // Who may use a use case.
@@ -59,6 +61,8 @@ func useCases(w *coretest.World) map[string]useCase {
 		roster = f
 		return nil
 	}))
+	cup := contest.Target{Contest: "cup"}
+	entry := contest.Submission{Target: cup, Program: upload.Upload{Text: "else: wait"}}
 	type P = course.Pass
 	return map[string]useCase{
 		"activity.Configure":          {staff, func(p P) error { return second(activity.Configure(st(p), w.Kinds[0], "week1", nil)) }},
@@ -80,6 +84,25 @@ func useCases(w *coretest.World) map[string]useCase {
 		"classroom.PlanErasure":        {staff, func(p P) error { return second(classroom.PlanErasure(st(p), "ana")) }},
 		"classroom.RemoveStaff":        {staff, func(p P) error { return classroom.RemoveStaff(st(p), "ben") }},
 		"classroom.Staff":              {staff, func(p P) error { return none(classroom.Staff(st(p))) }},
+
+		"contest.Board":         {class, func(p P) error { return second(contest.Board(me(p), cup, 1)) }},
+		"contest.BoardToPost":   {staff, func(p P) error { return second(contest.BoardToPost(st(p), cup)) }},
+		"contest.Describe":      {staff, func(p P) error { return second(contest.Describe(st(p), "cup")) }},
+		"contest.Disqualify":    {staff, func(p P) error { return second(contest.Disqualify(st(p), "cup", "ana", "Copied.")) }},
+		"contest.Entered":       {class, func(p P) error { return none(contest.Entered(me(p))) }},
+		"contest.Entries":       {class, func(p P) error { return second(contest.Entries(me(p), cup)) }},
+		"contest.ExportSeason":  {staff, func(p P) error { return second(contest.ExportSeason(st(p), cup)) }},
+		"contest.ExportTable":   {staff, func(p P) error { _, _, err := contest.ExportTable(st(p), cup); return err }},
+		"contest.PlanPosts":     {staff, func(p P) error { return second(contest.PlanPosts(st(p), cup, "live", "general")) }},
+		"contest.Programs":      {class, func(p P) error { return second(contest.Programs(me(p), "cup")) }},
+		"contest.Progress":      {staff, func(p P) error { return second(contest.Progress(st(p), cup, "")) }},
+		"contest.Reinstate":     {staff, func(p P) error { return second(contest.Reinstate(st(p), "cup", "ana")) }},
+		"contest.Resolve":       {class, func(p P) error { _, _, err := contest.Resolve(me(p), course.Ref{ID: "cup"}); return err }},
+		"contest.Result":        {class, func(p P) error { return second(contest.Result(me(p), "cup", 1)) }},
+		"contest.Show":          {class, func(p P) error { return second(contest.Show(me(p), "cup")) }},
+		"contest.ShowChallenge": {class, func(p P) error { return second(contest.ShowChallenge(me(p), cup)) }},
+		"contest.Submit":        {class, func(p P) error { return second(contest.Submit(me(p), entry)) }},
+		"contest.Try":           {class, func(p P) error { return second(contest.Try(me(p), cup)) }},
 
 		"coursefile.Export":        {staff, func(p P) error { return none(coursefile.Export(st(p), w.Kinds)) }},
 		"coursefile.File.Apply":    {staff, func(p P) error { return second(file.Apply(st(p))) }},

@@ -3,184 +3,199 @@ package contest
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
+	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
 )
 
-const pageRows = 10
+// PageRows is how many entrants a page of a board has.
+const PageRows = 10
 
-// A page is a part of a board, as one reader or a whole channel sees it.
-type page struct {
-	board  challenge.ID
-	offset int
-	reader chat.UserID // empty for a post
-	par    standings.Sheet
+// A Row is one line of a board.
+type Row struct {
+	Rank  int    // 0 for par, and for someone with nothing that the board counts
+	Name  string // what entrants know the person as; empty for par
+	IsPar bool
+	IsOwn bool // it is the reader's
+
+	CasesPassed, CasesTotal int
+	Cleared                 int // challenges with every case passed
+	Work                    int
+	Agent                   *challenge.Agent // self-reported
 }
 
-// topOf returns a board's first page. Like contest.par, it is not for a
-// transaction that writes.
-func (k *contest) topOf(board challenge.ID) (p page, err error) {
-	p.board = cmp.Or(board, k.mainBoard())
-	p.par, err = k.par(p.board)
-	return p, err
+// A BoardPage is a page of a board. It has no entry that a freeze hides.
+type BoardPage struct {
+	Info
+	Board challenge.ID // the challenge, or All
+	// Rows are in order. They include par's and the reader's, wherever those rank.
+	Rows        []Row
+	Entrants    int // on all pages
+	Page, Pages int // from 1
 }
 
-func showBoard(c *command.Call) error {
-	k, board, err := target(c, contestArg)
+// Board returns a page of a board, or the nearest page that there is.
+func Board(by course.Participant, t Target, page int) (BoardPage, error) {
+	k, err := find(by, t)
 	if err != nil {
-		return err
+		return BoardPage{}, err
 	}
-	if c.Has("programs") {
-		return k.sendPrograms(c)
-	}
-	p, err := k.topOf(board)
+	b, err := k.boardWithPar(t.Challenge)
 	if err != nil {
-		return err
+		return BoardPage{}, err
 	}
-	pages := max(1, (k.index().Size(p.board)+pageRows-1)/pageRows)
-	number, _ := strconv.Atoi(c.Arg("page"))
-	number = min(max(number, 1), pages)
-	p.offset, p.reader = (number-1)*pageRows, c.User.ID
-
-	m := k.boardMessage(p)
-	turn := func(label string, to int) {
-		if to >= 1 && to <= pages {
-			m.Button(label, "board "+k.ref(board)+" page="+strconv.Itoa(to))
-		}
-	}
-	turn("Previous", number-1)
-	turn("Next", number+1)
-	k.offerNext(m, p.board)
-	if c.Arg(contestArg) == "" && !k.isPractice() {
-		m.Button("Practice board", "board practice")
-	}
-	return c.Reply(m)
+	return k.page(b, page, by.User.ID), nil
 }
 
-// offerNext adds the ways on from a board.
-func (k *contest) offerNext(m *view.Message, board challenge.ID) {
-	if board == standings.All {
-		k.offerChallenges(m, "board", k.Challenges)
-	} else if m.Button("Show challenge", "show "+k.ref(board)); board != k.mainBoard() {
-		m.Button("Overall", "board "+string(k.ID))
-	}
-	if k.programsOut() {
-		m.Button("Programs", "board "+string(k.ID)+" programs=yes")
-	}
+// A parBoard is a board, with par's scores on it.
+type parBoard struct {
+	id  challenge.ID
+	par standings.Sheet
 }
 
-// boardMessage shows a page, with no buttons. All of it comes from the index.
-func (k *contest) boardMessage(p page) *view.Message {
+// boardWithPar scores par on a board, which for All is the main board.
+// It may derive worlds, so keep it out of a transaction that writes.
+func (k *contest) boardWithPar(board challenge.ID) (parBoard, error) {
+	id := cmp.Or(board, k.MainBoard())
+	par, err := k.par(id)
+	return parBoard{id, par}, err
+}
+
+// topPage returns a board's first page, as a whole channel sees it.
+func (k *contest) topPage(b parBoard) BoardPage { return k.page(b, 1, "") }
+
+// page reads a page from the index. The reader is empty if it is for no one person.
+func (k *contest) page(b parBoard, number int, reader chat.UserID) BoardPage {
 	x := k.index()
-	m := view.Title("%s", k.boardTitle(p.board))
-	rows := x.Page(p.board, p.offset, pageRows)
-	if len(rows) == 0 && k.Ended {
-		m.Line("Nobody is on the board.")
-	} else if len(rows) == 0 {
-		m.Line("Nobody is on the board yet.")
+	p := BoardPage{Board: b.id, Entrants: x.Size(b.id)}
+	p.Pages = max(1, (p.Entrants+PageRows-1)/PageRows)
+	p.Page = min(max(number, 1), p.Pages)
+	rows := x.Page(b.id, (p.Page-1)*PageRows, PageRows)
+	if reader == "" {
+		p.Info = k.info()
+	} else {
+		p.Info = k.infoFor(reader)
 	}
-	if p.reader != "" && !slices.ContainsFunc(rows, func(r standings.Row) bool { return r.User == p.reader }) {
-		if own, ok := x.Find(p.board, x.Sheet(p.reader)); ok {
+	if reader != "" && !slices.ContainsFunc(rows, func(r standings.Row) bool { return r.User == reader }) {
+		if own, ok := x.Find(b.id, x.Sheet(reader)); ok {
 			rows = append(rows, own)
 		}
 	}
-	if par, ok := x.Overall.Row(p.board, p.par); ok {
+	if par, ok := x.Overall.Row(b.id, b.par); ok {
 		rows = append(rows, par)
 	}
-	slices.SortFunc(rows, func(a, b standings.Row) int { return x.Overall.Compare(p.board, a, b) })
-	k.table(m, p, rows)
-
-	notes := []string{k.rankedBy(p.board)}
-	if size := x.Size(p.board); size > pageRows {
-		notes = slices.Insert(notes, 0, phrase.Count(size, "entrant", "entrants").String()+".")
-	}
-	if k.Worlds == personal {
-		notes = append(notes, luck)
-	}
-	m.Note("%s", strings.Join(notes, " "))
-	if k.Ended || k.isPractice() {
-		return m
-	}
-	if k.Started && k.frozen() {
-		m.Line("*Frozen* since %s. Later entries count, and show in the final standings.", k.s.Date(k.Cutoff))
-	}
-	if p.reader == "" {
-		return m.Append(k.dates(k.Terms()))
-	}
-	return m.Append(k.dates(k.s.Terms(k.Activity, p.reader)))
-}
-
-func (k *contest) boardTitle(board challenge.ID) string {
-	title := k.Title
-	if board != standings.All {
-		title += " · challenge " + strconv.Itoa(int(board))
-	}
-	if k.Ended {
-		return title + " · final standings"
-	}
-	return title
-}
-
-func (k *contest) rankedBy(board challenge.ID) string {
-	if k.countsClears(board) {
-		return "Ranked by challenges cleared, then less work on those."
-	}
-	return "Ranked by cases passed, then less work."
-}
-
-func (k *contest) countsClears(board challenge.ID) bool {
-	return board == standings.All && k.overall() == standings.Clears
-}
-
-// table adds rows, of which par's is the one with no user.
-func (k *contest) table(m *view.Message, p page, rows []standings.Row) {
-	titles := []string{"#>", "Name", "Cases>", "Work>"}
-	if k.countsClears(p.board) {
-		titles[2] = "Cleared>"
-	}
-	agents := slices.ContainsFunc(rows, func(r standings.Row) bool { return r.Agent != nil })
-	if agents {
-		titles = append(titles, "Agent†")
-	}
-	var cells [][]string
+	slices.SortFunc(rows, func(r, other standings.Row) int { return x.Overall.Compare(b.id, r, other) })
 	for _, r := range rows {
-		rank, name := "", "par"
-		if r.User != "" {
-			if rank, name = rankCell(r.Rank), k.name(r.User); r.User == p.reader {
-				name += " (you)"
-			}
-		}
-		counted := phrase.Number(r.Score.CasesPassed)
-		if k.countsClears(p.board) {
-			counted = strconv.Itoa(r.Cleared)
-		} else if p.board != standings.All {
-			counted = casesText(r.Score)
-		}
-		cells = append(cells, []string{rank, name, counted, phrase.Number(r.Score.TotalWork), agentText(r.Agent)}[:len(titles)])
+		row := k.row(r)
+		row.IsOwn = reader != "" && r.User == reader
+		p.Rows = append(p.Rows, row)
 	}
-	if m.Table(titles, cells); agents {
-		m.Note("† Self-reported, and never ranked on.")
+	return p
+}
+
+// row returns what entrants may see of a stored row. Par's is the row with no user.
+func (k *contest) row(r standings.Row) Row {
+	row := Row{
+		Rank: r.Rank, IsPar: r.User == "", Agent: r.Agent,
+		CasesPassed: r.Score.CasesPassed, CasesTotal: r.Score.CasesTotal, Cleared: r.Cleared, Work: r.Score.TotalWork,
 	}
+	if !row.IsPar {
+		row.Name = k.name(r.User)
+	}
+	return row
 }
 
 // name returns what entrants know a person as.
 func (k *contest) name(user chat.UserID) string { return phrase.Shorten(k.s.Person(user).Public, 32) }
 
-func agentText(a *challenge.Agent) string {
-	switch {
-	case a == nil:
-		return ""
-	case a.Tokens == nil:
-		return a.Name
-	case a.Name == "":
-		return phrase.Number(*a.Tokens) + " tokens"
+// Final is what is announced when a contest has ended.
+type Final struct {
+	BoardPage
+	Leaders []Leader // empty if nobody is ranked
+	Race    Race
+	Reveal  *Reveal // nil if the worlds were public
+}
+
+// A Leader is one of the first rows of the final standings.
+type Leader struct {
+	Row
+	Steps []Step // how their score moved, in the race's measure
+}
+
+// A Step is a leader's score after one program.
+type Step struct {
+	At    time.Time
+	Score int
+}
+
+// A Race says what the leaders' steps measure.
+type Race struct {
+	// ByWork says that only work told the first two apart, so the steps are of
+	// work. Otherwise they are of what the board counts: cases passed, or challenges cleared.
+	ByWork bool
+	Best   int  // what the board counts, for the winner
+	Par    *int // par's score, if it has one in this measure
+}
+
+// FinalOf returns a contest's final standings with up to that many leaders,
+// for a face that has had an [EndedNotice]. It returns nil if the contest has since been withdrawn or reopened.
+func FinalOf(s *course.Scope, id course.ActivityID, mostLeaders int) (*Final, error) {
+	k := loadID(s, id)
+	if !k.Ended || k.Withdrawn {
+		return nil, nil
 	}
-	return a.Name + ", " + phrase.Number(*a.Tokens) + " tokens"
+	b, err := k.boardWithPar(All)
+	if err != nil {
+		return nil, err
+	}
+	final := &Final{BoardPage: k.topPage(b)}
+	top := slices.DeleteFunc(k.index().Page(b.id, 0, mostLeaders), func(r standings.Row) bool { return r.Rank == 0 })
+	if len(top) > 0 {
+		final.Race, final.Leaders = k.race(b, top)
+	}
+	final.Reveal, err = k.reveal()
+	return final, err
+}
+
+// race traces how the top rows got there.
+func (k *contest) race(b parBoard, top []standings.Row) (race Race, leaders []Leader) {
+	counted := func(r standings.Row) int {
+		if k.CountsClears(b.id) {
+			return r.Cleared
+		}
+		return r.Score.CasesPassed
+	}
+	race.Best = counted(top[0])
+	race.ByWork = len(top) > 1 && counted(top[1]) == race.Best
+	scoreOf := func(sheet standings.Sheet) (score int, counts bool) {
+		r, onBoard := k.overall().Row(b.id, sheet)
+		if race.ByWork {
+			return r.Score.TotalWork, onBoard && counted(r) == race.Best
+		}
+		return counted(r), onBoard
+	}
+	if par, ok := scoreOf(b.par); ok {
+		race.Par = &par
+	}
+	for _, r := range top {
+		leader := Leader{Row: k.row(r)}
+		sent := k.entriesOf(r.User)
+		slices.SortStableFunc(sent, func(e, other standings.Entry) int { return e.Compare(other.Origin) })
+		var sheet standings.Sheet
+		for i, e := range sent {
+			sheet = sheet.With(e)
+			if i+1 < len(sent) && sent[i+1].Arrival == e.Arrival {
+				continue // one program sent to several challenges is one step
+			}
+			if score, ok := scoreOf(sheet); ok {
+				leader.Steps = append(leader.Steps, Step{e.At, score})
+			}
+		}
+		leaders = append(leaders, leader)
+	}
+	return race, leaders
 }

@@ -11,7 +11,7 @@ var sameChallenges = []string{
 
 func TestChallengesAreReadAsPeopleTypeThem(t *testing.T) {
 	for _, text := range sameChallenges {
-		if ids, err := parseChallenges(text); err != nil || formatChallenges(ids) != "1-3, 7" {
+		if ids, err := parseChallenges(text); err != nil || FormatChallenges(ids) != "1-3, 7" {
 			t.Errorf("%q is read as %v, %v", text, ids, err)
 		}
 	}
@@ -26,7 +26,7 @@ func FuzzParseChallenges(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := parseChallenges(formatChallenges(ids)); err != nil || !slices.Equal(again, ids) || !slices.IsSorted(ids) {
+		if again, err := parseChallenges(FormatChallenges(ids)); err != nil || !slices.Equal(again, ids) || !slices.IsSorted(ids) {
 			t.Errorf("%q is read as %v, and that as %v, %v", text, ids, again, err)
 		}
 	})

@@ -23,7 +23,7 @@ func (k *contest) check() error {
 	if w, err := k.worlds(); k.Started && (err != nil || w.manifest.Commitment != k.Commitment) {
 		return errors.New("its salt is not the one it committed to")
 	}
-	waiting := places.All(tx, k.key())
+	waiting := reservations.All(tx, k.key())
 	for _, p := range waiting {
 		if typed, files := k.lanes(p.User); k.Ended || !job.Pending(tx, typed) && !job.Pending(tx, files) {
 			return fmt.Errorf("arrival %d will never be scored", p.Arrival)
@@ -38,8 +38,9 @@ func (k *contest) check() error {
 		if err := k.checkEntrant(who); err != nil {
 			return fmt.Errorf("%s: %w", who.ID, err)
 		}
-		if count += who.Entries; len(k.shown(who)) > 0 {
-			sheets = append(sheets, k.shown(who))
+		count += who.Entries
+		if sheet := k.shownSheet(who); len(sheet) > 0 {
+			sheets = append(sheets, sheet)
 		}
 	}
 	if n := entries.Count(tx, k.key()); n != count {
@@ -55,7 +56,7 @@ func (k *contest) checkEntrant(who entrant) error {
 			return fmt.Errorf("entry %d has the number %d", i+1, e.Number)
 		case !programs.Has(k.s.Tx, k.key(string(who.User), e.Score.SubmissionHash)):
 			return fmt.Errorf("entry %d has no program", e.Number)
-		case k.Quota > 0 && k.left(who.User, e.Challenge) < 0:
+		case k.Quota > 0 && k.entriesLeft(who.User, e.Challenge) < 0:
 			return fmt.Errorf("too many entries to challenge %d", e.Challenge)
 		}
 	}

@@ -9,6 +9,9 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/store"
@@ -24,24 +27,25 @@ type entrant struct {
 	Disqualified string `json:"disqualified,omitempty"`
 }
 
-// A place is an entry's hold on the quota, from its arrival until it is
-// scored or refunded.
-type place struct {
+// A reservation counts against the quota from when a program is sent until it is scored or refunded.
+type reservation struct {
 	User       chat.UserID    `json:"user"`
 	Challenges []challenge.ID `json:"challenges"`
 	At         time.Time      `json:"at"`
 	Arrival    int64          `json:"arrival"`
 }
 
-// All are keyed by contest and person first.
+// These tables are keyed by contest and person first.
 var (
-	entrants = store.NewTable[entrant]("contest.entrant")
-	places   = store.NewTable[place]("contest.place")             // then by arrival
-	entries  = store.NewTable[standings.Entry]("contest.entry")   // then by challenge and hash
-	programs = store.NewTable[habitat.Program]("contest.program") // then by hash
+	entrants     = store.NewTable[entrant]("contest.entrant")
+	reservations = store.NewTable[reservation]("contest.place")       // then by arrival
+	entries      = store.NewTable[standings.Entry]("contest.entry")   // then by challenge and hash
+	programs     = store.NewTable[habitat.Program]("contest.program") // then by hash
 )
 
-func (k *contest) placeKey(p place) store.Key { return k.key(string(p.User)).Int(p.Arrival) }
+func (k *contest) reservationKey(p reservation) store.Key {
+	return k.key(string(p.User)).Int(p.Arrival)
+}
 
 func (k *contest) entriesKey(user chat.UserID, id challenge.ID) store.Key {
 	return k.key(string(user)).Int(int64(id))
@@ -53,8 +57,8 @@ func (k *contest) entrant(user chat.UserID) (entrant, bool) {
 
 func (k *contest) saveEntrant(e entrant) { entrants.Put(k.s.Tx, k.key(string(e.User)), e) }
 
-// enrol returns a person's record, which it makes if there is none.
-func (k *contest) enrol(user chat.UserID) entrant {
+// ensureEntrant returns a person's record, and stores a new one if there is none.
+func (k *contest) ensureEntrant(user chat.UserID) entrant {
 	e, ok := k.entrant(user)
 	if !ok {
 		e = entrant{User: user, ID: "entrant-" + strings.ToLower(rand.Text()[:12])}
@@ -75,10 +79,10 @@ func (k *contest) submission(e standings.Entry) challenge.Submission {
 	return challenge.Submission{Challenge: e.Challenge, Program: program, Agent: e.Agent}
 }
 
-// left returns how many more entries a person may send to a challenge that has a quota.
-func (k *contest) left(user chat.UserID, id challenge.ID) int {
+// entriesLeft returns how many more entries a person may send to a challenge that has a quota.
+func (k *contest) entriesLeft(user chat.UserID, id challenge.ID) int {
 	used := entries.Count(k.s.Tx, k.entriesKey(user, id))
-	for _, p := range places.All(k.s.Tx, k.key(string(user))) {
+	for _, p := range reservations.All(k.s.Tx, k.key(string(user))) {
 		if slices.Contains(p.Challenges, id) {
 			used++
 		}
@@ -86,52 +90,56 @@ func (k *contest) left(user chat.UserID, id challenge.ID) int {
 	return k.Quota - used
 }
 
-func (k *contest) mayEnter(user chat.UserID, id challenge.ID) bool {
-	return k.Quota == 0 || k.left(user, id) > 0
+func (k *contest) hasEntryLeft(user chat.UserID, id challenge.ID) bool {
+	return k.Quota == 0 || k.entriesLeft(user, id) > 0
 }
 
-// add stores the entries that one program made, and moves the boards.
-func (k *contest) add(program habitat.Program, made []standings.Entry) {
+// storeEntries stores the entries that one program made, and moves the boards.
+func (k *contest) storeEntries(program habitat.Program, made []standings.Entry) {
 	last := made[len(made)-1]
 	programs.Put(k.s.Tx, k.key(string(last.User), last.Score.SubmissionHash), program)
 	for _, e := range made {
 		entries.Put(k.s.Tx, k.entriesKey(e.User, e.Challenge).Str(e.Score.SubmissionHash), e)
 	}
 	who, _ := k.entrant(last.User)
-	if who.Entries = last.Number; last.At.After(who.Latest) {
-		who.Latest = last.At
-	}
+	who.Entries = last.Number
+	who.Latest = later(who.Latest, last.At)
 	k.saveEntrant(who)
+	if !k.mayShow(who, last) {
+		return
+	}
 	x := k.index()
-	if k.shows(who, last) && x.Set(who.User, x.Sheet(who.User).With(made...)) {
+	changed := x.Set(who.User, x.Sheet(who.User).With(made...))
+	if changed {
 		k.refreshLive()
 		k.planNews()
 	}
 }
 
-// shows reports whether an entry may be on the boards.
-func (k *contest) shows(who entrant, e standings.Entry) bool {
-	return who.Disqualified == "" && !k.holds(e.At)
+// mayShow reports whether an entry may be on the boards.
+func (k *contest) mayShow(who entrant, e standings.Entry) bool {
+	return who.Disqualified == "" && !k.hiddenByFreeze(e.At)
 }
 
-// shown returns what the boards should hold of an entrant.
-func (k *contest) shown(who entrant) standings.Sheet {
-	return standings.Sheet{}.With(slices.DeleteFunc(k.entriesOf(who.User), func(e standings.Entry) bool { return !k.shows(who, e) })...)
+// shownSheet returns what the boards should hold of an entrant.
+func (k *contest) shownSheet(who entrant) standings.Sheet {
+	hidden := func(e standings.Entry) bool { return !k.mayShow(who, e) }
+	return standings.Sheet{}.With(slices.DeleteFunc(k.entriesOf(who.User), hidden)...)
 }
 
-// restate makes the boards anew for each entrant who has sent anything since
+// rebuildBoards makes the boards anew for each entrant who has sent anything since
 // that moment.
-func (k *contest) restate(since time.Time) {
+func (k *contest) rebuildBoards(since time.Time) {
 	for _, who := range entrants.Scan(k.s.Tx, k.key()) {
 		if !who.Latest.Before(since) {
-			k.index().Set(who.User, k.shown(who))
+			k.index().Set(who.User, k.shownSheet(who))
 		}
 	}
 }
 
-// everyone returns the entries of each entrant who is not disqualified,
+// entriesByUser returns the entries of each entrant who is not disqualified,
 // whatever the freeze. It is for staff, and for a contest that has ended.
-func (k *contest) everyone() map[chat.UserID][]standings.Entry {
+func (k *contest) entriesByUser() map[chat.UserID][]standings.Entry {
 	all := map[chat.UserID][]standings.Entry{}
 	for _, who := range entrants.Scan(k.s.Tx, k.key()) {
 		if who.Disqualified == "" && who.Entries > 0 {
@@ -139,4 +147,137 @@ func (k *contest) everyone() map[chat.UserID][]standings.Entry {
 		}
 	}
 	return all
+}
+
+// An Entry is one of the caller's own scored entries.
+type Entry struct {
+	Number    int // their count across the contest, from 1
+	Challenge challenge.ID
+	At        time.Time
+	Score     challenge.Score
+	BeatsPar  bool
+	IsBest    bool             // it is the one that counts on its challenge
+	Program   *habitat.Program // set for a best entry in the result of Entries
+}
+
+func entryFrom(e standings.Entry) Entry {
+	return Entry{Number: e.Number, Challenge: e.Challenge, At: e.At, Score: e.Score, BeatsPar: e.BeatsPar}
+}
+
+// OwnEntries are all that one person has sent to a contest, or to one challenge of it.
+type OwnEntries struct {
+	Info
+	Entries      []Entry // oldest first
+	Unscored     int     // programs that are still being scored, in the whole contest
+	Left         int     // entries left, if one challenge is named and there is a quota
+	Disqualified string  // the reason, if they are
+	Reveal       *Reveal // nil until a secret contest has ended
+}
+
+// Entries returns the caller's entries.
+func Entries(by course.Participant, t Target) (OwnEntries, error) {
+	k, err := find(by, t)
+	if err != nil {
+		return OwnEntries{}, err
+	}
+	user := by.User.ID
+	who, _ := k.entrant(user)
+	own := OwnEntries{
+		Info: k.infoFor(user), Unscored: reservations.Count(by.Tx, k.key(string(user))), Disqualified: who.Disqualified,
+	}
+	sent := k.entriesOn(user, t.Challenge)
+	sheet := standings.Sheet{}.With(sent...)
+	for _, e := range sent {
+		entry := entryFrom(e)
+		if best, _ := sheet.Best(e.Challenge); best.Number == e.Number {
+			entry.IsBest, entry.Program = true, new(k.submission(e).Program)
+		}
+		own.Entries = append(own.Entries, entry)
+	}
+	if t.Challenge != All && k.Quota > 0 {
+		own.Left = k.entriesLeft(user, t.Challenge)
+	}
+	own.Reveal, err = k.reveal()
+	return own, err
+}
+
+// entriesOn returns a person's entries to the challenges of one board, oldest first.
+func (k *contest) entriesOn(user chat.UserID, board challenge.ID) []standings.Entry {
+	elsewhere := func(e standings.Entry) bool { return board != All && e.Challenge != board }
+	return slices.DeleteFunc(k.entriesOf(user), elsewhere)
+}
+
+// Entered returns the contests in which the caller has entries, the one with their latest entry first.
+func Entered(by course.Participant) (entered []Info) {
+	own := func(k *contest) entrant {
+		who, _ := k.entrant(by.User.ID)
+		return who
+	}
+	all := slices.DeleteFunc(visible(by.Scope), func(k *contest) bool { return own(k).Entries == 0 })
+	slices.Reverse(all)
+	slices.SortStableFunc(all, func(a, b *contest) int { return own(b).Latest.Compare(own(a).Latest) })
+	for _, k := range all {
+		entered = append(entered, k.infoFor(by.User.ID))
+	}
+	return entered
+}
+
+// A DisqualifiedNotice tells a person that staff have taken them off a contest's boards.
+type DisqualifiedNotice struct {
+	Info
+	User   chat.UserID
+	Reason string
+}
+
+// A ReinstatedNotice tells a person that they are back on a contest's boards.
+type ReinstatedNotice struct {
+	Info
+	User chat.UserID
+}
+
+// ErrNotDisqualified is the cause for which [Reinstate] refuses.
+const ErrNotDisqualified refusal.Cause = "not disqualified"
+
+// Disqualify takes a member off a contest's boards and out of its grades, and tells them why. Their entries are kept.
+func Disqualify(by course.Staff, id course.ActivityID, user chat.UserID, reason string) (Info, error) {
+	k, err := findForStaff(by, Target{Contest: id})
+	if err != nil {
+		return Info{}, err
+	}
+	if _, known := by.Member(user); !known {
+		return Info{}, refusal.NotFound("There is no such person in this course.").At("user")
+	}
+	reason = phrase.Shorten(reason, 500)
+	if reason == "" {
+		return Info{}, refusal.Invalid("Give a reason, which they will be told.").At("reason")
+	}
+	by.Concerns(user)
+	k.setDisqualified(user, reason)
+	by.Notify(DisqualifiedNotice{k.info(), user, reason})
+	return k.info(), nil
+}
+
+// Reinstate undoes [Disqualify], and tells the person.
+func Reinstate(by course.Staff, id course.ActivityID, user chat.UserID) (Info, error) {
+	k, err := findForStaff(by, Target{Contest: id})
+	if err != nil {
+		return Info{}, err
+	}
+	if who, _ := k.entrant(user); who.Disqualified == "" {
+		return Info{}, refusal.Conflict("%s is not disqualified from `%s`.", by.Person(user).Name, k.ID).
+			Because(ErrNotDisqualified)
+	}
+	by.Concerns(user)
+	k.setDisqualified(user, "")
+	by.Notify(ReinstatedNotice{k.info(), user})
+	return k.info(), nil
+}
+
+// setDisqualified takes a person off the boards for a reason or, with no reason, puts them back.
+func (k *contest) setDisqualified(user chat.UserID, reason string) {
+	who := k.ensureEntrant(user)
+	who.Disqualified = reason
+	k.saveEntrant(who)
+	k.index().Set(user, k.shownSheet(who))
+	k.refreshLive()
 }

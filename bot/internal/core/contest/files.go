@@ -3,18 +3,49 @@ package contest
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"fmt"
-	"strings"
+	"slices"
+	"strconv"
 
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/engine/challenge"
-	"github.com/agon-chat/agon/engine/notation"
+	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/season"
+	"github.com/agon-chat/agon/internal/base/cell"
 )
 
-const manifestFile = "manifest.json"
+// The causes for which files are refused.
+const (
+	ErrNotFinal        refusal.Cause = "the standings are not final"
+	ErrNoSeason        refusal.Cause = "public worlds have no season"
+	ErrPrivatePrograms refusal.Cause = "the programs are private"
+	ErrNoEntrants      refusal.Cause = "nobody entered"
+)
+
+// Result returns the result file of one of the caller's entries. It shows the
+// worlds, so secret ones have it only once the contest has ended.
+func Result(by course.Participant, id course.ActivityID, number int) ([]byte, error) {
+	k, err := find(by, Target{Contest: id})
+	if err != nil {
+		return nil, err
+	}
+	if k.Secret() && !k.Ended {
+		return nil, refusal.Conflict("Result files would show the secret worlds, so they come with the final standings.").
+			Because(ErrNotFinal)
+	}
+	sent := k.entriesOf(by.User.ID)
+	if number < 1 || number > len(sent) {
+		return nil, refusal.NotFound("You have no entry %d in *%s*.", number, k.Title)
+	}
+	w, err := k.worlds()
+	if err != nil {
+		return nil, err
+	}
+	return k.result(w, sent[number-1])
+}
 
 // mostReceipts keeps a result within what a chat takes as a file.
 const mostReceipts = 8
@@ -23,9 +54,9 @@ const mostReceipts = 8
 // receipts would be too many. It shows the worlds.
 func (k *contest) result(w worlds, e standings.Entry) ([]byte, error) {
 	switch {
-	case k.secret() && k.Cases > mostReceipts:
+	case k.Secret() && k.Cases > mostReceipts:
 		return k.entryRecord(w, e)
-	case k.secret():
+	case k.Secret():
 		return w.manifest.Result(w.salt, e.Entrant, e.Number, k.submission(e))
 	}
 	cases, err := w.cases(e.Challenge, e.Entrant, e.Number)
@@ -52,24 +83,27 @@ func (k *contest) seasonZip(board challenge.ID) ([]byte, error) {
 	}
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
-	add := func(name string, content func() ([]byte, error)) error {
-		data, err := content()
-		if err != nil {
-			return err
-		}
+	add := func(name string, data []byte) error {
 		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: k.s.Now})
 		if err == nil {
 			_, err = member.Write(data)
 		}
 		return err
 	}
-	if err := add(manifestFile, w.manifest.MarshalJSON); err != nil {
+	manifest, err := w.manifest.MarshalJSON()
+	if err != nil {
 		return nil, err
 	}
-	for _, id := range k.within(board) {
+	if err := add(ManifestFile, manifest); err != nil {
+		return nil, err
+	}
+	for _, id := range k.ChallengesOn(board) {
 		for r := range k.index().Rows(id) {
-			err := add(fmt.Sprintf("entries/%s-%d.json", r.Entrant, id), func() ([]byte, error) { return k.entryRecord(w, k.entryOf(id, r)) })
+			entry, err := k.entryRecord(w, k.entryOf(id, r))
 			if err != nil {
+				return nil, err
+			}
+			if err := add(fmt.Sprintf("entries/%s-%d.json", r.Entrant, id), entry); err != nil {
 				return nil, err
 			}
 		}
@@ -84,38 +118,106 @@ func (k *contest) entryOf(id challenge.ID, r standings.Row) standings.Entry {
 	return e
 }
 
-// programsOut reports whether entrants may read one another's best programs.
-func (k *contest) programsOut() bool { return k.Ended && k.Programs == publicPrograms }
+// A BestProgram is the program behind a row of a challenge's final standings.
+type BestProgram struct {
+	Row
+	Challenge challenge.ID
+	Entrant   string // names the person in the season's files
+	Program   habitat.Program
+}
 
-func (k *contest) sendPrograms(c *command.Call) error {
-	if !k.programsOut() {
-		return view.Refuse("The programs of *%s* are private.", k.Title).Then("Your entries", "entries "+string(k.ID))
+// Published are the programs of a contest that has ended.
+type Published struct {
+	Programs []BestProgram // by challenge, then by rank
+	Season   []byte        // as from ExportSeason; nil if the worlds were public
+}
+
+// Programs returns everyone's best programs, if the contest has published them.
+func Programs(by course.Participant, id course.ActivityID) (p Published, err error) {
+	k, err := find(by, Target{Contest: id})
+	if err != nil {
+		return p, err
 	}
-	var text bytes.Buffer
+	if !k.info().ProgramsOut() {
+		return p, refusal.Conflict("The programs of *%s* are private.", k.Title).Because(ErrPrivatePrograms)
+	}
 	for _, id := range k.Challenges {
 		for _, r := range k.index().Page(id, 0, k.index().Size(id)) {
-			fmt.Fprintf(&text, "# Challenge %d, rank %d: %s (%s), with %s\n%s\n",
-				id, r.Rank, k.name(r.User), r.Entrant, k.scoreText(id, r), notation.Format(k.submission(k.entryOf(id, r)).Program))
+			p.Programs = append(p.Programs, BestProgram{k.row(r), id, r.Entrant, k.submission(k.entryOf(id, r)).Program})
 		}
 	}
-	if text.Len() == 0 {
-		return view.Refuse("Nobody entered *%s*.", k.Title).Then("What is open", "list")
+	if len(p.Programs) == 0 {
+		return p, refusal.NotFound("Nobody entered *%s*.", k.Title).Because(ErrNoEntrants)
 	}
-	m := view.Say("Here is everyone's best program in *%s*.", k.Title).File(string(k.ID)+"-programs.txt", text.Bytes())
-	if k.secret() {
-		if err := k.addSeason(m, standings.All); err != nil {
-			return err
+	if k.Secret() {
+		p.Season, err = k.seasonZip(All)
+	}
+	return p, err
+}
+
+// ExportSeason returns a zip file with the manifest of a secret contest that has ended, and each entrant's best entries.
+func ExportSeason(by course.Staff, t Target) ([]byte, error) {
+	k, err := findForStaff(by, t)
+	switch {
+	case err != nil:
+		return nil, err
+	case !k.Secret():
+		return nil, refusal.Invalid("*%s* has public worlds, so it has no season to export.", k.Title).Because(ErrNoSeason)
+	case !k.Ended:
+		return nil, refusal.Conflict(
+			"That file holds the salt, so nobody can have it until the standings of *%s* are final.", k.Title,
+		).Because(ErrNotFinal)
+	}
+	return k.seasonZip(t.Challenge)
+}
+
+var (
+	overallColumns   = []string{"rank", "entrant", "cleared", "cases_passed", "beat_par", "attempted", "total_work"}
+	challengeColumns = []string{
+		"rank", "entrant", "passed", "cases_passed", "cases_total", "total_work",
+		"program_bytes", "submission_hash", "agent", "tokens",
+	}
+)
+
+// ExportTable returns a board as CSV, with the entries that a freeze hides, and how many entrants it has.
+func ExportTable(by course.Staff, t Target) (csv []byte, entrants int, err error) {
+	k, err := findForStaff(by, t)
+	if err != nil {
+		return nil, 0, err
+	}
+	sentBy := k.entriesByUser()
+	var sheets []standings.Sheet
+	for _, sent := range sentBy {
+		sheets = append(sheets, standings.Sheet{}.With(sent...))
+	}
+	n := strconv.Itoa
+	var rows [][]string
+	for _, r := range k.overall().Rank(t.Challenge, sheets) {
+		rank := ""
+		if r.Rank > 0 {
+			rank = n(r.Rank)
 		}
+		row := append(by.Person(r.User).Cells(), rank, r.Entrant)
+		if score := r.Score; t.Challenge == All {
+			beatPar := len(challengesWith(sentBy[r.User], beatsPar))
+			row = append(row, n(r.Cleared), n(score.CasesPassed), n(beatPar), n(r.Attempted), n(score.TotalWork))
+		} else {
+			row = append(row, strconv.FormatBool(score.Passed()), n(score.CasesPassed), n(score.CasesTotal),
+				n(score.TotalWork), n(score.ProgramBytes), score.SubmissionHash,
+				cmp.Or(r.Agent, &challenge.Agent{}).Name, tokensCell(r.Agent))
+		}
+		rows = append(rows, row)
 	}
-	return c.Reply(m.Button("Board", "board "+string(k.ID)))
+	columns := challengeColumns
+	if t.Challenge == All {
+		columns = overallColumns
+	}
+	return cell.CSV(slices.Concat(course.PersonColumns(), columns), rows), len(rows), nil
 }
 
-func (k *contest) addSeason(m *view.Message, board challenge.ID) error {
-	data, err := k.seasonZip(board)
-	m.Line("To check every score, unpack the zip and run `agon season board manifest.json entries`.").File(k.fileName(board)+".zip", data)
-	return err
-}
-
-func (k *contest) fileName(board challenge.ID) string {
-	return strings.ReplaceAll(k.ref(board), "/", "-")
+func tokensCell(a *challenge.Agent) string {
+	if a == nil || a.Tokens == nil {
+		return ""
+	}
+	return strconv.FormatUint(*a.Tokens, 10)
 }

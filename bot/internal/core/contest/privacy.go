@@ -11,7 +11,7 @@ import (
 	"github.com/agon-chat/agon/engine/notation"
 )
 
-// ownContest is what mydata has of one contest.
+// ownContest is what a person's data holds of one contest.
 type ownContest struct {
 	Contest      course.ActivityID `json:"contest"`
 	Entrant      string            `json:"entrant"`
@@ -41,9 +41,10 @@ func data(s *course.Scope, user chat.UserID) (json.RawMessage, error) {
 		}
 		own := ownContest{Contest: k.ID, Entrant: who.ID, Disqualified: who.Disqualified}
 		for _, e := range k.entriesOf(user) {
-			own.Entries = append(own.Entries, ownEntry{e.Number, e.Challenge, e.At, e.Score, e.BeatsPar, e.Agent, notation.Format(k.submission(e).Program)})
+			program := notation.Format(k.submission(e).Program)
+			own.Entries = append(own.Entries, ownEntry{e.Number, e.Challenge, e.At, e.Score, e.BeatsPar, e.Agent, program})
 		}
-		for _, p := range places.All(s.Tx, k.key(string(user))) {
+		for _, p := range reservations.All(s.Tx, k.key(string(user))) {
 			own.Unscored = append(own.Unscored, p.At)
 		}
 		all = append(all, own)
@@ -57,7 +58,7 @@ func erase(s *course.Scope, user chat.UserID) error {
 		job.Cancel(s.Tx, typed)
 		job.Cancel(s.Tx, files)
 		key := k.key(string(user))
-		places.DeleteAll(s.Tx, key)
+		reservations.DeleteAll(s.Tx, key)
 		entries.DeleteAll(s.Tx, key)
 		programs.DeleteAll(s.Tx, key)
 		entrants.Delete(s.Tx, key)

@@ -2,36 +2,68 @@ package contest
 
 import (
 	"context"
+	"slices"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
-	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/upload"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/internal/app/coach"
 )
 
-// An arrival is a program that has its place and waits to be scored.
+// A ScoredNotice tells an entrant how their program did.
+type ScoredNotice struct {
+	Info
+	Board    challenge.ID // as they named it
+	User     chat.UserID
+	ReplyTo  chat.Address
+	Program  habitat.Program
+	Outcomes []Outcome
+	Overall  Rank           // on the overall board
+	Skipped  []challenge.ID // the challenges named on which they had no entry left
+	Hidden   bool           // a freeze keeps it off the boards
+}
+
+// An Outcome is how a program did on one challenge.
+type Outcome struct {
+	Entry
+	Repeat bool            // they had sent the program before, and Entry is that earlier entry
+	Par    challenge.Score // on the same worlds
+	Best   int             // the number of their best entry on the board
+	Rank   Rank            // of their best entry
+	Left   int             // entries left, if there is a quota
+}
+
+// A Rank is a place on a board, such as 3 of 20. Place is 0 if there is none to tell.
+type Rank struct{ Place, Of int }
+
+// A RefundedNotice tells an entrant that their program could not be scored, and used no entry.
+type RefundedNotice struct {
+	Submission
+	User    chat.UserID
+	Refusal *refusal.Error
+}
+
+// An arrival is a program that has its reservation and waits to be scored.
 type arrival struct {
-	Contest  course.ActivityID `json:"contest"`
-	Board    challenge.ID      `json:"challenge,omitempty"` // as it was named
-	Place    place             `json:"place"`
-	Upload   upload.Upload     `json:"upload"`
-	Agent    challenge.Agent   `json:"agent,omitzero"`
-	Platform chat.PlatformName `json:"platform"`
-	ReplyTo  chat.Address      `json:"reply_to"`
+	Contest     course.ActivityID `json:"contest"`
+	Board       challenge.ID      `json:"challenge,omitempty"` // as it was named
+	Reservation reservation       `json:"place"`
+	Upload      upload.Upload     `json:"upload"`
+	Agent       challenge.Agent   `json:"agent,omitzero"`
+	Platform    chat.PlatformName `json:"platform"`
+	ReplyTo     chat.Address      `json:"reply_to"`
 }
 
 const scoreJob job.Kind[arrival] = "contest.score"
 
-// scorePatience outlasts about a quarter of an hour of failed downloads, since
+// maxScoreFailures outlasts about a quarter of an hour of failed downloads, since
 // an entry that is given up after the close cannot be sent again.
-const scorePatience = 24
+const maxScoreFailures = 24
 
 type scorer struct {
 	platforms map[chat.PlatformName]chat.Platform
@@ -40,11 +72,10 @@ type scorer struct {
 func (sc scorer) handler() job.Handler {
 	return scoreJob.Handle(job.Worker[arrival]{
 		Run:         sc.run,
-		MaxFailures: scorePatience,
+		MaxFailures: maxScoreFailures,
 		Parked: course.OnParked(func(s *course.Scope, sent arrival) error {
-			k := loadID(s, sent.Contest)
-			k.release(sent)
-			k.answer(sent, sent.refund(view.Refuse("Your program could not be scored, through no fault of yours.")).Message)
+			why := refusal.Conflict("Your program could not be scored, through no fault of yours.")
+			loadID(s, sent.Contest).refund(sent, why)
 			return nil
 		}),
 	})
@@ -52,58 +83,76 @@ func (sc scorer) handler() job.Handler {
 
 func (sc scorer) run(ctx context.Context, r *job.Run, sent arrival) error {
 	v, err := sc.judge(ctx, r, sent)
-	_, refused := view.AsRefusal(err)
+	why, refused := refusal.As(err)
 	if err != nil && !refused {
 		return err
 	}
 	return course.Finish(ctx, r, func(s *course.Scope) error {
 		k := loadID(s, sent.Contest)
-		k.release(sent)
 		if refused {
-			k.answer(sent, sent.refund(err).Message)
+			k.refund(sent, why)
 			return nil
 		}
-		if made := v.entries(); len(made) > 0 {
-			k.add(v.program, made)
+		k.release(sent)
+		if made := v.newEntries(); len(made) > 0 {
+			k.storeEntries(v.program, made)
 		}
-		k.answer(sent, k.verdictMessage(sent, v))
+		s.Notify(k.scoredNotice(sent, v))
 		return nil
 	})
 }
 
-// release gives up an arrival's place, for which the end may be waiting.
+// release deletes an arrival's reservation, for which the contest's end may be waiting.
 func (k *contest) release(sent arrival) {
-	places.Delete(k.s.Tx, k.placeKey(sent.Place))
+	reservations.Delete(k.s.Tx, k.reservationKey(sent.Reservation))
 	if k.Terms().Closed(k.s.Now) {
 		k.planEnd()
 	}
 }
 
-func (k *contest) answer(sent arrival, m *view.Message) {
-	send.Letter(k.s, outbox.Letter{To: sent.ReplyTo, Message: m})
+// refund releases an arrival that cannot be scored, and tells its sender why.
+func (k *contest) refund(sent arrival, why *refusal.Error) {
+	k.release(sent)
+	k.s.Notify(RefundedNotice{
+		Submission: Submission{Target: k.target(sent.Board), Program: sent.Upload, Agent: sent.Agent, ReplyTo: sent.ReplyTo},
+		User:       sent.Reservation.User,
+		Refusal:    why,
+	})
 }
 
-// refund adds to a refusal that it cost nothing, and the way to send another.
-func (sent arrival) refund(err error) *view.Refusal {
-	r, _ := view.AsRefusal(err)
-	m := new(view.Message).Append(r.Message).Note("No entry was used.")
-	again := "submit " + ref(sent.Contest, sent.Board)
-	if mend, fits := editor(again, sent.Upload.Text); fits {
-		m.Offer(mendLabel, chat.Primary, credited(mend, reported(sent.Agent, nil)))
-	} else {
-		m.Primary("Send another", again)
+// A verdict is how a program did on each challenge of its reservation, before that is stored.
+type verdict struct {
+	program     habitat.Program
+	entries     []judged
+	overallRank int // 0 if there is none to tell
+}
+
+// judged is an entry with the facts that its [Outcome] needs.
+type judged struct {
+	standings.Entry
+	repeat     bool
+	par        challenge.Score
+	best, rank int
+}
+
+// newEntries returns the entries that are not repeats.
+func (v verdict) newEntries() (made []standings.Entry) {
+	for _, e := range v.entries {
+		if !e.repeat {
+			made = append(made, e.Entry)
+		}
 	}
-	return view.RefuseWith(m).At(r.Key)
+	return made
 }
 
-// judge does all that is slow, outside any transaction. What it reads of the
-// entrant holds until the job ends, since their lane runs one job at a time.
+// judge does all that is slow, outside any transaction that writes. What it reads of
+// the entrant stays true until the job ends, since their lane runs one job at a time.
 func (sc scorer) judge(ctx context.Context, r *job.Run, sent arrival) (v verdict, err error) {
 	data, err := sent.Upload.Read(ctx, sc.platforms[sent.Platform])
 	if err != nil {
 		return v, err
 	}
-	file, err := readProgram(data, sent.Place.Challenges)
+	file, err := readProgram(data, sent.Reservation.Challenges)
 	if err != nil {
 		return v, err
 	}
@@ -111,32 +160,33 @@ func (sc scorer) judge(ctx context.Context, r *job.Run, sent arrival) (v verdict
 	var w worlds
 	err = course.View(ctx, r, func(s *course.Scope) (err error) {
 		k := loadID(s, sent.Contest)
-		v.outcomes = k.number(sent.Place, file.Program, reported(sent.Agent, file.Agent))
+		v.entries = k.numberEntries(sent.Reservation, file.Program, reported(sent.Agent, file.Agent))
 		w, err = k.worlds()
 		return err
 	})
 	if err != nil {
 		return v, err
 	}
-	for i := range v.outcomes {
-		if o := &v.outcomes[i]; !o.repeat {
-			if o.Score, o.par, err = w.score(o.Entry, file.Program); err != nil {
-				return v, err
-			}
-			o.BeatsPar = coach.BeatsPar(o.Score, o.par)
+	for i := range v.entries {
+		e := &v.entries[i]
+		if e.repeat {
+			continue
 		}
+		if e.Score, e.par, err = w.score(e.Entry, file.Program); err != nil {
+			return v, err
+		}
+		e.BeatsPar = coach.BeatsPar(e.Score, e.par)
 	}
 	err = course.View(ctx, r, func(s *course.Scope) error {
-		loadID(s, sent.Contest).rank(&v)
+		loadID(s, sent.Contest).addRanks(&v)
 		return nil
 	})
 	return v, err
 }
 
-// number makes an entry, as yet with no score, on each challenge that has not
-// had the program. Only those take a number, so a refund leaves a person's
-// next worlds as they were.
-func (k *contest) number(p place, program habitat.Program, agent *challenge.Agent) (outcomes []outcome) {
+// numberEntries makes an entry, as yet with no score, on each challenge that has not
+// had the program. Only those take a number, so a refund leaves a person's next worlds as they were.
+func (k *contest) numberEntries(p reservation, program habitat.Program, agent *challenge.Agent) (all []judged) {
 	who, _ := k.entrant(p.User)
 	_, hash := challenge.Identify(program)
 	origin := standings.Origin{User: who.User, Entrant: who.ID, At: p.At, Arrival: p.Arrival}
@@ -146,28 +196,56 @@ func (k *contest) number(p place, program habitat.Program, agent *challenge.Agen
 			who.Entries++
 			e = standings.Entry{Origin: origin, Challenge: id, Number: who.Entries, Agent: agent}
 		}
-		outcomes = append(outcomes, outcome{Entry: e, repeat: repeat})
+		all = append(all, judged{Entry: e, repeat: repeat})
 	}
-	return outcomes
+	return all
 }
 
-// rank counts the places that the entries are about to take, here because a
-// count would hold up every other writer.
-func (k *contest) rank(v *verdict) {
-	made := v.entries()
-	who, _ := k.entrant(v.outcomes[0].User)
-	if len(made) == 0 || !k.shows(who, made[0]) {
+// addRanks counts the ranks that the entries are about to take. It runs
+// before they are stored, because counting would hold up every other writer.
+func (k *contest) addRanks(v *verdict) {
+	made := v.newEntries()
+	who, _ := k.entrant(v.entries[0].User)
+	if len(made) == 0 || !k.mayShow(who, made[0]) {
 		return
 	}
 	x := k.index()
 	sheet := x.Sheet(who.User).With(made...)
-	for i := range v.outcomes {
-		o := &v.outcomes[i]
-		row, _ := x.Find(o.Challenge, sheet)
-		o.best, _ = sheet.Best(o.Challenge)
-		o.rank = row.Rank
+	for i, e := range v.entries {
+		row, _ := x.Find(e.Challenge, sheet)
+		best, _ := sheet.Best(e.Challenge)
+		v.entries[i].best, v.entries[i].rank = best.Number, row.Rank
 	}
-	if k.mainBoard() == standings.All && !k.isPractice() {
-		v.overall, _ = x.Find(standings.All, sheet)
+	if k.MainBoard() == All && !k.isPractice() {
+		row, _ := x.Find(All, sheet)
+		v.overallRank = row.Rank
 	}
+}
+
+// scoredNotice reports a verdict that has been stored.
+func (k *contest) scoredNotice(sent arrival, v verdict) ScoredNotice {
+	rank := func(board challenge.ID, place int) Rank {
+		if place == 0 {
+			return Rank{}
+		}
+		return Rank{place, max(place, k.index().Size(board))}
+	}
+	n := ScoredNotice{
+		Info: k.info(), Board: sent.Board, User: sent.Reservation.User, ReplyTo: sent.ReplyTo, Program: v.program,
+		Overall: rank(All, v.overallRank), Hidden: k.hiddenByFreeze(sent.Reservation.At),
+	}
+	for _, e := range v.entries {
+		o := Outcome{Entry: entryFrom(e.Entry), Repeat: e.repeat, Par: e.par, Best: e.best, Rank: rank(e.Challenge, e.rank)}
+		o.IsBest = e.best == e.Number
+		if k.Quota > 0 {
+			o.Left = k.entriesLeft(e.User, e.Challenge)
+		}
+		n.Outcomes = append(n.Outcomes, o)
+	}
+	for _, id := range k.ChallengesOn(sent.Board) {
+		if !slices.Contains(sent.Reservation.Challenges, id) {
+			n.Skipped = append(n.Skipped, id)
+		}
+	}
+	return n
 }

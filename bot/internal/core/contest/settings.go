@@ -2,78 +2,74 @@ package contest
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/activities"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/bot/internal/machinery/when"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/season"
 )
 
-// kind is contests as an activity.Kind.
-type kind struct{}
+// Kind is the activity.Kind of contests.
+type Kind struct{}
 
-func (kind) Name() course.Kind { return course.Contest }
+// Name implements activity.Kind.
+func (Kind) Name() course.Kind { return course.Contest }
 
-func (chatKind) Keys() []command.Arg {
-	key := func(name, help string) command.Arg { return command.Arg{Name: name, Type: command.Key, Help: help} }
-	return []command.Arg{
-		key("title", "What people see it called"),
-		key("challenges", "A range or a list; default 1001-1004"),
-		activities.OpensKey,
-		activities.ClosesKey,
-		key("entries", "For each person and challenge; default 16"),
-		key("worlds", "shared (default), personal or public"),
-		key("cases", "How many shared worlds; default 64"),
-		key("overall", "The overall board counts cases or clears"),
-		key("pass_mark", "Earns the grade, e.g. 60%; default beating par"),
-		key("freeze", "Stop the board this long before the close"),
-		key("programs", "private (default), or public after the close"),
-		key("post", "live, or a schedule such as friday 17:00"),
-		activities.RemindKey,
+// Keys implements activity.Kind.
+func (Kind) Keys() []string {
+	return []string{
+		"title", "challenges", activity.OpensKey, activity.ClosesKey, "entries", "worlds", "cases",
+		"overall", "pass_mark", "freeze", "programs", "post", activity.RemindKey,
 	}
 }
 
+// Timed implements activity.Kind.
+func (Kind) Timed(*course.Scope, course.Activity) bool { return false }
+
 const longestTitle = 80
 
-var defaults = rules{Challenges: firstWarrens, Quota: 16, Worlds: shared, Cases: 64, Programs: privatePrograms}
+var defaults = Rules{Challenges: firstWarrens, Quota: 16, Worlds: SharedWorlds, Cases: 64, Programs: PrivatePrograms}
 
-func (kd kind) Configure(s *course.Scope, a *course.Activity, isNew bool, settings setting.Values) error {
+// Configure implements activity.Kind.
+func (kind Kind) Configure(s *course.Scope, a *course.Activity, isNew bool, settings setting.Values) error {
 	if title, ok := settings["title"]; ok {
-		if a.Title = cmp.Or(strings.Join(strings.Fields(title), " "), string(a.ID)); utf8.RuneCountInString(a.Title) > longestTitle {
-			return view.Refuse("A title may have at most %d characters.", longestTitle).At("title")
+		a.Title = cmp.Or(strings.Join(strings.Fields(title), " "), string(a.ID))
+		if utf8.RuneCountInString(a.Title) > longestTitle {
+			return refusal.Invalid("A title may have at most %d characters.", longestTitle).At("title")
 		}
 	}
-	k, before := load(s, *a), loadID(s, a.ID)
+	k := load(s, *a)
+	before := loadID(s, a.ID)
 	if isNew {
-		k.rules = defaults
+		k.Rules = defaults
 	}
-	for _, key := range (chatKind{}).Keys() { // in order, since cases depends on worlds
-		if text, ok := settings[key.Name]; ok {
-			if err := k.set(key.Name, strings.TrimSpace(text)); err != nil {
-				return refusal.OfField(key.Name, err)
+	for _, key := range kind.Keys() { // in order, since cases depends on worlds
+		if text, ok := settings[key]; ok {
+			if err := k.set(key, strings.TrimSpace(text)); err != nil {
+				return refusal.OfField(key, err)
 			}
 		}
 	}
 	if !isNew {
-		if err := k.mayFollow(before); err != nil {
+		if err := k.checkChange(before); err != nil {
 			return err
 		}
 	}
 	k.save()
 	if !isNew && k.overall() != before.overall() {
-		k.restate(time.Time{})
+		k.rebuildBoards(time.Time{})
 	}
 	return nil
 }
@@ -82,39 +78,43 @@ func (kd kind) Configure(s *course.Scope, a *course.Activity, isNew bool, settin
 func (k *contest) set(key, text string) (err error) {
 	switch key {
 	case "challenges":
-		k.Challenges, err = parseChallenges(cmp.Or(text, formatChallenges(defaults.Challenges)))
+		k.Challenges, err = parseChallenges(cmp.Or(text, FormatChallenges(defaults.Challenges)))
 	case "entries":
 		k.Quota, err = setting.ParseInt(key, cmp.Or(text, strconv.Itoa(defaults.Quota)), 1, season.MaxEntries)
 	case "worlds":
 		was := k.Worlds
-		if k.Worlds, err = setting.ParseChoice(key, cmp.Or(text, string(shared)), shared, personal, public); k.Worlds != was {
+		text = cmp.Or(text, string(defaults.Worlds))
+		k.Worlds, err = setting.ParseChoice(key, text, SharedWorlds, PersonalWorlds, PublicWorlds)
+		if k.Worlds != was {
 			k.Cases = k.defaultCases()
 		}
 	case "cases":
 		k.Cases, err = setting.ParseInt(key, cmp.Or(text, strconv.Itoa(k.defaultCases())), 1, challenge.MaxCases)
-		if err == nil && k.Worlds != shared && k.Cases != fewCases {
-			err = view.Refuse("`cases` is for shared worlds. With %s ones, an entry always meets %d.", k.Worlds, fewCases)
+		if err == nil && k.Worlds != SharedWorlds && k.Cases != fewCases {
+			err = refusal.Invalid("`cases` is for shared worlds. With %s ones, an entry always meets %d.", k.Worlds, fewCases)
 		}
 	case "overall":
-		if k.Overall = ""; text != "" {
+		k.Overall = ""
+		if text != "" {
 			k.Overall, err = setting.ParseChoice(key, text, standings.Cases, standings.Clears)
 		}
 	case "pass_mark":
 		k.PassMark, err = parsePassMark(text)
 	case "freeze":
-		if k.Freeze = 0; !setting.Unset(text) {
+		k.Freeze = 0
+		if !setting.Unset(text) {
 			k.Freeze, err = when.Duration(text)
 		}
 	case "programs":
-		k.Programs, err = setting.ParseChoice(key, cmp.Or(text, string(privatePrograms)), privatePrograms, publicPrograms)
+		k.Programs, err = setting.ParseChoice(key, cmp.Or(text, string(defaults.Programs)), PrivatePrograms, PublicPrograms)
 	case "post":
 		err = k.setPost(text)
 	}
 	return err
 }
 
-func (r rules) defaultCases() int {
-	if r.Worlds == shared {
+func (r Rules) defaultCases() int {
+	if r.Worlds == SharedWorlds {
 		return defaults.Cases
 	}
 	return fewCases
@@ -126,46 +126,52 @@ func parsePassMark(text string) (int, error) {
 	}
 	n, err := strconv.Atoi(strings.TrimRight(text, "% \u00a0\u202f"))
 	if err != nil || n < 1 || n > 100 {
-		return 0, view.Refuse("`pass_mark` takes a whole percentage from 1%% to 100%%, such as `60%%`, not %q.", phrase.Shorten(text, 40))
+		return 0, refusal.Invalid("`pass_mark` takes a whole percentage from 1%% to 100%%, such as `60%%`, not %q.",
+			phrase.Shorten(text, 40))
 	}
 	return n, nil
 }
 
-// mayFollow refuses a change that would be unfair to those who have entered.
-func (k *contest) mayFollow(before *contest) error {
+// checkChange refuses a change of settings that would be unfair to those who have entered.
+func (k *contest) checkChange(before *contest) error {
+	fixed := func(key string) error {
+		return refusal.Conflict("`%s` has opened, so its `%s` cannot change.", k.ID, key).
+			And("Withdraw it and set up another, or leave it as it is.").At(key)
+	}
+	final := func(key string) error {
+		return refusal.Conflict("The standings of `%s` are final, so its `%s` cannot change.", k.ID, key).
+			And("For another round, set up a new contest.").At(key)
+	}
 	_, entered := entrants.First(k.s.Tx, k.key())
-	const (
-		fixed = "`%s` has opened, so its `%s` cannot change. Withdraw it and set up another, or leave it as it is."
-		final = "The standings of `%s` are final, so its `%s` cannot change. For another round, set up a new contest."
-	)
-	for _, rule := range []struct {
-		key     string
-		refused bool
-		why     string
-	}{
-		{"challenges", k.Started && !slices.Equal(k.Challenges, before.Challenges), fixed},
-		{"worlds", k.Started && k.Worlds != before.Worlds, fixed},
-		{"cases", k.Started && k.Cases != before.Cases, fixed},
-		{"opens", before.sealed() && !k.Opens.Equal(before.Opens), final},
-		{"closes", before.sealed() && !k.Closes.Equal(before.Closes), final},
-		{"entries", before.sealed() && k.Quota != before.Quota, final},
-		{"overall", before.sealed() && k.overall() != before.overall(), final},
-		{"entries", entered && k.Quota < before.Quota, "People have entered `%s`, so its `%s` can only go up."},
-	} {
-		if rule.refused {
-			return view.Refuse(rule.why, k.ID, rule.key).At(rule.key)
-		}
+	switch {
+	case k.Started && !slices.Equal(k.Challenges, before.Challenges):
+		return fixed("challenges")
+	case k.Started && k.Worlds != before.Worlds:
+		return fixed("worlds")
+	case k.Started && k.Cases != before.Cases:
+		return fixed("cases")
+	case before.disclosed() && !k.Opens.Equal(before.Opens):
+		return final(activity.OpensKey)
+	case before.disclosed() && !k.Closes.Equal(before.Closes):
+		return final(activity.ClosesKey)
+	case before.disclosed() && k.Quota != before.Quota:
+		return final("entries")
+	case before.disclosed() && k.overall() != before.overall():
+		return final("overall")
+	case entered && k.Quota < before.Quota:
+		return refusal.Conflict("People have entered `%s`, so its `entries` can only go up.", k.ID).At("entries")
 	}
 	return nil
 }
 
-func (kind) Settings(s *course.Scope, a course.Activity) setting.Values {
+// Settings implements activity.Kind.
+func (Kind) Settings(s *course.Scope, a course.Activity) setting.Values {
 	k := load(s, a)
 	settings := setting.Values{
-		"title": a.Title, "challenges": formatChallenges(k.Challenges), "entries": strconv.Itoa(k.Quota),
+		"title": a.Title, "challenges": FormatChallenges(k.Challenges), "entries": strconv.Itoa(k.Quota),
 		"worlds": string(k.Worlds), "overall": string(k.overall()), "programs": string(k.Programs),
 	}
-	if k.Worlds == shared {
+	if k.Worlds == SharedWorlds {
 		settings["cases"] = strconv.Itoa(k.Cases)
 	}
 	if k.PassMark > 0 {
@@ -178,4 +184,76 @@ func (kind) Settings(s *course.Scope, a course.Activity) setting.Values {
 		settings["post"] = p.Plan
 	}
 	return settings
+}
+
+var (
+	// rangeMark is whatever people put between the ends of a range.
+	rangeMark = regexp.MustCompile(`[\s\p{Z}]*(\p{Pd}|−|\.\.+|…|\bto\b)[\s\p{Z}]*`)
+	filler    = strings.NewReplacer("challenge-", "", "and", " ", "[", " ", "]", " ", ",", " ", ";", " ")
+)
+
+// parseChallenges reads ranges and numbers, such as "1-3, 7", into rising order.
+func parseChallenges(text string) ([]challenge.ID, error) {
+	var ids []challenge.ID
+	text = rangeMark.ReplaceAllString(filler.Replace(strings.ToLower(text)), "-")
+	for word := range strings.FieldsSeq(text) {
+		more, err := parseRange(word)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, more...)
+		slices.Sort(ids)
+		ids = slices.Compact(ids)
+		if len(ids) > season.MaxChallenges {
+			return nil, refusal.Invalid("A contest may have at most %d challenges.", season.MaxChallenges)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, refusal.Invalid("`challenges` takes a range or a list, such as `1001-1004` or `1, 3, 7`.")
+	}
+	return ids, nil
+}
+
+func parseRange(word string) ([]challenge.ID, error) {
+	from, to, isRange := strings.Cut(word, "-")
+	if !isRange {
+		to = from
+	}
+	first, err := challenge.ParseID(from)
+	if err != nil {
+		return nil, err
+	}
+	last, err := challenge.ParseID(to)
+	if err != nil {
+		return nil, err
+	}
+	if last < first {
+		return nil, refusal.Invalid("The range `%d-%d` runs backwards. Did you mean `%d-%d`?", first, last, last, first)
+	}
+	var ids []challenge.ID
+	for id := first; id <= last; id++ {
+		if err := id.Validate(); err != nil {
+			return nil, err
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
+}
+
+// FormatChallenges writes rising ids as people type them: "1-3, 7".
+func FormatChallenges(ids []challenge.ID) string {
+	var runs []string
+	for len(ids) > 0 {
+		n := 1
+		for n < len(ids) && ids[n] == ids[n-1]+1 {
+			n++
+		}
+		if n == 1 {
+			runs = append(runs, strconv.Itoa(int(ids[0])))
+		} else {
+			runs = append(runs, fmt.Sprintf("%d-%d", ids[0], ids[n-1]))
+		}
+		ids = ids[n:]
+	}
+	return strings.Join(runs, ", ")
 }

@@ -3,73 +3,102 @@ package contest
 import (
 	"cmp"
 	"errors"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/bot/internal/machinery/upload"
 	"github.com/agon-chat/agon/engine/challenge"
+	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/notation"
 )
 
-// submit takes an entry's time and its place in the quota, and leaves the rest to a job.
-func submit(c *command.Call) error {
-	found, board, err := candidates(c)
-	if err != nil {
-		return err
-	}
-	if len(found) > 1 { // not as a refusal, which a form would show without its buttons
-		return c.Reply(askWhich(c, challengeArg, found, board).Note("Nothing is entered until you choose."))
-	}
-	k := found[0]
-	if err := activity.OpenIfDue(c.Scope, kind{}, &k.Activity); err != nil {
-		return err
-	}
-	k = load(c.Scope, k.Activity)
-	if err := k.admits(c.Request); err != nil {
-		return err
-	}
-	if err := k.start(); err != nil { // the bot may have been off since before it opened
-		return err
-	}
-	sent := arrival{Contest: k.ID, Board: board, Upload: c.Upload(), Platform: c.Course.Platform, ReplyTo: c.ReplyTo}
-	if sent.Agent, err = agentArgs(c); err != nil {
-		return err
-	}
-	if sent.Upload.File == nil { // so that a form can show the mistake beside the text
-		if _, err := readProgram([]byte(sent.Upload.Text), k.within(board)); err != nil {
-			return sent.refund(err)
-		}
-	}
-	ids := slices.DeleteFunc(slices.Clone(k.within(board)), func(id challenge.ID) bool { return !k.mayEnter(c.User.ID, id) })
-	if len(ids) == 0 {
-		return view.Refuse("You have no entries left on `%s`: the limit is %d per challenge. Your best one counts, and `/challenge try` is still free.", k.ref(board), k.Quota).
-			Then("Your entries", "entries "+k.ref(board)).Then("Board", "board "+k.ref(board))
-	}
-	k.enrol(c.User.ID)
-	sent.Place = place{User: c.User.ID, Challenges: ids, At: c.At, Arrival: c.Tx.Next("contest.arrival")}
-	places.Put(c.Tx, k.placeKey(sent.Place), sent.Place)
-	scoreJob.Add(c.Tx, k.laneFor(sent), sent)
-	return c.ReplyLater()
+// A Submission is a program that someone sends to a challenge, or to all of a contest's.
+type Submission struct {
+	Target
+	Program upload.Upload
+	Agent   challenge.Agent // what helped, as they report it
+	// ReplyTo is handed back in the [ScoredNotice] or [RefundedNotice] that follows.
+	ReplyTo chat.Address
 }
 
-// admits refuses an entry that is early, late or from someone disqualified.
-func (k *contest) admits(r command.Request) error {
-	terms := k.s.Terms(k.Activity, r.User.ID)
-	who, _ := k.entrant(r.User.ID)
+// ProgramField is the field of a refusal of a program's text. If the mistake
+// has a line and a column, the refusal wraps a *notation.Error.
+const ProgramField = "program"
+
+// The causes for which [Submit] refuses. See also [DisqualifiedError].
+const (
+	ErrNotOpen refusal.Cause = "not yet open"
+	ErrClosed  refusal.Cause = "closed"
+	ErrQuota   refusal.Cause = "no entries left"
+)
+
+// A DisqualifiedError is the cause of a refusal of an entry from someone who is disqualified.
+type DisqualifiedError struct{ Reason string }
+
+func (DisqualifiedError) Error() string { return "disqualified" }
+
+// Submit fixes an entry's time, reserves its share of the quota, and leaves the
+// scoring to a job. It returns the challenges entered, which are those named that have an entry left.
+func Submit(by course.Participant, in Submission) ([]challenge.ID, error) {
+	k, err := find(by, in.Target)
+	if err != nil {
+		return nil, err
+	}
+	if err := activity.OpenIfDue(by.Scope, Kind{}, &k.Activity); err != nil {
+		return nil, err
+	}
+	k = load(by.Scope, k.Activity)
+	if err := k.checkOpen(by); err != nil {
+		return nil, err
+	}
+	if err := k.start(); err != nil { // the bot may have been off since before it opened
+		return nil, err
+	}
+	in.Program.What, in.Program.Limit = ProgramField, habitat.MaxProgramFile
+	if err := in.Program.Check(); err != nil {
+		return nil, err
+	}
+	named := k.ChallengesOn(in.Challenge)
+	if in.Program.File == nil { // refuse at once, so that a form can show the mistake beside the text
+		if _, err := readProgram([]byte(in.Program.Text), named); err != nil {
+			return nil, err
+		}
+	}
+	user := by.User.ID
+	ids := slices.DeleteFunc(slices.Clone(named), func(id challenge.ID) bool { return !k.hasEntryLeft(user, id) })
+	if len(ids) == 0 {
+		return nil, refusal.Limit("You have no entries left on `%s`: the limit is %d per challenge.", in.Target, k.Quota).
+			Because(ErrQuota)
+	}
+	k.ensureEntrant(user)
+	sent := arrival{
+		Contest: k.ID, Board: in.Challenge, Upload: in.Program, Agent: in.Agent,
+		Platform: by.Course.Platform, ReplyTo: in.ReplyTo,
+		Reservation: reservation{User: user, Challenges: ids, At: by.At, Arrival: by.Tx.Next("contest.arrival")},
+	}
+	reservations.Put(by.Tx, k.reservationKey(sent.Reservation), sent.Reservation)
+	scoreJob.Add(by.Tx, k.laneFor(sent), sent)
+	return ids, nil
+}
+
+// checkOpen refuses an entry that is early, late or from someone disqualified.
+func (k *contest) checkOpen(by course.Participant) error {
+	terms := k.s.Terms(k.Activity, by.User.ID)
+	who, _ := k.entrant(by.User.ID)
 	switch {
-	case !k.Opened || r.At.Before(terms.Opens):
-		return view.Refuse("*%s* opens %s. Until then, `/challenge try` is free.", k.Title, k.s.Date(terms.Opens)).Then("Show", "show "+string(k.ID))
-	case k.Ended || terms.Closed(r.At):
-		return view.Refuse("*%s* closed %s. `/challenge try` still works.", k.Title, k.s.Date(terms.Closes)).Then("Board", "board "+string(k.ID))
+	case !k.Opened || by.At.Before(terms.Opens):
+		return refusal.Conflict("*%s* opens %s.", k.Title, k.s.Date(terms.Opens)).Because(ErrNotOpen)
+	case k.Ended || terms.Closed(by.At):
+		return refusal.Conflict("*%s* closed %s.", k.Title, k.s.Date(terms.Closes)).Because(ErrClosed)
 	case who.Disqualified != "":
-		return view.RefuseWith(view.Say("You are disqualified from *%s*. Ask the staff if that is a mistake.", k.Title).Quote(who.Disqualified)).Then("Your entries", "entries "+string(k.ID))
+		return refusal.Forbidden("You are disqualified from *%s*. Ask the staff if that is a mistake.", k.Title).
+			Because(DisqualifiedError{who.Disqualified})
 	}
 	return nil
 }
@@ -83,7 +112,7 @@ func (k *contest) lanes(user chat.UserID) (typed, files job.Lane) {
 // laneFor keeps slow downloads away from the scoring pool, unless that would
 // let one of a person's entries overtake another.
 func (k *contest) laneFor(sent arrival) job.Lane {
-	typed, files := k.lanes(sent.Place.User)
+	typed, files := k.lanes(sent.Reservation.User)
 	if job.Pending(k.s.Tx, files) || sent.Upload.File != nil && !job.Pending(k.s.Tx, typed) {
 		return files
 	}
@@ -97,33 +126,24 @@ func readProgram(data []byte, ids []challenge.ID) (notation.File, error) {
 		_, err = file.For(ids[i])
 	}
 	if e, ok := errors.AsType[*notation.Error](err); ok {
-		return file, view.RefuseWith(view.Say("Line %d, column %d: %s", e.Line, e.Column, e.Message).Listing(e.Excerpt)).At(programArg)
-	} else if err != nil {
-		return file, view.Refuse("%s", err).At(programArg)
+		return file, refusal.Invalid("Line %d, column %d: %s", e.Line, e.Column, e.Message).At(ProgramField).Because(e)
+	}
+	if err != nil {
+		return file, refusal.Invalid("%s", err).At(ProgramField)
 	}
 	return file, nil
 }
 
 const longestAgent = 40
 
-func agentArgs(c *command.Call) (agent challenge.Agent, err error) {
-	if agent.Name = c.Arg("agent"); c.Arg("tokens") != "" {
-		var n int
-		n, err = c.Int("tokens", 0, math.MaxInt)
-		if agent.Tokens = new(uint64(n)); err != nil {
-			err = view.Refuse("`tokens` takes a whole number, such as 12000, not %q.", phrase.Shorten(c.Arg("tokens"), 40)).At("tokens")
-		}
-	}
-	return agent, err
-}
-
-// reported returns what an entrant says of their agent, in the command or else
-// in the file, or nil for nothing. A file's notes are not kept.
+// reported returns what an entrant says of their agent, with the submission or
+// else in the program's file, or nil for nothing. A file's notes are not kept.
 func reported(typed challenge.Agent, file *challenge.Agent) *challenge.Agent {
 	if file != nil {
 		typed.Name, typed.Tokens = cmp.Or(typed.Name, file.Name), cmp.Or(typed.Tokens, file.Tokens)
 	}
-	if typed.Name = strings.TrimSpace(phrase.Shorten(typed.Name, longestAgent)); typed == (challenge.Agent{}) {
+	typed.Name = strings.TrimSpace(phrase.Shorten(typed.Name, longestAgent))
+	if typed == (challenge.Agent{}) {
 		return nil
 	}
 	return &typed

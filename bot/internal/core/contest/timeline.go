@@ -1,13 +1,28 @@
 package contest
 
 import (
+	"slices"
 	"time"
 
+	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/activity"
+	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/engine/challenge"
+	"github.com/agon-chat/agon/store"
 )
+
+// An OpenedNotice tells the course that a contest has opened.
+type OpenedNotice struct{ Info }
+
+// A FrozenNotice tells the course that a contest's boards have frozen.
+type FrozenNotice struct{ Info }
+
+// An EndedNotice says that a contest's standings are final. [FinalOf] has them,
+// and is too slow for the transaction that sends the notice.
+type EndedNotice struct{ Contest course.ActivityID }
 
 const (
 	freezeJob job.Kind[course.ActivityID] = "contest.freeze"
@@ -18,18 +33,19 @@ func (k *contest) timer(of job.Kind[course.ActivityID]) job.Lane {
 	return k.s.Timer(string(of), string(k.ID))
 }
 
-func (kind) Open(s *course.Scope, a course.Activity) error {
+// Open implements activity.Kind.
+func (Kind) Open(s *course.Scope, a course.Activity) error {
 	k := load(s, a)
-	// One that is over already, as in last term's course file, waits for new
-	// dates: starting it would reveal it, and fix its dates for good.
-	if k.over() {
+	// A contest that has closed already, as in last term's course file, waits for
+	// new dates: starting it would reveal it, and fix its dates for good.
+	if k.closedForAll() {
 		return nil
 	}
 	if err := k.start(); err != nil {
 		return err
 	}
 	if !a.Terms().Closed(s.Now) {
-		send.Post(s, k.card(a.Terms()))
+		s.Notify(OpenedNotice{k.info()})
 	}
 	return nil
 }
@@ -39,7 +55,7 @@ func (k *contest) start() error {
 	if k.Started {
 		return nil
 	}
-	if k.secret() {
+	if k.Secret() {
 		if err := k.commit(); err != nil {
 			return err
 		}
@@ -50,27 +66,26 @@ func (k *contest) start() error {
 	return nil
 }
 
-// over reports whether a contest has closed for everyone.
-func (k *contest) over() bool { return course.Terms{Closes: k.s.LastClose(k.Activity)}.Closed(k.s.Now) }
+// closedForAll reports whether a contest has closed, and every extension has ended.
+func (k *contest) closedForAll() bool {
+	return course.Terms{Closes: k.s.LastClose(k.Activity)}.Closed(k.s.Now)
+}
 
-// sealed reports whether a contest has given away what would make a later
+// disclosed reports whether a contest has given away what would make a later
 // entry unfair: its salt, or the entrants' programs.
-func (k *contest) sealed() bool { return k.Ended && (k.secret() || k.Programs == publicPrograms) }
+func (k *contest) disclosed() bool { return k.Ended && (k.Secret() || k.Programs == PublicPrograms) }
 
-func (kd kind) Changed(s *course.Scope, a course.Activity) error {
+// Changed implements activity.Kind.
+func (kind Kind) Changed(s *course.Scope, a course.Activity) error {
 	if a.Opened && !a.Withdrawn && !load(s, a).Started {
-		if err := kd.Open(s, a); err != nil {
+		if err := kind.Open(s, a); err != nil {
 			return err
 		}
 	}
 	k := load(s, a)
-	if k.Ended && !k.over() {
-		if k.sealed() {
-			what := "programs are public"
-			if k.secret() {
-				what = "worlds are revealed"
-			}
-			return view.Refuse("*%s* is over and its %s, so nobody can have more time. For another round, set up a new contest.", k.Title, what).At("closes")
+	if k.Ended && !k.closedForAll() {
+		if k.disclosed() {
+			return k.refuseMoreTime()
 		}
 		k.Ended = false
 	}
@@ -79,6 +94,14 @@ func (kd kind) Changed(s *course.Scope, a course.Activity) error {
 	k.planEnd()
 	k.planPosts()
 	return nil
+}
+
+func (k *contest) refuseMoreTime() error {
+	r := refusal.Conflict("*%s* is over and its programs are public, so nobody can have more time.", k.Title)
+	if k.Secret() {
+		r = refusal.Conflict("*%s* is over and its worlds are revealed, so nobody can have more time.", k.Title)
+	}
+	return r.And("For another round, set up a new contest.").At(activity.ClosesKey)
 }
 
 // dueCutoff returns when the boards should stop. A change of dates neither
@@ -96,6 +119,7 @@ func (k *contest) dueCutoff() time.Time {
 	return k.s.Now
 }
 
+// moveCutoff changes when the boards stop, and rebuilds them for the entries that this hides or shows.
 func (k *contest) moveCutoff(to time.Time) {
 	from := k.Cutoff
 	if to.Equal(from) {
@@ -105,7 +129,7 @@ func (k *contest) moveCutoff(to time.Time) {
 	if from.IsZero() || !to.IsZero() && to.Before(from) {
 		from = to
 	}
-	k.restate(from)
+	k.rebuildBoards(from)
 	job.Cancel(k.s.Tx, k.timer(freezeJob))
 	if !to.IsZero() {
 		freezeJob.Schedule(k.s.Tx, k.timer(freezeJob), to, k.ID)
@@ -116,8 +140,7 @@ func announceFreeze(s *course.Scope, id course.ActivityID) error {
 	k := loadID(s, id)
 	k.refreshLive()
 	if k.running() && !k.Terms().Closed(s.Now) {
-		m := view.Say("The board of *%s* is frozen. Entries still count until %s, and the final standings will show them.", k.Title, s.Date(k.Closes))
-		send.Post(s, m.Button("Board", "board "+string(k.ID)))
+		s.Notify(FrozenNotice{k.info()})
 	}
 	return nil
 }
@@ -145,13 +168,107 @@ func end(s *course.Scope, id course.ActivityID) error {
 		k.planEnd()
 		return nil
 	}
-	if _, waiting := places.First(s.Tx, k.key()); waiting {
+	if _, waiting := reservations.First(s.Tx, k.key()); waiting {
 		return nil
 	}
 	k.Ended = true
 	k.moveCutoff(time.Time{})
 	k.save()
 	k.planPosts()
-	finalJob.Add(s.Tx, s.Lane(job.Compute, string(finalJob), string(id)), id)
+	s.Notify(EndedNotice{id})
 	return nil
+}
+
+// News waits a moment for the entries that follow, and then a good while
+// before there is any more. It tells how things stand, not each step on the way.
+const (
+	newsDelay = 30 * time.Second
+	newsGap   = 30 * time.Minute
+)
+
+// A NewsNotice tells the course what has changed at the top of a contest.
+type NewsNotice struct {
+	Info
+	Clears []FirstClear
+	Leader *Row // on the main board, if the lead has changed
+}
+
+// A FirstClear names the challenges on which one person was the first to pass every case.
+type FirstClear struct {
+	Name       string
+	Challenges []challenge.ID
+}
+
+// announced is what the course has been told in the news so far.
+type announced struct {
+	Leader  string         `json:"leader,omitempty"` // an entrant's id
+	Cleared []challenge.ID `json:"cleared,omitempty"`
+	At      time.Time      `json:"at"`
+}
+
+var news = store.NewTable[announced]("contest.news")
+
+const newsJob job.Kind[course.ActivityID] = "contest.news"
+
+func (k *contest) planNews() {
+	if k.isPractice() || job.Pending(k.s.Tx, k.timer(newsJob)) {
+		return
+	}
+	last, _ := news.Get(k.s.Tx, k.key())
+	newsJob.Schedule(k.s.Tx, k.timer(newsJob), later(k.s.Now.Add(newsDelay), last.At.Add(newsGap)), k.ID)
+}
+
+func tellNews(s *course.Scope, id course.ActivityID) error {
+	k := loadID(s, id)
+	if !k.running() {
+		return nil
+	}
+	last, _ := news.Get(s.Tx, k.key())
+	n := NewsNotice{Info: k.info()}
+
+	var clearers []chat.UserID
+	clears := map[chat.UserID][]challenge.ID{}
+	for _, id := range k.Challenges {
+		if slices.Contains(last.Cleared, id) {
+			continue
+		}
+		if first, ok := k.firstClear(id); ok {
+			if clears[first] == nil {
+				clearers = append(clearers, first)
+			}
+			clears[first] = append(clears[first], id)
+			last.Cleared = append(last.Cleared, id)
+		}
+	}
+	for _, user := range clearers {
+		n.Clears = append(n.Clears, FirstClear{k.name(user), clears[user]})
+	}
+
+	top := k.index().Page(k.MainBoard(), 0, 1)
+	if len(top) > 0 && top[0].Rank == 1 && top[0].Score.CasesPassed > 0 && top[0].Entrant != last.Leader {
+		last.Leader = top[0].Entrant
+		n.Leader = new(k.row(top[0]))
+	}
+	if len(n.Clears) > 0 || n.Leader != nil {
+		last.At = s.Now
+		news.Put(s.Tx, k.key(), last)
+		s.Notify(n)
+	}
+	return nil
+}
+
+// firstClear returns who was first, of those on the board, to pass every case of a challenge.
+func (k *contest) firstClear(id challenge.ID) (chat.UserID, bool) {
+	var first standings.Origin
+	for r := range k.index().Rows(id) {
+		if !r.Score.Passed() {
+			break
+		}
+		for _, e := range entries.All(k.s.Tx, k.entriesKey(r.User, id)) {
+			if e.Score.Passed() && (first.User == "" || e.Compare(first) < 0) {
+				first = e.Origin
+			}
+		}
+	}
+	return first.User, first.User != ""
 }

@@ -23,27 +23,51 @@ func (k *contest) commit() error {
 	return err
 }
 
-// Worlds say what a contest's entries are scored on. They need no transaction.
+// worlds are what a contest's entries are scored on. They need no transaction.
 type worlds struct {
-	kind     worldsKind
+	kind     WorldsKind
 	manifest season.Manifest // with the salt only once the contest has ended
 	salt     season.Salt
 }
 
 // worlds returns the worlds of a contest that has started.
 func (k *contest) worlds() (w worlds, err error) {
-	if w.kind = k.Worlds; !k.secret() {
+	w.kind = k.Worlds
+	if !k.Secret() {
 		return w, nil
 	}
 	sharedCases := 0
-	if k.Worlds == shared {
+	if k.Worlds == SharedWorlds {
 		sharedCases = k.Cases
 	}
 	w.salt, _ = salts.Get(k.s.Tx, k.key())
-	if w.manifest, err = season.New(k.Season, w.salt, k.Challenges, k.Quota, sharedCases); err == nil && k.Ended {
+	w.manifest, err = season.New(k.Season, w.salt, k.Challenges, k.Quota, sharedCases)
+	if err == nil && k.Ended {
 		w.manifest, err = w.manifest.Reveal(w.salt)
 	}
 	return w, err
+}
+
+// A Reveal lets anyone check a secret contest that has ended.
+type Reveal struct {
+	Salt     string // in hexadecimal
+	Manifest []byte // the content of ManifestFile
+}
+
+// ManifestFile is the name of a season's manifest.
+const ManifestFile = "manifest.json"
+
+// reveal returns nil unless the contest is secret and has ended.
+func (k *contest) reveal() (*Reveal, error) {
+	if !k.Secret() || !k.Ended {
+		return nil, nil
+	}
+	w, err := k.worlds()
+	if err != nil {
+		return nil, err
+	}
+	manifest, err := w.manifest.MarshalJSON()
+	return &Reveal{w.manifest.Salt.Hex(), manifest}, err
 }
 
 // A setID names a set of worlds that many entries meet.
@@ -61,11 +85,11 @@ var (
 
 // cases returns the worlds of one entry.
 func (w worlds) cases(id challenge.ID, entrant string, number int) (*challenge.Cases, error) {
-	if w.kind == personal {
+	if w.kind == PersonalWorlds {
 		return w.manifest.Cases(w.salt, id, entrant, number)
 	}
 	return keptSets.Get(setID{w.manifest.Commitment, id}, func() (*challenge.Cases, error) {
-		if w.kind == public {
+		if w.kind == PublicWorlds {
 			return challenge.Eval(id)
 		}
 		return w.manifest.Cases(w.salt, id, "", 0)
@@ -92,7 +116,7 @@ func (w worlds) score(e standings.Entry, program habitat.Program) (score, par ch
 	if score, err = cases.Score(program); err != nil {
 		return score, par, err
 	}
-	if w.kind == personal {
+	if w.kind == PersonalWorlds {
 		par, err = cases.Score(challenge.Par())
 	} else {
 		par, err = w.par(e.Challenge)
@@ -103,7 +127,7 @@ func (w worlds) score(e standings.Entry, program habitat.Program) (score, par ch
 // par returns par's sheet for a board. It is empty where entrants have no
 // worlds in common. It may derive worlds, so keep it out of a transaction that writes.
 func (k *contest) par(board challenge.ID) (standings.Sheet, error) {
-	if k.Worlds == personal || !k.Started {
+	if k.Worlds == PersonalWorlds || !k.Started {
 		return nil, nil
 	}
 	w, err := k.worlds()
@@ -111,7 +135,7 @@ func (k *contest) par(board challenge.ID) (standings.Sheet, error) {
 		return nil, err
 	}
 	var sheet standings.Sheet
-	for _, id := range k.within(board) {
+	for _, id := range k.ChallengesOn(board) {
 		score, err := w.par(id)
 		if err != nil {
 			return nil, err

@@ -109,7 +109,8 @@ func (o Overall) number(board challenge.ID, rows []Row, offset, rank int) []Row 
 		if i > 0 && merit != last {
 			rank = offset + i + 1
 		}
-		if last = merit; ranked {
+		last = merit
+		if ranked {
 			rows[i].Rank = rank
 		}
 	}

@@ -1,4 +1,4 @@
-package contest_test
+package contests_test
 
 import (
 	"fmt"
@@ -16,7 +16,7 @@ import (
 func TestTheTutorialWorksInChatAsWritten(t *testing.T) {
 	t.Parallel()
 	ana := bottest.New(t, bot.Config{}).Person("ana") // in no course
-	tutorial := string(must(os.ReadFile("../../../../docs/tutorial.md")))
+	tutorial := string(must(os.ReadFile("../../../../../docs/tutorial.md")))
 	programs := regexp.MustCompile("(?s)```text\n(.*?)```").FindAllStringSubmatch(tutorial, -1)
 	quotes := regexp.MustCompile(`(?m)^> (.*)$`).FindAllStringSubmatch(tutorial, -1)
 	for _, line := range []string{"`/challenge show 1`", "`/challenge try 1`", "`/challenge submit 1`"} {

@@ -1,4 +1,4 @@
-package contest_test
+package contests_test
 
 import (
 	"os"
@@ -14,7 +14,7 @@ import (
 func TestATwoWeekCupIsOneCommand(t *testing.T) {
 	t.Parallel()
 	teacher := bottest.New(t, bot.Config{}).Teacher()
-	guide := string(must(os.ReadFile("../../../../docs/contests.md")))
+	guide := string(must(os.ReadFile("../../../../../docs/contests.md")))
 	heard := teacher.Do(regexp.MustCompile(`(?m)^/challenge-admin .*$`).FindString(guide))
 	heard.To("teacher").Says("Open until Mon 25 Jan 2027 09:00", "warren suits a cup")
 	heard.In("general").Says("Challenges 1001-1004", "64 secret worlds", "16 entries", "commitment", "keeps itself current")

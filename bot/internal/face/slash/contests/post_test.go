@@ -1,4 +1,4 @@
-package contest_test
+package contests_test
 
 import (
 	"fmt"
