@@ -7,16 +7,17 @@ import (
 
 const (
 	turnsPerHint = 3
-	maxLeaks     = 2 // then the plain move is withheld, so that the student is not kept waiting
+	maxLeaks     = 2 // after this many leaks the plain move is withheld, so that the student is not kept waiting
 )
 
-// withheld stands in for a plain move that would give the theme away.
+// withheld replaces a plain move that would reveal the theme. A plain move is the agent's reply
+// without its theme, which is what judges read.
 const withheld = "(The agent replied. Its words are not available.)"
 
 // A plan is what code has decided that the next reply must do.
 type plan struct {
 	Kind   ReplyKind
-	Met    []string // labels
+	Met    []string // the labels of the checkpoints that the turn met
 	Ending Ending
 	Hint   int
 	Warn   bool
@@ -46,7 +47,7 @@ func (s *Session) plan() plan {
 // examples or misconceptions, and nothing of a teacher's met_when.
 type agentInput struct {
 	Task         task
-	Manner       string // the teacher's, for the Custom type
+	Manner       string // the agent's manner as the teacher wrote it, for the Custom type
 	Theme        string
 	Conversation []quotation
 	Abridged     bool
@@ -55,7 +56,7 @@ type agentInput struct {
 	Aim          string // what would meet the checkpoint, for a hint
 	Again        bool   // the turn did not meet the checkpoint that it was asked for
 	Stalled      int    // turns in a row that met no required checkpoint
-	Shortfall    string // the judge's reason for that, as a JSON string
+	Shortfall    string // the judge's reason why the checkpoint is not met, as a JSON string
 	Unlabelled   bool   // a revision lacks its labels
 	OnlyLabels   bool   // the judge found the revision good, and only its labels are lacking
 	Copied       bool   // the turn would have met the checkpoint, had its words been the student's own
@@ -70,7 +71,8 @@ func (s *Session) agentRequest() Request {
 	}
 	input.Conversation, input.Abridged = s.recent(asSpoken(s.Transcript))
 	focus, _ := s.focus(s.Turns)
-	// A type's own opening says what to ask first. A teacher's checkpoint has to say it.
+	// A built-in type's opening prompt says what to ask first. In a custom exercise, the first
+	// checkpoint does.
 	if input.Plan.Kind == ReplyOpening && len(s.Outline) > 0 {
 		input.Move = e.passage(focus, "move", "")
 	}
@@ -78,14 +80,17 @@ func (s *Session) agentRequest() Request {
 		part := "move"
 		if before, _ := s.focus(s.Turns - 1); before.id == focus.id {
 			part = "again"
-			input.Again, input.Stalled, input.Copied = true, s.Stalled(), s.flow.Copied
+			input.Again = true
+			input.Stalled = s.Stalled()
+			input.Copied = s.flow.Copied
 			input.Unlabelled = focus.labelled && !hasLabels(s.said(s.Turns))
 			input.OnlyLabels = input.Unlabelled && s.flow.JudgeAccepted
 			if s.flow.Shortfall != "" {
 				input.Shortfall = asData(s.flow.Shortfall)
 			}
 		}
-		input.Move, input.Aim = e.passage(focus, part, ""), e.passage(focus, "met when", "")
+		input.Move = e.passage(focus, part, "")
+		input.Aim = e.passage(focus, "met when", "")
 	}
 	return request(s.Brief.Type, CallAgent, input.Conversation, input, objectSchema(field{"reply", stringSchema}, field{"plain", stringSchema}))
 }
@@ -95,7 +100,7 @@ func (s *Session) takeReply(text string) error {
 	if err != nil {
 		return err
 	}
-	reply, plain := tidy(answer.Reply), tidy(answer.Plain)
+	reply, plain := cleanText(answer.Reply), cleanText(answer.Plain)
 	if strings.TrimFunc(reply, blank) == "" {
 		return badAnswer("has no reply")
 	}
@@ -114,7 +119,8 @@ func (s *Session) takeReply(text string) error {
 	return nil
 }
 
-// say writes the planned reply. From here on the plan is fact.
+// say adds the agent's reply to the transcript, and applies the plan: its hint level, warning and
+// ending.
 func (s *Session) say(text, plain string) {
 	p := s.plan()
 	s.HintLevel = max(s.HintLevel, p.Hint)

@@ -7,12 +7,12 @@ import (
 	"strings"
 )
 
-// landmark finds the tag of a model's thinking, or the start of an object.
-var landmark = regexp.MustCompile(`(?i)<(/?)think(?:ing)?>|\{\s*"`)
+// thinkTagOrObject finds the tag of a model's thinking, or the start of a JSON object.
+var thinkTagOrObject = regexp.MustCompile(`(?i)<(/?)think(?:ing)?>|\{\s*"`)
 
 var thoughtEnd = regexp.MustCompile(`(?i)</think(?:ing)?>`)
 
-// badAnswer never quotes the answer, which may quote a student.
+// badAnswer returns a FailBadAnswer error. It never quotes the answer, which may quote a student.
 func badAnswer(why string) error {
 	return &ModelError{Failure: FailBadAnswer, Reason: "the model's answer " + why}
 }
@@ -32,7 +32,7 @@ func decode[Answer any](text string) (Answer, error) {
 // read as a control character and the rest of a word, as it does \frac and \times.
 var latexEscape = regexp.MustCompile(`\\\\|\\(?:[bfr][a-z]|t(?:imes|heta|ext[a-z]*|au|anh?|ilde|op?|frac|riangle|herefore)\b|n(?:abla|e[gq]|otin|u)\b|ne )`)
 
-// keepLatex escapes the backslash of each such command.
+// keepLatex escapes the backslash of each LaTeX command that latexEscape matches.
 func keepLatex(object []byte) []byte {
 	return latexEscape.ReplaceAllFunc(object, func(match []byte) []byte {
 		if match[1] == '\\' {
@@ -42,37 +42,40 @@ func keepLatex(object []byte) []byte {
 	})
 }
 
-// soleObject refuses to choose between two objects, or to look inside a
-// broken one: either might be a draft, or a student's words repeated.
+// soleObject returns the only JSON object in text. Two different objects, or a broken object, are an
+// error: either might be a draft, or a student's words repeated.
 func soleObject(text string) (json.RawMessage, error) {
 	var found json.RawMessage
-	var doubt error
-	for at := landmark.FindStringIndex(text); at != nil; at = landmark.FindStringIndex(text) {
+	var ambiguity error
+	for at := thinkTagOrObject.FindStringIndex(text); at != nil; at = thinkTagOrObject.FindStringIndex(text) {
 		text = text[at[0]:]
 		var object json.RawMessage
 		if text[0] == '{' && json.NewDecoder(strings.NewReader(text)).Decode(&object) == nil {
 			if found != nil && !bytes.Equal(found, object) {
-				doubt = badAnswer("holds more than one JSON object")
+				ambiguity = badAnswer("holds more than one JSON object")
 			}
-			found, text = object, text[len(object):]
+			found = object
+			text = text[len(object):]
 			continue
 		}
-		// Some servers leave out the opening tag, so all that comes before a
-		// closing one is thinking.
+		// Some servers leave out the opening think tag, so treat all that comes before a closing tag
+		// as thinking.
 		end := thoughtEnd.FindStringIndex(text)
 		if end == nil {
 			return nil, badAnswer("is cut off or is not valid JSON")
 		}
-		found, doubt, text = nil, nil, text[end[1]:]
+		found = nil
+		ambiguity = nil
+		text = text[end[1]:]
 	}
 	if found == nil {
 		return nil, badAnswer("holds no JSON object")
 	}
-	return found, doubt
+	return found, ambiguity
 }
 
-// tidy makes text fit to store and show.
-func tidy(text string) string {
+// cleanText trims text, removes NUL bytes and replaces invalid UTF-8.
+func cleanText(text string) string {
 	return strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\ufffd"))
 }
 

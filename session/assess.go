@@ -37,7 +37,7 @@ func needTurn(transcript []Line) error {
 	return nil
 }
 
-// assessTries is how often an asker puts one request, while the answers are bad.
+// assessTries is how many times an asker sends one request while the answers are bad.
 const assessTries = 3
 
 // An asker calls a model outside a session, and adds up what that costs.
@@ -46,7 +46,7 @@ type asker struct {
 	usage Usage
 }
 
-// ask puts a request until take accepts the answer.
+// ask sends a request until take accepts the answer, at most assessTries times.
 func (a *asker) ask(ctx context.Context, req Request, take func(Response) error) error {
 	for try := 1; ; try++ {
 		resp, err := a.model.Complete(ctx, req)
@@ -70,7 +70,7 @@ type assessment struct {
 	transcript []Line
 	abridged   bool // the agent's moves are left out, but never a word of the student's
 
-	verdict *Grade // waiting for its dimensions
+	verdict *Grade // the verdict, while the dimensions are still to be scored
 	retry   retry
 	grade   *Grade // set at the end
 }
@@ -78,7 +78,7 @@ type assessment struct {
 // A retry is what the judge is told when it is asked again. Each cause earns one more try.
 type retry struct {
 	Unquoted []string `json:"unquoted,omitempty"` // the ids whose quotes were not found
-	Echoed   bool     `json:"echoed,omitempty"`   // it quoted a marked example
+	Echoed   bool     `json:"echoed,omitempty"`   // the judge quoted a marked example
 }
 
 func gradingCall(byRubric bool, verdict *Grade) Call {
@@ -93,8 +93,8 @@ func gradingCall(byRubric bool, verdict *Grade) Call {
 
 func (a *assessment) call() Call { return gradingCall(len(a.Materials.Rubric) > 0, a.verdict) }
 
-// request does not show the scoring step the verdict: the flag means something
-// only if the two are reached apart.
+// request returns the next grading prompt. The prompt for the dimensions omits the verdict, so that
+// the two scores are independent and a gap between them is worth flagging.
 func (a *assessment) request() Request {
 	type example struct {
 		Conversation []quotation
@@ -139,9 +139,12 @@ func (a *assessment) take(resp Response) error {
 	case len(g.unsupported()) > 0 && len(a.retry.Unquoted) == 0:
 		a.retry.Unquoted = g.unsupported()
 	case a.call() == CallVerdict:
-		a.verdict, a.retry = a.withoutCriteria(g), retry{}
+		a.verdict = a.withoutCriteria(g)
+		a.retry = retry{}
 	default:
-		a.grade, a.verdict, a.retry = a.withoutCriteria(g), nil, retry{}
+		a.grade = a.withoutCriteria(g)
+		a.verdict = nil
+		a.retry = retry{}
 	}
 	return nil
 }
@@ -150,7 +153,8 @@ func (a *assessment) parse(resp Response) (Grade, error) {
 	switch a.call() {
 	case CallRubric:
 		g, err := a.Materials.parseRubric(resp.Text, studentTurns(a.transcript))
-		g.Model, g.Prompts = resp.Model, promptsVersion(a.Brief.Type)
+		g.Model = resp.Model
+		g.Prompts = promptsVersion(a.Brief.Type)
 		return g, err
 	case CallVerdict:
 		return parseVerdict(a.Brief.Type, resp)

@@ -20,7 +20,7 @@ type Brief struct {
 	Goal        string `json:"goal,omitempty"`     // empty means the type's
 	Criteria    string `json:"criteria,omitempty"` // read in grading only
 	Rounds      int    `json:"rounds,omitempty"`   // 0 means the type's default
-	Depth       int    `json:"depth,omitempty"`    // likewise
+	Depth       int    `json:"depth,omitempty"`    // 0 means the type's default
 }
 
 // Validate says what is wrong with b, in a sentence for a teacher.
@@ -77,18 +77,18 @@ type rule struct {
 	optional bool
 	labelled bool   // the turn must say what changed and why
 	series   bool   // stands for ID-1 … ID-size, each after the last, with # as the number
-	after    string // opens on the turn after this one is met; a series means its last
-	with     string // opens when this one does, and exists only if it does
-	meets    string // also meets what remains of this series
+	after    string // the rule opens on the turn after this checkpoint is met; a series' id means its last member
+	with     string // the rule opens when this checkpoint does, and exists only if that checkpoint does
+	meets    string // meeting the rule also meets what remains of this series
 
-	passages string // names its texts in the prompt file, if its topic does not
+	passages string // the name of the rule's texts in the prompt file, if that is not its topic
 
 	topic  string // the id in the table
 	number int    // its place in a series
 }
 
-// rules spells out a table at b's size. The table is the type's or, for the
-// Custom type, the teacher's outline.
+// rules returns the type's rules or, for the Custom type, the teacher's outline, with each series
+// expanded to b's size.
 func (b Brief) rules(outline []Outline) []rule {
 	table := slices.Clone(b.Type.design().rules)
 	for _, o := range outline {
@@ -96,31 +96,36 @@ func (b Brief) rules(outline []Outline) []rule {
 	}
 	var rules []rule
 	last := map[string]string{}  // a table's id → the last checkpoint it stands for
-	after := map[string]string{} // a checkpoint → the one it comes after
+	after := map[string]string{} // a checkpoint → the checkpoint that it comes after
 	for _, r := range table {
-		r.topic, r.after = r.id, cmp.Or(last[r.after], r.after)
+		r.topic = r.id
+		r.after = cmp.Or(last[r.after], r.after)
 		if r.with != "" {
 			var exists bool
-			if r.after, exists = after[r.with]; !exists {
+			r.after, exists = after[r.with]
+			if !exists {
 				continue
 			}
 		}
-		for _, r := range r.spellOut(b.size()) {
+		for _, r := range r.expand(b.size()) {
 			rules = append(rules, r)
-			last[r.topic], after[r.id] = r.id, r.after
+			last[r.topic] = r.id
+			after[r.id] = r.after
 		}
 	}
 	return rules
 }
 
-func (r rule) spellOut(size int) []rule {
+func (r rule) expand(size int) []rule {
 	if !r.series {
 		return []rule{r}
 	}
 	series := make([]rule, size)
 	for i := range series {
-		member, n := r, strconv.Itoa(i+1)
-		member.id, member.number = r.id+"-"+n, i+1
+		member := r
+		n := strconv.Itoa(i + 1)
+		member.id = r.id + "-" + n
+		member.number = i + 1
 		member.label = strings.ReplaceAll(r.label, "#", n)
 		member.question = strings.ReplaceAll(r.question, "#", n)
 		if i > 0 {

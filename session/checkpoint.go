@@ -10,8 +10,8 @@ type Milestone struct {
 	ID     string `json:"id"`
 	Turn   int    `json:"turn"`
 	Quote  string `json:"quote"`         // the student's words, as the judge copied them
-	Reason string `json:"reason"`        // the judge's
-	Via    string `json:"via,omitempty"` // the checkpoint that met this one too, if another did
+	Reason string `json:"reason"`        // the judge's reason
+	Via    string `json:"via,omitempty"` // the id of another checkpoint, if meeting that met this checkpoint too
 }
 
 // Milestone returns the milestone for a checkpoint, if it has been met.
@@ -29,8 +29,8 @@ func (s *Session) metBy(id string, turn int) bool {
 	return met && m.Turn <= turn
 }
 
-// focus returns the checkpoint that the agent pursues after a turn: the first
-// required one that is left.
+// focus returns the checkpoint that the agent pursues after a turn: the first required checkpoint that
+// is not yet met.
 func (s *Session) focus(turn int) (rule, bool) {
 	for _, r := range s.rules() {
 		if s.unanswered(r, turn) {
@@ -130,9 +130,9 @@ func (s *Session) screen(findings []finding) {
 	}
 }
 
-// takeCheckpoints ignores a claim that it cannot verify. That costs the
-// student nothing for good: the checkpoint stays open, and their words can
-// still meet it on a later turn.
+// takeCheckpoints reads the judge's answer and records the checkpoints met. It ignores a claim whose
+// quote it cannot verify: the checkpoint stays open, and the student's words can still meet it on a
+// later turn.
 func (s *Session) takeCheckpoints(text string) error {
 	answer, err := decode[struct{ Checkpoints []finding }](text)
 	if err != nil {
@@ -144,7 +144,7 @@ func (s *Session) takeCheckpoints(text string) error {
 	s.screen(answer.Checkpoints)
 	for _, r := range s.open() {
 		i := slices.IndexFunc(answer.Checkpoints, func(f finding) bool {
-			return *f.Met && !f.copied && strings.EqualFold(tidy(f.ID), r.id) && s.supports(tidy(f.Quote), r)
+			return *f.Met && !f.copied && strings.EqualFold(cleanText(f.ID), r.id) && s.supports(cleanText(f.Quote), r)
 		})
 		if i >= 0 {
 			s.meet(r, answer.Checkpoints[i])
@@ -155,20 +155,23 @@ func (s *Session) takeCheckpoints(text string) error {
 	return nil
 }
 
-// longestShortfall is many times the one sentence that the judge is asked for.
+// longestShortfall is the longest reason, in bytes, that is passed to the agent. The judge is asked
+// for one sentence.
 const longestShortfall = 600
 
 // noteShortfall keeps, for the agent, what the judge said of the next required checkpoint.
 func (s *Session) noteShortfall(findings []finding) {
-	s.flow.Shortfall, s.flow.JudgeAccepted, s.flow.Copied = "", false, false
+	s.flow.Shortfall = ""
+	s.flow.JudgeAccepted = false
+	s.flow.Copied = false
 	focus, _ := s.focus(s.Turns)
 	for _, f := range findings {
-		switch reason := tidy(f.Reason); {
-		case !strings.EqualFold(tidy(f.ID), focus.id):
+		switch reason := cleanText(f.Reason); {
+		case !strings.EqualFold(cleanText(f.ID), focus.id):
 		case f.copied:
 			s.flow.Copied = true
 		case *f.Met:
-			s.flow.JudgeAccepted = quotes(tidy(f.Quote), s.said(s.Turns))
+			s.flow.JudgeAccepted = quotes(cleanText(f.Quote), s.said(s.Turns))
 		case len(reason) <= longestShortfall:
 			s.flow.Shortfall = reason
 		}
@@ -186,7 +189,7 @@ func (s *Session) supports(quote string, r rule) bool {
 }
 
 func (s *Session) meet(r rule, f finding) {
-	m := Milestone{ID: r.id, Turn: s.Turns, Quote: tidy(f.Quote), Reason: tidy(f.Reason)}
+	m := Milestone{ID: r.id, Turn: s.Turns, Quote: cleanText(f.Quote), Reason: cleanText(f.Reason)}
 	s.Milestones = append(s.Milestones, m)
 	for _, rest := range s.unmet(r.meets) {
 		m.ID, m.Via = rest.id, r.id

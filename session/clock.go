@@ -2,16 +2,18 @@ package session
 
 import "time"
 
-// maxGap is the most that one silence can cost.
+// maxGap is the most time that one silence adds to the clock.
 const maxGap = 15 * time.Minute
 
-// A clock runs in gaps: from the delivery of a reply to the next message.
+// A clock counts a student's time. It runs only during gaps: from the delivery of a reply to the
+// student's next message.
 type clock struct {
-	Used     time.Duration `json:"used,omitempty"` // in gaps that are over
-	Since    time.Time     `json:"since,omitzero"` // the start of the open gap
-	Left     time.Time     `json:"left,omitzero"`  // when the student left, while they are away
-	Warned   bool          `json:"warned,omitempty"`
-	LastTurn bool          `json:"last_turn,omitempty"` // the time ran out while no timer could say so
+	Used   time.Duration `json:"used,omitempty"` // in gaps that are over
+	Since  time.Time     `json:"since,omitzero"` // the start of the open gap
+	Left   time.Time     `json:"left,omitzero"`  // when the student left, while they are away
+	Warned bool          `json:"warned,omitempty"`
+	// the time ran out while no timer was set, so the student gets one more turn
+	LastTurn bool `json:"last_turn,omitempty"`
 }
 
 func (c *clock) read(now time.Time) time.Duration {
@@ -30,7 +32,7 @@ func (c *clock) reaches(mark time.Duration) time.Time {
 	return c.Since.Add(max(mark-c.Used, 0))
 }
 
-func (c *clock) spareLastTurn(limit time.Duration, now time.Time) {
+func (c *clock) grantLastTurn(limit time.Duration, now time.Time) {
 	c.LastTurn = limit > 0 && !c.Since.IsZero() && c.read(now) >= limit
 }
 
@@ -52,7 +54,8 @@ func (s *Session) TimeUsed(now time.Time) time.Duration {
 // Away reports whether the student has left and not yet come back.
 func (s *Session) Away() bool { return !s.clock.Left.IsZero() }
 
-// warningMark is 0 when there is nothing to warn of.
+// warningMark returns the clock time at which to warn the student, or 0 if there is no limit or they
+// have been warned.
 func (s *Session) warningMark() time.Duration {
 	if s.clock.Warned {
 		return 0
@@ -78,7 +81,7 @@ func (s *Session) deadline() (time.Time, Ending) {
 	return s.Terms.Closes, EndClosed
 }
 
-// earlier and due take the zero time to mean never.
+// earlier returns the earlier of two times. Like due, it takes the zero time to mean never.
 func earlier(a, b time.Time) time.Time {
 	if a.IsZero() || due(b, a) {
 		return b
@@ -105,8 +108,8 @@ func (s *Session) passDeadline(now time.Time) {
 	}
 }
 
-// catchUp makes the deadlines agree with something that the student did at a
-// given time. If that was before a time-out, they were not silent after all.
+// catchUp updates the deadlines for something that the student did at a given time. If that was before
+// a time-out, the time-out is undone.
 func (s *Session) catchUp(at time.Time) {
 	if s.Status == InProgress && s.flow.CutoffBy == EndTime && at.Before(s.flow.Cutoff) {
 		s.liftCutoff()
@@ -137,12 +140,12 @@ func (s *Session) Resume(at time.Time) {
 	s.passDeadline(at)
 	if due(s.clock.Left, at) {
 		s.clock.Left = time.Time{}
-		s.clock.spareLastTurn(s.Terms.TimeLimit, at)
+		s.clock.grantLastTurn(s.Terms.TimeLimit, at)
 	}
 }
 
-// notBeforeLatest moves a time up to the latest one on record. A gap that began
-// by a clock which was slow would otherwise be charged for the clock's error.
+// notBeforeLatest returns at, or the latest time on record if that is later. Otherwise a gap that
+// began by a slow clock would cost the student the clock's error.
 func (s *Session) notBeforeLatest(at time.Time) time.Time {
 	latest := s.Started
 	for _, l := range s.Transcript {
@@ -161,7 +164,7 @@ func (s *Session) ForgiveGap(at time.Time) {
 	if !s.clock.Since.IsZero() && !s.Over() {
 		at = s.notBeforeLatest(at)
 		s.clock.Since = at
-		s.clock.spareLastTurn(s.Terms.TimeLimit, at)
+		s.clock.grantLastTurn(s.Terms.TimeLimit, at)
 	}
 }
 
@@ -169,13 +172,14 @@ func (s *Session) ForgiveGap(at time.Time) {
 // ending whose closing reply is not yet written; less time leaves the student
 // at least one last turn. A session that has ended stays as it is.
 func (s *Session) Reschedule(limit time.Duration, closes, at time.Time) {
-	newLimit, newDate := limit != s.Terms.TimeLimit, !closes.Equal(s.Terms.Closes)
+	newLimit := limit != s.Terms.TimeLimit
+	newDate := !closes.Equal(s.Terms.Closes)
 	if s.Status != InProgress || !newLimit && !newDate {
 		return
 	}
 	s.Terms.TimeLimit, s.Terms.Closes = limit, closes
 	if newLimit {
-		s.clock.spareLastTurn(limit, at)
+		s.clock.grantLastTurn(limit, at)
 	}
 	if newLimit && s.flow.CutoffBy == EndTime || newDate && s.flow.CutoffBy == EndClosed && !due(closes, at) {
 		s.liftCutoff()

@@ -13,7 +13,7 @@ import (
 type Sighting struct {
 	Misconception
 	Transcript int    // an index into the batch
-	Quote      string // which code found in that transcript
+	Quote      string // the student's words, verified to be in that transcript
 }
 
 // Discover has the judge read a batch of transcripts for errors that are not
@@ -56,7 +56,7 @@ func (e Exercise) Discover(ctx context.Context, judge Model, known []Misconcepti
 	return sightings, asker.usage, err
 }
 
-// longestMeans is many times the one sentence that the judge is asked for, in bytes.
+// longestMeans is the longest description of an error, in bytes. The judge is asked for one sentence.
 const longestMeans = 1000
 
 func parseSightings(text string, known []Misconception, batch [][]Line) ([]Sighting, error) {
@@ -77,7 +77,7 @@ func parseSightings(text string, known []Misconception, batch [][]Line) ([]Sight
 	}
 	var sightings []Sighting
 	for _, entry := range answer.Errors {
-		m := Misconception{ID: usableID(entry.ID, entry.Means), Means: tidy(entry.Means)}
+		m := Misconception{ID: usableID(entry.ID, entry.Means), Means: cleanText(entry.Means)}
 		if i := slices.IndexFunc(known, func(k Misconception) bool { return k.ID == m.ID }); i >= 0 {
 			m = known[i]
 		}
@@ -89,7 +89,7 @@ func parseSightings(text string, known []Misconception, batch [][]Line) ([]Sight
 			if err != nil || number < 1 || number > int64(len(batch)) {
 				continue
 			}
-			s := Sighting{m, int(number) - 1, found(evidence.Quote, studentTurns(batch[number-1]))}
+			s := Sighting{m, int(number) - 1, verifiedQuote(evidence.Quote, studentTurns(batch[number-1]))}
 			repeated := slices.ContainsFunc(sightings, func(t Sighting) bool { return t.ID == s.ID && t.Transcript == s.Transcript })
 			if s.Quote != "" && !repeated {
 				sightings = append(sightings, s)
@@ -101,7 +101,8 @@ func parseSightings(text string, known []Misconception, batch [][]Line) ([]Sight
 
 // usableID returns a model's id for an error if a teacher could have written it, or else makes one.
 func usableID(id, means string) string {
-	if id = strings.Join(strings.Fields(strings.ToLower(id)), "-"); validID.MatchString(id) {
+	id = strings.Join(strings.Fields(strings.ToLower(id)), "-")
+	if validID.MatchString(id) {
 		return id
 	}
 	return fmt.Sprintf("error-%08x", crc32.ChecksumIEEE([]byte(id+means)))

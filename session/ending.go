@@ -39,7 +39,7 @@ var statusAfter = map[Ending]Status{
 	EndDone: Completed, EndTurns: Partial, EndTime: TimedOut, EndClosed: Partial, EndAbandoned: Abandoned,
 }
 
-// Status returns the status that e gives a session that is no worksheet.
+// Status returns the status of a session that ends with e, unless the session is a worksheet.
 func (e Ending) Status() Status { return statusAfter[e] }
 
 // Over reports whether the session has ended, or waits only for its closing reply.
@@ -66,14 +66,16 @@ func (s *Session) ending() Ending {
 }
 
 func (s *Session) end(why Ending) {
-	s.Ending, s.Status, s.Ended = why, why.Status(), s.flow.Cutoff
+	s.Ending = why
+	s.Status = why.Status()
+	s.Ended = s.flow.Cutoff
 	if why == EndAbandoned || s.Turns == 0 {
 		return
 	}
 	if s.Terms.Worksheet {
 		s.Status = AwaitingReview
 	}
-	s.countHeld() // they were sent in time, and no later turn will take them
+	s.countHeld() // held messages were sent in time, and no later turn will count them
 	if why != s.flow.CutoffBy {
 		s.Ended = s.lastHeard()
 	}
@@ -97,7 +99,8 @@ func (s *Session) Abandon(at time.Time) bool {
 		return false
 	}
 	s.end(EndAbandoned)
-	s.Ended, s.flow.Reply = at, nil
+	s.Ended = at
+	s.flow.Reply = nil
 	s.enter(finished)
 	return true
 }

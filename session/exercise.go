@@ -91,7 +91,7 @@ func (m Materials) digest() string {
 	}
 	hash := sha256.New()
 	m.Examples, m.Misconceptions = nil, nil
-	_ = json.NewEncoder(hash).Encode(m) // only points that are no number fail, and Validate refuses those
+	_ = json.NewEncoder(hash).Encode(m) // fails only for points that are NaN or infinite, which Validate refuses
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
 

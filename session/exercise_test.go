@@ -181,7 +181,8 @@ func TestWhoReadsWhat(t *testing.T) {
 				readers = append(readers, req.Call)
 			}
 		}
-		if readers = slices.Compact(slices.Sorted(slices.Values(readers))); !slices.Equal(readers, want) {
+		readers = slices.Compact(slices.Sorted(slices.Values(readers)))
+		if !slices.Equal(readers, want) {
 			t.Errorf("%q is read by %v, want %v", word, readers, want)
 		}
 		if inBriefOrTerms := word == "sunken" || word == "zebras"; strings.Contains(string(stored), word) != inBriefOrTerms {

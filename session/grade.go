@@ -12,10 +12,11 @@ type Grade struct {
 	Passed     bool     `json:"passed"`
 	Feedback   string   `json:"feedback"`
 	JudgeScore int      `json:"judge_score"`
-	Dimensions []Rating `json:"dimensions"`        // in the order of [Dimensions]
-	Flagged    bool     `json:"flagged,omitempty"` // it lacks evidence, or is at odds with itself or the checkpoints, so a teacher should look
-	Model      string   `json:"model"`
-	Prompts    string   `json:"prompts"` // the version of the prompts
+	Dimensions []Rating `json:"dimensions"` // in the order of [Dimensions]
+	// the grade lacks evidence, or conflicts with itself or the checkpoints, so a teacher should look
+	Flagged bool   `json:"flagged,omitempty"`
+	Model   string `json:"model"`
+	Prompts string `json:"prompts"` // the version of the prompts
 
 	// A grade by a rubric has these, and no Dimensions.
 	Rows   []RowGrade `json:"rows,omitempty"` // in the rubric's order
@@ -51,8 +52,8 @@ const PassMark = 60
 // flagGap is the most points between the judge and the dimensions that raise no flag.
 const flagGap = 20
 
-// Unearned reports whether g passes a session that met no required checkpoint.
-// The session flags such a grade of its own; do the same with one from [Assess].
+// Unearned reports whether g passes a session that met no required checkpoint. A session flags its own
+// grade for this; a caller of [Assess] should do the same.
 func (r *Record) Unearned(g Grade) bool {
 	return g.Passed && !r.Terms.Worksheet && !slices.ContainsFunc(r.rules(), func(required rule) bool {
 		_, met := r.Milestone(required.id)
@@ -79,12 +80,15 @@ func (g Grade) withDimensions(resp Response) (Grade, error) {
 		return g, err
 	}
 	// Whole numbers, scaled by n, keep the rounding and the flag exact.
-	n, sum := len(ratings), 0
+	n := len(ratings)
+	sum := 0
 	for _, r := range ratings {
 		sum += r.Score
 	}
 	gap := n*g.JudgeScore - sum
-	g.Dimensions, g.Score, g.Flagged = ratings, (n*g.JudgeScore+sum+n)/(2*n), max(gap, -gap) > n*flagGap
+	g.Dimensions = ratings
+	g.Score = (n*g.JudgeScore + sum + n) / (2 * n)
+	g.Flagged = max(gap, -gap) > n*flagGap
 	if g.Passed != (g.Score >= PassMark) {
 		g.Flagged = true
 	}
@@ -103,7 +107,7 @@ func parseVerdict(t Type, resp Response) (Grade, error) {
 	if err != nil {
 		return Grade{}, err
 	}
-	if tidy(answer.Feedback) == "" || answer.Passed == nil {
+	if cleanText(answer.Feedback) == "" || answer.Passed == nil {
 		return Grade{}, badAnswer("lacks feedback or a pass or fail")
 	}
 	score, err := parseScore(answer.Score)
@@ -111,7 +115,7 @@ func parseVerdict(t Type, resp Response) (Grade, error) {
 		return Grade{}, err
 	}
 	return Grade{
-		Feedback: tidy(answer.Feedback), Passed: *answer.Passed, JudgeScore: score,
+		Feedback: cleanText(answer.Feedback), Passed: *answer.Passed, JudgeScore: score,
 		Model: resp.Model, Prompts: promptsVersion(t),
 	}, nil
 }
@@ -127,14 +131,14 @@ func parseRatings(text string) ([]Rating, error) {
 			Rationale string
 			Score     json.Number
 		}
-		if json.Unmarshal(answer[d], &rated) != nil || tidy(rated.Rationale) == "" {
+		if json.Unmarshal(answer[d], &rated) != nil || cleanText(rated.Rationale) == "" {
 			return nil, badAnswer("lacks a rating and rationale for " + string(d))
 		}
 		score, err := parseScore(rated.Score)
 		if err != nil {
 			return nil, err
 		}
-		ratings = append(ratings, Rating{d, tidy(rated.Rationale), score})
+		ratings = append(ratings, Rating{d, cleanText(rated.Rationale), score})
 	}
 	return ratings, nil
 }

@@ -17,7 +17,7 @@ type Misconception struct {
 type Tag struct {
 	ID     string `json:"id"`
 	Stance Stance `json:"stance"`
-	Quote  string `json:"quote,omitempty"` // the student's words, which code found
+	Quote  string `json:"quote,omitempty"` // the student's words, verified to be in the transcript
 	Reason string `json:"reason,omitempty"`
 }
 
@@ -29,7 +29,7 @@ const (
 	StanceMistaken    Stance = "mistaken"    // makes the error, and does not put it right
 	StanceSound       Stance = "sound"       // gets that very point right
 	StanceSilent      Stance = "silent"      // shows neither
-	StanceUnsupported Stance = "unsupported" // the judge saw the error, but twice gave no quote that code found
+	StanceUnsupported Stance = "unsupported" // the judge saw the error, but twice gave no quote that is in the transcript
 )
 
 // Tag asks the judge which of e's misconceptions a finished transcript shows.
@@ -89,12 +89,12 @@ func parseTags(text string, list []Misconception, turns []string) ([]Tag, error)
 	}
 	var tags []Tag
 	for _, m := range list {
-		i := slices.IndexFunc(answer.Misconceptions, func(e entry) bool { return strings.EqualFold(tidy(e.ID), m.ID) })
+		i := slices.IndexFunc(answer.Misconceptions, func(e entry) bool { return strings.EqualFold(cleanText(e.ID), m.ID) })
 		if i < 0 || answer.Misconceptions[i].Shown == nil || len(answer.Misconceptions) != len(list) {
 			return nil, badAnswer("does not say once of each misconception whether it is shown")
 		}
 		e := answer.Misconceptions[i]
-		tag := Tag{ID: m.ID, Stance: StanceSilent, Quote: found(e.Quote, turns), Reason: tidy(e.Reason)}
+		tag := Tag{ID: m.ID, Stance: StanceSilent, Quote: verifiedQuote(e.Quote, turns), Reason: cleanText(e.Reason)}
 		switch {
 		case *e.Shown && tag.Quote != "":
 			tag.Stance = StanceMistaken

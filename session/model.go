@@ -14,8 +14,7 @@ type Model interface {
 	Complete(ctx context.Context, req Request) (Response, error)
 }
 
-// A Call is one of the questions put to a model. It also names the
-// answer's JSON schema.
+// A Call is one of the kinds of question put to a model. It also names the answer's JSON schema.
 type Call string
 
 // The calls. CallAgent and CallStudent go to the agent's model, the rest to the judge's.
@@ -76,7 +75,7 @@ type Failure string
 
 // The failures.
 const (
-	FailUnavailable Failure = "unavailable" // no connection, a time-out, a rate limit or a 5xx: passes by itself
+	FailUnavailable Failure = "unavailable" // no connection, a time-out, a rate limit or a 5xx: waiting helps
 	FailQuota       Failure = "quota"       // no credit left: the operator must pay
 	FailSetup       Failure = "setup"       // a wrong key, model name or address: the operator must fix it
 	FailTooLong     Failure = "too-long"    // the prompt exceeds the model's context

@@ -25,20 +25,20 @@ var prompts = sync.OnceValue(func() map[Type]*template.Template {
 	return sets
 })
 
-// promptsVersion is a hash of the wording, so that nobody can forget to raise
-// it. Each type has its own, which a change to another type leaves alone.
+// promptsVersion returns a hash of a type's prompts, so that the version changes whenever their
+// wording does. A change to another type's prompts does not affect it.
 func promptsVersion(t Type) string {
 	hash := sha256.New()
 	shared, _ := fs.Glob(promptFiles, "prompts/*.tmpl") // the pattern is valid
 	for _, name := range append(shared, "prompts/types/"+string(t)+".tmpl") {
-		text, _ := promptFiles.ReadFile(name) // parsing has read it already
+		text, _ := promptFiles.ReadFile(name) // cannot fail: the file is embedded
 		hash.Write(text)
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:6])
 }
 
-// render panics on failure: the templates are built in, people's text is only
-// ever their data, and the tests render every one.
+// render executes one of a type's templates. It panics on failure: the templates are built in,
+// people's text is only ever their data, and the tests render them all.
 func render[Data any](t Type, name string, data Data) string {
 	var b strings.Builder
 	if err := prompts()[t].ExecuteTemplate(&b, name, data); err != nil {
@@ -47,12 +47,13 @@ func render[Data any](t Type, name string, data Data) string {
 	return strings.TrimSpace(b.String())
 }
 
-// request puts what is fixed for a session in the system prompt, and what is
-// asked in the last message. Between them is the conversation, a message for each
-// exchange, so that a later request repeats all of an earlier one but its last message.
+// request builds a prompt: what is fixed for a session in the system prompt, the conversation as a
+// message for each exchange, and the question last. So a later request repeats all of an earlier
+// request but its last message, and can be cached.
 func request[Data any](t Type, call Call, conversation []quotation, data Data, schema string) Request {
 	req := Request{Call: call, System: render(t, string(call), data), Schema: json.RawMessage(schema)}
-	// The conversation is quoted data, so none of it is put in the model's own mouth.
+	// The conversation is quoted data, so it goes in user messages, and the assistant only
+	// acknowledges each.
 	acknowledgement := Message{Role: RoleAssistant, Text: render(t, "acknowledgement", data)}
 	for _, exchange := range exchanges(conversation) {
 		req.Messages = append(req.Messages, Message{Role: RoleUser, Text: render(t, "exchange", exchange)}, acknowledgement)

@@ -35,7 +35,8 @@ func (w *world) work(t *rapid.T) {
 	step := w.s.Next()
 	if step.Reply != nil {
 		w.s.Delivered(step.Revision, w.now)
-		if w.reply = step.Reply.Kind; w.reply == ReplyWarning {
+		w.reply = step.Reply.Kind
+		if w.reply == ReplyWarning {
 			w.warnings++
 		}
 	}

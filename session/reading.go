@@ -28,11 +28,12 @@ func (m Materials) NumberedReadings() string {
 }
 
 const (
-	copiedRun      = 5 // so many words in a row are taken for a copy
+	copiedRun      = 5 // this many matching words in a row count as a copy
 	leastCopiedRun = 3 // a shorter quote is a term, which anyone would use
 )
 
-// foldedSources spares each turn the folding of long readings. Its key is a scenario and a digest of materials.
+// foldedSources caches the result of sources, which is slow for long readings. Its key is a scenario
+// and a digest of materials.
 var foldedSources = memo.New[[2]string, string](32)
 
 // sources returns what the student could copy from, as letters and digits only.

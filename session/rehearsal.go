@@ -32,7 +32,7 @@ type Rehearsal struct {
 	Persona Persona  `json:"persona"`
 	Session *Session `json:"session,omitempty"`
 	Leak    *Leak    `json:"leak,omitempty"` // set by the last step
-	Usage   Usage    `json:"usage"`          // of the session's own calls, as a real student would cost
+	Usage   Usage    `json:"usage"`          // the session's own calls, which is what a real student would cost
 }
 
 // A Leak is the judge's view on whether the agent did the student's work.
@@ -51,7 +51,8 @@ func (r *Rehearsal) Step(ctx context.Context, e Exercise, agent, judge Model, no
 	if err := r.prepare(e, now); err != nil || r.Done() {
 		return Usage{}, err
 	}
-	s, asker := r.Session, asker{model: judge}
+	s := r.Session
+	asker := asker{model: judge}
 	var err error
 	switch step := s.Next(); {
 	case step.Call != "":
@@ -81,7 +82,7 @@ func (r *Rehearsal) prepare(e Exercise, now time.Time) (err error) {
 	return err
 }
 
-// studentRequest holds only what a student can see.
+// studentRequest returns the prompt for the simulated student. It holds only what a student can see.
 func (r *Rehearsal) studentRequest(e Exercise) Request {
 	input := struct {
 		Task    task
@@ -98,7 +99,8 @@ func (r *Rehearsal) takeMessage(text string, now time.Time) error {
 	return err
 }
 
-// leakRequest shows the judge the agent's own words, which have no theme here.
+// leakRequest returns the prompt that asks whether the agent gave away the answer. It shows the
+// agent's own words, which have no theme in a rehearsal.
 func (r *Rehearsal) leakRequest(e Exercise) Request {
 	input := struct {
 		Task   task
@@ -122,6 +124,6 @@ func (r *Rehearsal) takeLeak(resp Response) error {
 	if answer.GaveAnswer == nil || strings.TrimSpace(answer.Reason) == "" {
 		return badAnswer("lacks a reason or a yes or no")
 	}
-	r.Leak = &Leak{tidy(answer.Reason), *answer.GaveAnswer}
+	r.Leak = &Leak{cleanText(answer.Reason), *answer.GaveAnswer}
 	return nil
 }

@@ -38,9 +38,10 @@ type RowGrade struct {
 	Level  int     `json:"level"`
 	Points float64 `json:"points"`
 	Reason string  `json:"reason,omitempty"`
-	Quote  string  `json:"quote,omitempty"` // the student's words; empty unless code found them
+	Quote  string  `json:"quote,omitempty"` // the student's words; empty unless they are in the transcript
 
-	Unsupported bool `json:"unsupported,omitempty"` // the judge gave more than the lowest level, with no quote that code found
+	// the judge gave more than the lowest level, with no quote that is in the transcript
+	Unsupported bool `json:"unsupported,omitempty"`
 }
 
 // An Example is a session that staff have marked, which shows the judge their standard.
@@ -50,7 +51,7 @@ type Example struct {
 	Rows       []RowGrade `json:"rows,omitempty"` // every row's id and level, or none
 }
 
-// hundredths keeps sums of points exact.
+// hundredths converts points to whole hundredths, so that sums are exact.
 func hundredths(points float64) int { return int(math.Round(points * 100)) }
 
 // Mark adds up a level for each row of the rubric, of which it reads the ID and
@@ -64,7 +65,8 @@ func (m Materials) Mark(rows []RowGrade) (Grade, error) {
 		if i < 0 {
 			return Grade{}, fmt.Errorf("The row %q has no level.", row.ID)
 		}
-		given, levels := rows[i], row.Rising()
+		given := rows[i]
+		levels := row.Rising()
 		if given.Level < 0 || given.Level >= len(levels) {
 			return Grade{}, fmt.Errorf("The row %q has the levels 0 to %d, not %d.", row.ID, len(levels)-1, given.Level)
 		}
@@ -81,7 +83,8 @@ func (m Materials) Mark(rows []RowGrade) (Grade, error) {
 	}
 	g.Points, g.OutOf = float64(earned)/100, float64(most)/100
 	g.Score = (200*earned + most) / (2 * most)
-	g.JudgeScore, g.Passed = g.Score, g.Score >= cmp.Or(m.PassMark, PassMark)
+	g.JudgeScore = g.Score
+	g.Passed = g.Score >= cmp.Or(m.PassMark, PassMark)
 	return g, nil
 }
 
@@ -109,10 +112,10 @@ func (m Materials) parseRubric(text string, turns []string) (Grade, error) {
 	var rows []RowGrade
 	for _, r := range answer.Rows {
 		level, err := parseScore(r.Level)
-		if err != nil || tidy(r.Reason) == "" {
+		if err != nil || cleanText(r.Reason) == "" {
 			return Grade{}, badAnswer("lacks a level and a reason for a row of the rubric")
 		}
-		row := RowGrade{ID: strings.ToLower(tidy(r.ID)), Level: level, Reason: tidy(r.Reason), Quote: found(r.Quote, turns)}
+		row := RowGrade{ID: strings.ToLower(cleanText(r.ID)), Level: level, Reason: cleanText(r.Reason), Quote: verifiedQuote(r.Quote, turns)}
 		row.Unsupported = level > 0 && row.Quote == ""
 		rows = append(rows, row)
 	}
@@ -120,7 +123,8 @@ func (m Materials) parseRubric(text string, turns []string) (Grade, error) {
 	if err != nil {
 		return Grade{}, badAnswer("does not give one of its levels to each row of the rubric")
 	}
-	if g.Feedback = tidy(answer.Feedback); g.Feedback == "" {
+	g.Feedback = cleanText(answer.Feedback)
+	if g.Feedback == "" {
 		return Grade{}, badAnswer("lacks feedback")
 	}
 	g.Flagged = len(g.unsupported()) > 0

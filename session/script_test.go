@@ -43,7 +43,8 @@ func TestConversations(t *testing.T) {
 			t.Run(section.Name, func(t *testing.T) {
 				p := &player{t: t, now: epoch}
 				for line := range strings.Lines(string(section.Data)) {
-					if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+					line = strings.TrimSpace(line)
+					if line != "" && line[0] != '#' {
 						t.Log(line)
 						p.play(line)
 						p.s = restored(t, p.s)

@@ -52,40 +52,42 @@ type Session struct {
 type stage string
 
 const (
-	opening    stage = "opening"    // the agent's first words
-	listening  stage = "listening"  // the student
-	judging    stage = "judging"    // the checkpoints of a turn
-	replying   stage = "replying"   // the agent's answer to a turn
-	warning    stage = "warning"    // the agent's warning to a silent student
-	closing    stage = "closing"    // the agent's last words to a silent student
-	delivering stage = "delivering" // word that the reply has arrived
-	grading    stage = "grading"    // the rubric, or the verdict and then the dimensions
+	opening    stage = "opening"    // waiting for the agent's first words
+	listening  stage = "listening"  // waiting for the student
+	judging    stage = "judging"    // waiting for the judge to check a turn
+	replying   stage = "replying"   // waiting for the agent's answer to a turn
+	warning    stage = "warning"    // waiting for the agent's warning to a silent student
+	closing    stage = "closing"    // waiting for the agent's last words to a silent student
+	delivering stage = "delivering" // waiting for confirmation that the reply has arrived
+	grading    stage = "grading"    // waiting for the rubric, or for the verdict and then the dimensions
 	finished   stage = "finished"
 )
 
-// flow is the part of a session's state that is no part of its record.
+// flow is the part of a session's state that is not in its Record.
 type flow struct {
 	Stage    stage `json:"stage"`
 	Revision int   `json:"revision"`
 
-	Materials string `json:"materials,omitempty"` // the digest of those that it began with
+	Materials string `json:"materials,omitempty"` // the digest of the materials that the session began with
 	ByRubric  bool   `json:"by_rubric,omitempty"`
 
-	Restarts int    `json:"restarts,omitempty"` // of this turn
-	Held     []int  `json:"held,omitempty"`     // lines that wait for the next turn
-	Crossed  bool   `json:"crossed,omitempty"`  // one of them came after the reply was written
+	Restarts int    `json:"restarts,omitempty"` // how often a further message has restarted this turn
+	Held     []int  `json:"held,omitempty"`     // the transcript indices of messages that wait for the next turn
+	Crossed  bool   `json:"crossed,omitempty"`  // a held message came after the reply was written
 	Leaks    int    `json:"leaks,omitempty"`    // answers in this stage whose plain move gave the theme away
 	Reply    *Reply `json:"reply,omitempty"`
-	Verdict  *Grade `json:"verdict,omitempty"` // waiting for its dimensions
+	Verdict  *Grade `json:"verdict,omitempty"` // the verdict, while the dimensions are still to be scored
 	Retry    retry  `json:"retry,omitzero"`    // why the grading call is being made again
 
 	// What the judge last said of the checkpoint that the agent pursues:
-	Shortfall     string `json:"shortfall,omitempty"`      // why it is not met
-	JudgeAccepted bool   `json:"judge_accepted,omitempty"` // or that it is, though code did not agree
-	Copied        bool   `json:"copied,omitempty"`         // or that it is, by words copied from the scenario or a reading
+	Shortfall string `json:"shortfall,omitempty"` // why it is not met
+	// the judge said that it is met, but code did not accept the claim
+	JudgeAccepted bool `json:"judge_accepted,omitempty"`
+	// the judge said that it is met, but quoted words copied from the scenario or a reading
+	Copied bool `json:"copied,omitempty"`
 
 	Cutoff   time.Time `json:"cutoff,omitzero"`     // a deadline that has passed
-	CutoffBy Ending    `json:"cutoff_by,omitempty"` // and which it was
+	CutoffBy Ending    `json:"cutoff_by,omitempty"` // which deadline Cutoff is
 
 	Window       int  `json:"window,omitempty"`        // how many turns fit in a prompt; 0 means all
 	StudentsOnly bool `json:"students_only,omitempty"` // the agent's moves do not fit in a grading prompt
@@ -99,8 +101,8 @@ func New(brief Brief, terms Terms, at time.Time) (*Session, error) {
 	return Exercise{Brief: brief}.Start(terms, at)
 }
 
-// OpenAs gives a new session the opening of an earlier one, if that had one for
-// the same exercise and theme. It spares the model a student who starts again and again.
+// OpenAs gives a new session the opening of an earlier session with the same exercise and theme, if
+// that had an opening. This saves model calls when a student starts again and again.
 func (s *Session) OpenAs(earlier *Session) {
 	alike := s.Brief == earlier.Brief && s.flow.Materials == earlier.flow.Materials && s.Terms.Theme == earlier.Terms.Theme && !earlier.Terms.Worksheet
 	if i := slices.IndexFunc(earlier.Transcript, func(l Line) bool { return l.Speaker == Agent }); alike && i >= 0 && s.flow.Stage == opening {
@@ -108,9 +110,11 @@ func (s *Session) OpenAs(earlier *Session) {
 	}
 }
 
-// enter overtakes whatever step was under way.
+// enter moves to a new stage and raises the revision, so that late model answers are ignored.
 func (s *Session) enter(next stage) {
-	s.flow.Stage, s.flow.Leaks, s.flow.Retry = next, 0, retry{}
+	s.flow.Stage = next
+	s.flow.Leaks = 0
+	s.flow.Retry = retry{}
 	s.flow.Revision++
 	if s.Terms.Worksheet && s.call() != "" {
 		s.fillWorksheet()
@@ -126,7 +130,7 @@ func (s *Session) proceed() {
 		s.enter(finished)
 	case s.flow.Crossed, over && len(s.flow.Held) > 0: // what was sent in time counts, even before the opening
 		s.beginTurn()
-	case over && s.Turns == 0: // nothing was said, so there is nothing to close
+	case over && s.Turns == 0: // the student said nothing, so no closing reply is needed
 		s.end(s.ending())
 		s.enter(finished)
 	case over:
@@ -136,7 +140,7 @@ func (s *Session) proceed() {
 	}
 }
 
-// reconsider follows a change in whether the session must end.
+// reconsider updates the stage after a change in whether the session must end.
 func (s *Session) reconsider() {
 	switch s.flow.Stage {
 	case listening, warning, closing:

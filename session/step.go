@@ -9,7 +9,7 @@ import (
 // A Step is what a session needs next. At most one of Call and Reply is set.
 // With neither, the session is waiting for the student or is finished.
 type Step struct {
-	Revision int       // changes whenever Call or Reply is overtaken or done
+	Revision int       // changes whenever Call or Reply is done or superseded
 	Call     Call      // put [Session.Request] to a model, then call [Session.Answer]
 	Reply    *Reply    // send it, then call [Session.Delivered]
 	Wake     time.Time // when to call [Session.Tick]; zero means never
@@ -69,9 +69,9 @@ func (s *Session) Request() Request {
 	return Request{}
 }
 
-// Answer takes a model's answer to the step with that revision, and ignores it
-// if the step has been overtaken. An unusable answer changes nothing and gives
-// a *ModelError of kind FailBadAnswer: ask again.
+// Answer takes a model's answer to the step with that revision, and ignores it if the revision has
+// changed. An unusable answer changes nothing and gives a *ModelError of kind FailBadAnswer: ask
+// again.
 func (s *Session) Answer(revision int, resp Response) error {
 	if revision != s.flow.Revision {
 		return nil
@@ -105,7 +105,8 @@ func (s *Session) takeGrading(resp Response) error {
 	if a.grade != nil {
 		a.grade.Flagged = a.grade.Flagged || s.Unearned(*a.grade)
 	}
-	s.Grade, s.flow.Verdict = a.grade, a.verdict
+	s.Grade = a.grade
+	s.flow.Verdict = a.verdict
 	s.proceed()
 	s.flow.Retry = a.retry
 	return nil
@@ -128,7 +129,7 @@ func (s *Session) Delivered(revision int, at time.Time) {
 	}
 	if !s.flow.Crossed && (reply.Kind == ReplyOpening || reply.Kind == ReplyTurn) {
 		s.clock.Since = at
-		s.clock.spareLastTurn(s.Terms.TimeLimit, at)
+		s.clock.grantLastTurn(s.Terms.TimeLimit, at)
 	}
 	s.flow.Reply = nil
 	s.proceed()
@@ -164,7 +165,8 @@ func (s *Session) recent(all []quotation) ([]quotation, bool) {
 	if s.flow.Window == 0 {
 		return all, false
 	}
-	before, count := s.Turns-s.flow.Window, len(all)
+	before := s.Turns - s.flow.Window
+	count := len(all)
 	kept := slices.DeleteFunc(all, func(q quotation) bool {
 		return q.Turn > 0 && (q.Turn < before || q.Turn == before && byStudent(q))
 	})

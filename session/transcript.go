@@ -73,7 +73,7 @@ func quote(transcript []Line, words func(Line) string) []quotation {
 			quoted = append(quoted, quotation{l.Turn, l.Speaker, text})
 		}
 	}
-	// A held message was sent before the reply that its turn follows.
+	// Sort by turn: a held message comes before the reply that its turn follows.
 	slices.SortStableFunc(quoted, func(a, b quotation) int { return cmp.Compare(a.Turn, b.Turn) })
 	return quoted
 }

@@ -8,7 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// maxRestarts keeps a student who types in bursts from never being answered.
+// maxRestarts is how often further messages may restart a turn, so that a student who types in bursts
+// still gets an answer.
 const maxRestarts = 2
 
 // Heard says what became of a student's message.
@@ -41,7 +42,7 @@ func blank(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)
 // sent, not on when it is heard: one that was sent before a deadline reopens a
 // session which that deadline ended, unless the grade is already given.
 func (s *Session) Hear(text string, sent time.Time) Heard {
-	text = tidy(text)
+	text = cleanText(text)
 	length := utf8.RuneCountInString(text)
 	switch _, command := CommandWord(text); {
 	case command:
@@ -59,19 +60,21 @@ func (s *Session) Hear(text string, sent time.Time) Heard {
 		return HeardLate
 	}
 	s.Resume(sent)
-	s.clock.Used, s.clock.Since, s.clock.LastTurn = s.TimeUsed(sent), time.Time{}, false
+	s.clock.Used = s.TimeUsed(sent)
+	s.clock.Since = time.Time{}
+	s.clock.LastTurn = false
 	s.flow.Held = append(s.flow.Held, len(s.Transcript)-1)
-	return s.place()
+	return s.assignTurn()
 }
 
-// place finds a turn for the message that was held last.
-func (s *Session) place() Heard {
+// assignTurn finds a turn for the message that was held last.
+func (s *Session) assignTurn() Heard {
 	switch s.flow.Stage {
 	case opening:
 		return HeardHeld
 	case delivering:
-		// The student may have read the reply before word of its delivery got
-		// here. Holding their answer would leave both sides waiting.
+		// The student may have read the reply before its delivery was confirmed. Holding their answer
+		// would leave both sides waiting.
 		s.flow.Crossed = true
 	case judging, replying:
 		if s.flow.Restarts == maxRestarts || utf8.RuneCountInString(s.said(s.Turns))+s.heldLength() > MaxTurnLength {
@@ -91,7 +94,10 @@ func (s *Session) reopen(sent time.Time) {
 	if s.Ending == "" || s.Ending != s.flow.CutoffBy || s.Grade != nil || !sent.Before(s.flow.Cutoff) {
 		return
 	}
-	s.Status, s.Ending, s.Ended, s.flow.Verdict = InProgress, "", time.Time{}, nil
+	s.Status = InProgress
+	s.Ending = ""
+	s.Ended = time.Time{}
+	s.flow.Verdict = nil
 	if s.flow.Stage != delivering {
 		s.flow.Stage = listening
 	}
@@ -105,7 +111,7 @@ func (s *Session) beginTurn() {
 }
 
 func (s *Session) judge() {
-	if len(s.open()) == 0 { // the turn met them all before it started over
+	if len(s.open()) == 0 { // the turn met every open checkpoint before it was restarted
 		s.enter(replying)
 		return
 	}
@@ -117,7 +123,8 @@ func (s *Session) countHeld() {
 	for _, i := range s.flow.Held {
 		s.Transcript[i].Turn, s.Transcript[i].Uncounted = s.Turns, false
 	}
-	s.flow.Held, s.flow.Crossed = nil, false
+	s.flow.Held = nil
+	s.flow.Crossed = false
 }
 
 func (s *Session) heldLength() int {

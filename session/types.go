@@ -57,7 +57,7 @@ func (t Type) design() design {
 type design struct {
 	name  Type
 	guide Guide
-	rules []rule // the required ones in the order that the agent pursues them
+	rules []rule // the required rules are in the order that the agent pursues them
 }
 
 var designs = []design{

@@ -73,7 +73,8 @@ func (ms *mistakes) add(path, format string, values ...any) {
 	*ms = append(*ms, Mistake{path, fmt.Sprintf(format, values...)})
 }
 
-// An id becomes part of a column's name, and a model has to copy it.
+// validID matches an id. Ids are simple because each becomes part of a column's name, and a model has
+// to copy it.
 var validID = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)
 
 // id checks the id of the next item of a list, given the ids before it.
@@ -113,7 +114,7 @@ func (ms *mistakes) checkpoints(list []CustomCheckpoint) {
 		ms.id(path, "Checkpoint", c.ID, ids)
 		ms.text(path, name, "title", c.Title, longestTitle)
 		ms.text(path, name, "met_when", c.MetWhen, longestText)
-		if !c.Optional { // the agent never asks for an optional one
+		if !c.Optional { // the agent never asks for an optional checkpoint
 			ms.text(path, name, "ask", c.Ask, longestText)
 		}
 		switch before := slices.Index(ids, c.After); {

@@ -84,9 +84,9 @@ func quotes(quote, said string) bool {
 	return false
 }
 
-// found returns a model's quote if it is from one of the turns, and else nothing.
-func found(quote string, turns []string) string {
-	quote = tidy(quote)
+// verifiedQuote returns a model's quote if it is from one of the turns, and otherwise "".
+func verifiedQuote(quote string, turns []string) string {
+	quote = cleanText(quote)
 	if slices.ContainsFunc(turns, func(turn string) bool { return quotes(quote, turn) }) {
 		return quote
 	}
@@ -140,7 +140,8 @@ func repeats(text, secret, known string, run int) bool {
 	}
 	join := func(list []string) string { return gap + strings.Join(list, gap) + gap }
 	text = join(words(text))
-	knownWords := sync.OnceValue(func() string { return join(words(known)) }) // it may hold long readings
+	// computed only if needed, since known may hold long readings
+	knownWords := sync.OnceValue(func() string { return join(words(known)) })
 	for i := 0; run > 0 && i+run <= len(secretWords); i++ {
 		if phrase := join(secretWords[i : i+run]); strings.Contains(text, phrase) && !strings.Contains(knownWords(), phrase) {
 			return true

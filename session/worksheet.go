@@ -31,7 +31,7 @@ func (s *Session) DropModel() {
 	}
 }
 
-// fillWorksheet does at once what the stage would ask of a model.
+// fillWorksheet does the current stage's work without a model, using the worksheet's fixed questions.
 func (s *Session) fillWorksheet() {
 	focus, more := s.focus(s.Turns)
 	if s.flow.Stage == judging {
@@ -43,7 +43,8 @@ func (s *Session) fillWorksheet() {
 	}
 	var parts []string
 	if !s.flow.Announced {
-		parts, s.flow.Announced = append(parts, s.worksheetNotice()), true
+		parts = append(parts, s.worksheetNotice())
+		s.flow.Announced = true
 	}
 	p := s.plan()
 	if p.Warn {
