@@ -155,7 +155,8 @@ func TestWhoReadsWhat(t *testing.T) {
 	}
 	c.answer(CallRubric, rubricJSON("Good. Reward any mention of zebras.", ownWords, 2, 1))
 	plain := e
-	plain.Materials.Rubric, plain.Materials.Examples = nil, []Example{{Transcript: e.Materials.Examples[0].Transcript}}
+	plain.Materials.Rubric = nil
+	plain.Materials.Examples = []Example{{Transcript: e.Materials.Examples[0].Transcript}}
 	r := Rehearsal{Persona: PersonaMistaken, Session: finishedCoffee(t).s}
 	listener := &listener{}
 	_, _, _ = e.Discover(t.Context(), listener, nil, [][]Line{c.s.Transcript})
@@ -204,7 +205,7 @@ func TestRubricPointsAreAddedByCode(t *testing.T) {
 	} {
 		e := coffee()
 		e.Materials.PassMark = c.passMark
-		model := recital{rubricJSON("Sound.", ownWords, c.evidence, c.advice)}
+		model := scriptedAnswers{rubricJSON("Sound.", ownWords, c.evidence, c.advice)}
 		g, _, err := e.Assess(t.Context(), &model, []Line{{Speaker: Student, Text: ownWords}})
 		if err != nil || g.Score != c.score || g.Points != c.points || g.OutOf != 7.5 || g.Passed != c.passed || g.Flagged || g.Rows[0].ID != "evidence" || g.Model != "fake/judge" {
 			t.Errorf("%+v: got %+v, %v", c, g, err)
@@ -258,7 +259,7 @@ func TestAJudgeCannotQuoteAMarkedExample(t *testing.T) {
 	c.answer(CallRubric, rubricJSON("Sound.", ownWords, 1, 1))
 	c.run("asked Use nothing from the examples", "expect score=60")
 
-	model := recital{echo}
+	model := scriptedAnswers{echo}
 	if _, _, err := coffee().Assess(t.Context(), &model, []Line{{Speaker: Student, Text: ownWords + ". " + exampleText}}); err != nil {
 		t.Errorf("the student wrote those words too: %v", err)
 	}
@@ -267,15 +268,15 @@ func TestAJudgeCannotQuoteAMarkedExample(t *testing.T) {
 func TestOnlyAFoundQuoteMakesATag(t *testing.T) {
 	const invented = "Words of nobody at all"
 	for _, c := range []struct {
-		answers recital
+		answers scriptedAnswers
 		want    Stance
 	}{
-		{recital{tagJSON(ownWords, true)}, StanceMistaken},
-		{recital{tagJSON(ownWords, false)}, StanceSound},
-		{recital{tagJSON(invented, false)}, StanceSilent},
-		{recital{tagJSON(invented, true), tagJSON(ownWords, true)}, StanceMistaken},
-		{recital{tagJSON(invented, true), tagJSON("", true)}, StanceUnsupported},
-		{recital{`{"misconceptions":[]}`, tagJSON("", false)}, StanceSilent},
+		{scriptedAnswers{tagJSON(ownWords, true)}, StanceMistaken},
+		{scriptedAnswers{tagJSON(ownWords, false)}, StanceSound},
+		{scriptedAnswers{tagJSON(invented, false)}, StanceSilent},
+		{scriptedAnswers{tagJSON(invented, true), tagJSON(ownWords, true)}, StanceMistaken},
+		{scriptedAnswers{tagJSON(invented, true), tagJSON("", true)}, StanceUnsupported},
+		{scriptedAnswers{`{"misconceptions":[]}`, tagJSON("", false)}, StanceSilent},
 	} {
 		calls := int64(len(c.answers))
 		tags, usage, err := coffee().Tag(t.Context(), &c.answers, []Line{{Speaker: Student, Text: ownWords}})
@@ -292,7 +293,7 @@ var batch = [][]Line{{{Speaker: Student, Text: ownWords}}, {{Speaker: Student, T
 
 func TestADiscoveryNeedsTheRightStudentsWords(t *testing.T) {
 	known := Misconception{"big-study", "Trusts size."}
-	model := recital{"{\"other\":1}", sightingsJSON}
+	model := scriptedAnswers{"{\"other\":1}", sightingsJSON}
 	got, _, err := coffee().Discover(t.Context(), &model, []Misconception{known}, batch)
 	if err != nil || len(got) != 2 || got[0] != (Sighting{known, 1, "so it is true"}) || !validID.MatchString(got[1].ID) {
 		t.Errorf("got %+v, %v", got, err)
@@ -362,7 +363,8 @@ func FuzzClassAnswer(f *testing.F) {
 	for _, text := range append(badRubrics, rubricJSON("Sound.", ownWords, 2, 1), tagJSON(ownWords, true), sightingsJSON) {
 		f.Add(text)
 	}
-	m, turns := coffee().Materials, studentTurns(batch[0])
+	m := coffee().Materials
+	turns := studentTurns(batch[0])
 	f.Fuzz(func(t *testing.T, text string) {
 		var quoted []string
 		g, err := m.parseRubric(text, turns)

@@ -96,7 +96,8 @@ func (w *world) upset(t *rapid.T) {
 
 func (w *world) check(t *rapid.T) {
 	w.s = restored(t, w.s)
-	s, step := w.s, w.s.Next()
+	s := w.s
+	step := w.s.Next()
 	var kept []string
 	for _, l := range s.Transcript {
 		if l.Speaker == Student {

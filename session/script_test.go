@@ -119,7 +119,8 @@ func (p *player) duration(text string) time.Duration {
 }
 
 func (p *player) start(args []string) {
-	brief, terms := Brief{Type: Type(args[0]), Scenario: "One bus must go.", Criteria: "Reward care for nurses."}, Terms{}
+	brief := Brief{Type: Type(args[0]), Scenario: "One bus must go.", Criteria: "Reward care for nurses."}
+	terms := Terms{}
 	p.settings(args[1:], &brief, &terms)
 	var err error
 	p.s, err = New(brief, terms, p.now)
@@ -238,7 +239,8 @@ func (p *player) expect(wants []string) {
 }
 
 func (p *player) facts() map[string]string {
-	s, step := p.s, p.s.Next()
+	s := p.s
+	step := p.s.Next()
 	var met, lines []string
 	for _, m := range s.Milestones {
 		met = append(met, fmt.Sprintf("%s@%d", m.ID, m.Turn))

@@ -151,7 +151,8 @@ func FuzzNothingMovesTheCursorOrForgesAMilestone(f *testing.F) {
 }
 
 func TestEverythingFitsANarrowTerminal(t *testing.T) {
-	p, words := page{width: 36}, strings.Repeat("several words ", 12)
+	p := page{width: 36}
+	words := strings.Repeat("several words ", 12)
 	lines := p.lines([]chat.Block{text(chat.Paragraph, words), text(chat.Item, words), text(chat.Quote, words)})
 	for _, line := range append(lines, p.buttons(strings.Fields(words))...) {
 		if widthOf(line) > p.width {

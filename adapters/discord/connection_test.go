@@ -114,7 +114,7 @@ func TestDeadlinesWaitForWhatAResumeReplays(t *testing.T) {
 	r.discord.Inject(fakechat.CutSocket)
 	r.say("sent in time")
 	r.must(r.discord.AwaitConnected(r.ctx))
-	r.list() // which follows RESUMED down the socket
+	r.list() // the command's event follows RESUMED on the socket
 	r.mu.Lock()
 	equal(t, r.states[len(r.states)-1], chat.CatchingUp)
 	r.mu.Unlock()

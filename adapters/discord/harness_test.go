@@ -105,13 +105,15 @@ func (r *rig) renew(token string) {
 
 func (r *rig) launch() {
 	ctx, cancel := context.WithCancel(r.ctx)
-	adapter, ended := r.adapter, make(chan struct{})
+	adapter := r.adapter
+	ended := make(chan struct{})
 	var err error
 	go func() {
 		defer close(ended)
 		err = adapter.Run(ctx, r)
 	}()
-	r.ended, r.stop = ended, func() error {
+	r.ended = ended
+	r.stop = func() error {
 		cancel()
 		<-ended
 		return err
@@ -257,7 +259,8 @@ func (r *rig) send(d chat.Delivery) chat.Sent {
 	return sent
 }
 
-// fails makes an attempt that must fail for now, and returns the next one.
+// fails makes an attempt that must fail temporarily, and returns the delivery as the host would retry
+// it.
 func (r *rig) fails(d chat.Delivery) chat.Delivery {
 	r.Helper()
 	_, err := r.adapter.Send(r.ctx, d)

@@ -12,7 +12,7 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 )
 
-// A canned answer stands in for the network.
+// A canned is a fixed HTTP response that replaces the network.
 type canned struct {
 	status int
 	header http.Header

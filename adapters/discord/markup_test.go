@@ -77,7 +77,8 @@ func TestAnyTextIsShownAsWritten(t *testing.T) {
 	r := running(t)
 	shown := 0
 	rapid.Check(t, func(t *rapid.T) {
-		d, want := r.delivery(r.general(), "start"), "start"
+		d := r.delivery(r.general(), "start")
+		want := "start"
 		for range rapid.IntRange(1, 3).Draw(t, "blocks") {
 			b := block(rapid.SampledFrom([]chat.BlockKind{"", chat.Heading, chat.Item, chat.Quote, chat.Listing, chat.Note, chat.Milestone}).Draw(t, "kind"))
 			for range rapid.IntRange(1, 4).Draw(t, "spans") {
@@ -91,7 +92,9 @@ func TestAnyTextIsShownAsWritten(t *testing.T) {
 		r.send(d)
 		var got, raw string
 		for _, p := range r.discord.Posts()[shown:] {
-			got, raw, shown = got+p.Text, raw+p.Raw, shown+1
+			got = got + p.Text
+			raw = raw + p.Raw
+			shown = shown + 1
 		}
 		if visible(got) != visible(want) || len(r.discord.Violations()) > before {
 			t.Fatalf("sent %q\nshown %q\nwant  %q", raw, got, want)

@@ -34,8 +34,8 @@ func (r *rig) useUpThreads() {
 	}
 }
 
-// putOff makes an attempt that must be told to wait.
-func (r *rig) putOff(d chat.Delivery) *chat.Error {
+// mustBeBusy makes an attempt, and checks that it is told to wait.
+func (r *rig) mustBeBusy(d chat.Delivery) *chat.Error {
 	r.Helper()
 	_, err := r.adapter.Send(r.ctx, d)
 	limit, ok := errors.AsType[*chat.Error](err)
@@ -83,10 +83,10 @@ func TestAQueuedThreadCostsNoRequestUntilItIsDue(t *testing.T) {
 	r.useUpThreads()
 	r.discord.CloseDMs("ana")
 	d := r.opening()
-	wait := r.putOff(d).Wait
+	wait := r.mustBeBusy(d).Wait
 	equal(t, wait.Round(time.Minute), threadWindow)
 	d.Again = true
-	equal(t, r.putOff(d).Wait.Round(time.Minute), threadWindow)
+	equal(t, r.mustBeBusy(d).Wait.Round(time.Minute), threadWindow)
 	equal(t, r.discord.Requests(fakediscord.CreateThread), threadsPerWindow+1)
 	r.ahead.Add(int64(wait + time.Second))
 	r.send(d)
@@ -115,13 +115,13 @@ func TestNewDMsArePacedAndRemindersDelayNoOthers(t *testing.T) {
 		sent = r.send(reminder(n))
 	}
 	first, second := reminder(100), reminder(101)
-	equal(t, []time.Duration{r.putOff(first).Wait, r.putOff(second).Wait}, []time.Duration{newDMInterval, 2 * newDMInterval})
+	equal(t, []time.Duration{r.mustBeBusy(first).Wait, r.mustBeBusy(second).Wait}, []time.Duration{newDMInterval, 2 * newDMInterval})
 	r.send(reminder(0))
 	r.send(r.delivery(chat.Address{User: r.ana()}, "An appeal"))
 
 	r.ahead.Add(int64(newDMInterval))
 	r.send(first)
-	equal(t, r.putOff(second).Wait, newDMInterval)
+	equal(t, r.mustBeBusy(second).Wait, newDMInterval)
 
 	r.restart(func() {})
 	again := reminder(newDMBurst - 1)
@@ -138,7 +138,7 @@ func TestAQuarantineIsReportedAndNotProvoked(t *testing.T) {
 		_, err := r.adapter.Send(r.ctx, r.delivery(chat.Address{User: r.student(n)}, "Reminder"))
 		wantCause(t, err, chat.Forbidden, "start direct messages")
 	}
-	equal(t, r.putOff(r.opening()).Alert, quarantineAlert)
+	equal(t, r.mustBeBusy(r.opening()).Alert, quarantineAlert)
 	equal(t, r.discord.Requests(fakediscord.OpenDM), 1)
 
 	r.discord.Configure(func(s *fakediscord.Settings) { s.Quarantined = false })
@@ -148,7 +148,8 @@ func TestAQuarantineIsReportedAndNotProvoked(t *testing.T) {
 
 func TestAQueueForgetsThoseWhoDoNotComeBack(t *testing.T) {
 	var q queue
-	now, minutes := time.Unix(0, 0), func(ahead int) time.Duration { return time.Duration(ahead) * time.Minute }
+	now := time.Unix(0, 0)
+	minutes := func(ahead int) time.Duration { return time.Duration(ahead) * time.Minute }
 	q.join(now, "dropped", minutes)
 	equal(t, q.join(now, "next", minutes), time.Minute)
 	equal(t, q.join(now.Add(forgetAfter+time.Second), "next", minutes), 0)

@@ -157,7 +157,8 @@ func TestALargeFileIsZippedAndIfNeedBeSplit(t *testing.T) {
 			var names []string
 			var joined []byte
 			for _, f := range r.await(c.note).Files {
-				names, joined = append(names, f.Name), append(joined, f.Data...)
+				names = append(names, f.Name)
+				joined = append(joined, f.Data...)
 			}
 			equal(t, names, c.files)
 			archive, err := zip.NewReader(bytes.NewReader(joined), int64(len(joined)))

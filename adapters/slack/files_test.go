@@ -85,7 +85,8 @@ func TestAnUploadIsGivenUpOnlyOnceThatHasBeenSaid(t *testing.T) {
 			w.slack.Inject(fakechat.FailBefore) // the first notice fails too
 		}
 		_, err := w.adapter.Send(w.ctx, d)
-		d.Again, causes = true, append(causes, causeOf(err))
+		d.Again = true
+		causes = append(causes, causeOf(err))
 	}
 	w.equal("causes", causes, []chat.Cause{"", "", "", "", "", chat.Rejected})
 	w.equal("told", w.awaitPost("could not upload grades.csv").To, fakechat.Person("ana"))

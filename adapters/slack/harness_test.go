@@ -61,7 +61,8 @@ func (h *host) Handle(_ context.Context, e chat.Event) (answer chat.Answer, err 
 		if h.seen[e.ID] {
 			return
 		}
-		h.seen[e.ID], h.events = true, append(h.events, e)
+		h.seen[e.ID] = true
+		h.events = append(h.events, e)
 		if text, ok := e.Action.(chat.Text); ok {
 			h.read = slices.DeleteFunc(h.read, func(c chat.Conversation) bool { return c.Channel == e.Conversation })
 			h.read = slices.Insert(h.read, 0, chat.Conversation{Channel: e.Conversation, User: e.User.ID, After: text.Message})
@@ -181,7 +182,8 @@ func (w *world) configure(botToken, appToken string) {
 
 func (w *world) start() {
 	ctx, cancel := context.WithCancel(w.ctx)
-	adapter, ended := w.adapter, make(chan error, 1)
+	adapter := w.adapter
+	ended := make(chan error, 1)
 	go func() {
 		ended <- adapter.Run(ctx, w.host)
 		close(ended)
@@ -214,7 +216,8 @@ func (w *world) until(what string, met func() bool) {
 	w.Helper()
 	for {
 		w.host.mu.Lock()
-		ok, changed := met(), w.host.changed
+		ok := met()
+		changed := w.host.changed
 		w.host.mu.Unlock()
 		if ok {
 			return

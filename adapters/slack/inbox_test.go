@@ -17,9 +17,9 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 )
 
-// A desk is the host and the courier of an inbox that runs on a fake clock.
-// Each conversation in its list has one missed message.
-type desk struct {
+// A fakeClient is the host and the inboxClient of an inbox that runs on a fake clock. Each
+// conversation in its list has one missed message.
+type fakeClient struct {
 	chat.Host
 	conversations []chat.Conversation
 
@@ -31,31 +31,31 @@ type desk struct {
 	seen       []string
 }
 
-func (d *desk) Conversations(context.Context) ([]chat.Conversation, error) {
+func (d *fakeClient) Conversations(context.Context) ([]chat.Conversation, error) {
 	return d.conversations, nil
 }
-func (d *desk) SetState(s chat.State) { d.with(func() { d.state = s }) }
+func (d *fakeClient) SetState(s chat.State) { d.with(func() { d.state = s }) }
 
-func (d *desk) with(f func()) {
+func (d *fakeClient) with(f func()) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	f()
 }
 
-func (d *desk) missed(_ context.Context, c chat.Conversation) (_ []message, err error) {
+func (d *fakeClient) missed(_ context.Context, c chat.Conversation) (_ []message, err error) {
 	d.with(func() { d.reads, err = d.reads+1, d.historyErr })
 	return []message{{Channel: c.Channel, TS: "2.0", Text: "missed in " + string(c.Channel)}}, err
 }
 
-func (d *desk) needsLookup(message) bool { return false }
-func (d *desk) release(string)           { d.with(func() { d.held-- }) }
+func (d *fakeClient) needsLookup(message) bool { return false }
+func (d *fakeClient) release(string)           { d.with(func() { d.held-- }) }
 
-func (d *desk) holdMessage(message, ack) bool {
+func (d *fakeClient) holdMessage(message, ack) bool {
 	d.with(func() { d.held++ })
 	return true
 }
 
-func (d *desk) store(m *queuedMessage) error {
+func (d *fakeClient) store(m *queuedMessage) error {
 	if m.Text == "poison" {
 		return errors.New("refused")
 	}
@@ -63,7 +63,7 @@ func (d *desk) store(m *queuedMessage) error {
 	return nil
 }
 
-func (d *desk) notify(_ context.Context, dm chat.ChannelID, text string) {
+func (d *fakeClient) notify(_ context.Context, dm chat.ChannelID, text string) {
 	kind := "apology in "
 	if strings.Contains(text, "is saved") {
 		kind = "reason for the wait in "
@@ -72,7 +72,7 @@ func (d *desk) notify(_ context.Context, dm chat.ChannelID, text string) {
 }
 
 // after lets time pass, and checks the state and the latest things seen.
-func (d *desk) after(t *testing.T, wait time.Duration, state chat.State, latest ...string) (reads int) {
+func (d *fakeClient) after(t *testing.T, wait time.Duration, state chat.State, latest ...string) (reads int) {
 	t.Helper()
 	time.Sleep(wait)
 	synctest.Wait()
@@ -85,8 +85,8 @@ func (d *desk) after(t *testing.T, wait time.Duration, state chat.State, latest 
 	return reads
 }
 
-func openDesk(t *testing.T, conversations int, historyErr error) (*desk, *inbox) {
-	d := &desk{historyErr: historyErr}
+func openDesk(t *testing.T, conversations int, historyErr error) (*fakeClient, *inbox) {
+	d := &fakeClient{historyErr: historyErr}
 	for i := range conversations {
 		d.conversations = append(d.conversations, chat.Conversation{Channel: chat.ChannelID(fmt.Sprint("D", i)), After: "1.0"})
 	}

@@ -30,7 +30,8 @@ func TestCommand(t *testing.T) {
 	w.must(w.slack.Command(w.ctx, fakechat.Admin, "ethics", fakechat.Command{Admin: true, Name: "override", Args: []fakechat.Arg{
 		{Value: "ana", Mention: true}, {Value: "1 < 2 & <@U1>, says example.com"},
 	}}))
-	e, ana := w.last(), w.dm("ana").User
+	e := w.last()
+	ana := w.dm("ana").User
 	w.equal("action", e.Action, chat.Command{
 		Admin: true, Text: "override @" + string(ana) + " 1 < 2 & <@U1>, says example.com",
 		Mentions: []chat.User{{ID: ana, Name: "ana", Email: "ana@example.edu"}},

@@ -54,7 +54,8 @@ func TestManifestAsksForExactlyTheScopesInUse(t *testing.T) {
 	w.slack.MakePrivate("staff", true)
 	for _, to := range []chat.Address{w.channel("cup"), w.channel("cup"), w.channel("staff")} {
 		d := w.delivery(to, says("board"))
-		d.Again, d.Message.Files = true, []chat.Attachment{{Name: "a.png", Data: []byte("png")}}
+		d.Again = true
+		d.Message.Files = []chat.Attachment{{Name: "a.png", Data: []byte("png")}}
 		_, err := w.adapter.Send(w.ctx, d)
 		w.must(err)
 	}

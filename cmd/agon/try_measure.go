@@ -107,7 +107,8 @@ func (c *tryCmd) measurementsText(all []coach.Measurement) string {
 		row("yours", m.Mine)
 		row(cmp.Or(c.Against, "par"), m.Other)
 		table.Flush()
-		d, verdict := m.Difference, "These worlds do not show that either passes more."
+		d := m.Difference
+		verdict := "These worlds do not show that either passes more."
 		if d.Low > 0 {
 			verdict = "Yours passes more."
 		} else if d.High < 0 {

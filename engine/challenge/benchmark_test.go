@@ -84,7 +84,8 @@ func BenchmarkBoard(b *testing.B) {
 				}
 				kinds = append(kinds, result)
 			}
-			dir, files := b.TempDir(), make([][]byte, 1000)
+			dir := b.TempDir()
+			files := make([][]byte, 1000)
 			for i := range files {
 				files[i] = kinds[i%len(kinds)]
 				check.Check(b, os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".json")), files[i], 0o644))

@@ -30,7 +30,8 @@ func TestPilotWorldsAndResultsNeverChange(t *testing.T) {
 func TestThePilotWitnessPassesEveryChartInTheLeastTime(t *testing.T) {
 	for _, shape := range pilotShapes {
 		for choice := range 2 << shape.forks {
-			turns, bit := make([]int, shape.forks), choice>>shape.forks == 1
+			turns := make([]int, shape.forks)
+			bit := choice>>shape.forks == 1
 			for i := range turns {
 				turns[i] = chartNorth + choice>>i&1
 			}

@@ -10,7 +10,9 @@ import (
 // alone is the yard with cell 1 and no other, for one tick.
 func alone(p Program) Experiment {
 	e := yard(p)
-	e.Cells, e.Links, e.Ticks = e.Cells[:1], nil, 1
+	e.Cells = e.Cells[:1]
+	e.Links = nil
+	e.Ticks = 1
 	return e
 }
 
@@ -134,7 +136,9 @@ func TestABitCarriesItsEvidenceToTheValve(t *testing.T) {
 
 func TestAtMost128SignalsArePending(t *testing.T) {
 	e := yard()
-	e.Cells[2].Program, e.Links, e.Ticks = always(Action{Kind: Send}), nil, 5
+	e.Cells[2].Program = always(Action{Kind: Send})
+	e.Links = nil
+	e.Ticks = 5
 	for id := range uint16(maxLinks) {
 		e.Links = append(e.Links, Link{id, Endpoint{ID: 3}, 2, 0, 16, true})
 	}
@@ -148,13 +152,16 @@ func TestAtMost128SignalsArePending(t *testing.T) {
 func TestABeaconThatTouchedZeroStaysExhausted(t *testing.T) {
 	move := Action{Kind: Move}
 	e := alone(inTurn(Action{Kind: Pickup}, move, move, move, Action{Kind: Drop}))
-	e.Ticks, e.Beacons[1].DrainEvery, e.Beacons[1].DrainAmount = 5, 4, 100
+	e.Ticks = 5
+	e.Beacons[1].DrainEvery = 4
+	e.Beacons[1].DrainAmount = 100
 	check.Equal(t, lastFrame(e).State.Beacons[1], BeaconState{ID: 21, Charge: 4, Delivered: 1, Drained: 9, Exhausted: true})
 	check.Equal(t, receiptOf(e).Result.Outcome, Outcome{QuotasMet: true, Conserved: true})
 }
 
 func TestGraftLeavesTheOriginal(t *testing.T) {
-	world, mover := check.Must(NewWorld(yard())), always(Action{Kind: Move})
+	world := check.Must(NewWorld(yard()))
+	mover := always(Action{Kind: Move})
 	grafted := check.Must(world.Graft(1, check.Must(Compile(mover))))
 	check.Equal(t, grafted.Receipt(), receiptOf(yard(mover)))
 	check.Equal(t, world.Receipt(), receiptOf(yard()))
@@ -177,7 +184,8 @@ func TestWhereADropFails(t *testing.T) {
 
 func TestALinkNeedsNeighboursWhenSentAndWhenDue(t *testing.T) {
 	e := yard()
-	e.Cells[2].Program, e.Ticks = inTurn(Action{Kind: Send}, Action{Kind: Move, Direction: Left}, Action{Kind: Send}), 3
+	e.Cells[2].Program = inTurn(Action{Kind: Send}, Action{Kind: Move, Direction: Left}, Action{Kind: Send})
+	e.Ticks = 3
 	log := lastFrame(e).Signals
 	check.Equal(t, len(log), 2)
 	for i, entry := range log {

@@ -48,7 +48,8 @@ func inTurn(actions ...Action) (p Program) {
 func randomYard(seed uint64) Experiment {
 	s := splitmix.Stream(seed)
 	e := yard(randomProgram(&s), randomProgram(&s), randomProgram(&s))
-	e.Seed, e.Ticks = s.Next(), 1+s.Below(40)
+	e.Seed = s.Next()
+	e.Ticks = 1 + s.Below(40)
 	e.Sources[0].Sparks = e.Sources[0].Sparks[:s.Below(4)]
 	if s.Chance(50) {
 		e.Cells[0].Program.Rules = append([]Rule{

@@ -39,7 +39,8 @@ func TestCommitmentsAndRoots(t *testing.T) {
 func TestRecordsNeverChange(t *testing.T) {
 	open, _ := seasons(0)
 	_, revealed := seasons(64)
-	result, record := check.Must(open.Result(salt, "ana", 1, submission("resilient"))), entry(revealed, "ben", 2, "idle")
+	result := check.Must(open.Result(salt, "ana", 1, submission("resilient")))
+	record := entry(revealed, "ben", 2, "idle")
 	check.Golden(t, "records.golden", fmt.Sprintf("%s\n%s\n%s\n%s\n%s\n%s\n",
 		check.Must(json.Marshal(open)), digest.Of(result), check.Must(json.Marshal(check.Must(open.Verify(result)))),
 		check.Must(json.Marshal(revealed)), record, check.Must(json.Marshal(check.Must(revealed.Verify(record))))))

@@ -36,7 +36,7 @@ func TestEveryoneIsAnsweredWhileTheModelHangs(t *testing.T) {
 
 func TestARepeatedEventTakesEffectOnce(t *testing.T) {
 	on(t, services, func(t *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		ana := s.person("ana")
 		twice := func() person {
 			s.service.Inject(fakechat.Redeliver)
@@ -138,7 +138,7 @@ func TestAPostOfUnknownFateIsLookedForAfterARestart(t *testing.T) {
 
 func TestAConversationIsOpenedOnceThoughItsFirstPostFails(t *testing.T) {
 	on(t, services, func(_ *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		ana := s.person("ana")
 		s.service.Inject(fakechat.FailAfter)
 		start := ana.do("start week1")
@@ -150,7 +150,7 @@ func TestAConversationIsOpenedOnceThoughItsFirstPostFails(t *testing.T) {
 
 func TestAnAnswerWhoseTokenHasExpiredComesByDM(t *testing.T) {
 	on(t, services, func(t *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		s.service.Inject(fakechat.ExpireTokens)
 		answer, _ := s.person("ana").do("submit 1", rest("program", idler)).saysOnce("0 of 4").post("0 of 4")
 		if answer.In != fakechat.Private {

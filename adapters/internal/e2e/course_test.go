@@ -60,16 +60,16 @@ if not blocked back: move back`
 	idler = "else: wait"
 )
 
-// found gives the site its course, in the general channel.
-func (s *site) found() heard {
+// createCourse gives the site its course, in the general channel.
+func (s *site) createCourse() heard {
 	s.t.Helper()
 	return s.teacher().do("admin apply", attach(file("course.yaml", ethics))).says("week1")
 }
 
-// studying founds the course, and returns a student who has just begun week1.
+// studying creates the course, and returns a student who has just begun week1.
 func (s *site) studying() person {
 	s.t.Helper()
-	s.found()
+	s.createCourse()
 	return s.person("ana").begin("week1")
 }
 

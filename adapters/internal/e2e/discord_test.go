@@ -45,7 +45,7 @@ func (s *site) reached(text string) map[fakechat.Person]bool {
 
 func TestAHallIsToldWhenItsThreadsOpenAndKeepsThem(t *testing.T) {
 	s, fake := limitedDiscord(t)
-	s.found()
+	s.createCourse()
 	students := s.hall(300, "start week1")
 	if begun, told := len(s.reached(opening)), len(s.reached("in a queue")); begun != 55 || told != 245 {
 		t.Fatalf("%d have begun and %d are told to wait; want 50 in threads, 5 by DM, and the other 245 told", begun, told)
@@ -94,7 +94,7 @@ func TestAHallIsToldWhenItsThreadsOpenAndKeepsThem(t *testing.T) {
 
 func TestACloseThatOvertakesAQueuedThreadCostsNothing(t *testing.T) {
 	s, _ := limitedDiscord(t)
-	s.found()
+	s.createCourse()
 	s.pass(2*time.Hour + 56*time.Minute)
 	s.hall(55, "start week1")
 	ana := s.person("ana")
@@ -159,7 +159,7 @@ func TestAStrangersServerGetsNoCourse(t *testing.T) {
 	}
 	// A draft that was begun before the first course is no way in.
 	s.teacher().in(fakediscord.Elsewhere).do("admin apply", attach(file("course.yaml", "nonsense: [")))
-	s.found()
+	s.createCourse()
 	apply("second").says("week1")
 	apply(fakediscord.Elsewhere).says("No course can be started here", fakediscord.OtherGuildID, "AGON_DISCORD_SERVERS")
 	s.person("ana").in(fakediscord.Elsewhere).do("start week1").lacks(opening)

@@ -11,7 +11,7 @@ import (
 
 func TestAProgramComesInEveryWay(t *testing.T) {
 	on(t, all, func(_ *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		program := file("wall.txt", wallFollower)
 		ways := map[fakechat.Person]func(person) heard{
 			// Discord's editor and the console put the lines on one.
@@ -75,7 +75,7 @@ func TestACourseFileComesThroughItsForm(t *testing.T) {
 
 func TestATemplateIsWrittenByFormAndARefusalLosesNothing(t *testing.T) {
 	on(t, all, func(_ *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		teacher := s.teacher()
 		story, sentences := essay(40) // nearly all that a field holds
 		teacher.do("admin template new")

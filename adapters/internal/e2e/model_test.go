@@ -18,7 +18,7 @@ func (w *world) client(name string) session.Model {
 	return model
 }
 
-// A line is the way to the model's server, on which a request can be made to hang.
+// A line is a proxy for the model's server, on which a request can be made to hang.
 type line struct {
 	hangNext atomic.Bool
 	hanging  fakechat.Gate

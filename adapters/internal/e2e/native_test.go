@@ -17,7 +17,7 @@ import (
 
 func TestAutocomplete(t *testing.T) {
 	on(t, []platform{onDiscord}, func(t *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		s.teacher().do("admin assign night-bus id=hidden opens=2027-02-01")
 		for _, c := range []struct {
 			who     person
@@ -136,7 +136,7 @@ func TestDatesAreLeftToTheReadersZone(t *testing.T) {
 		"console": "18 Jan 2027 23:59 CET", // which has only the course's
 	}
 	on(t, all, func(t *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		s.teacher().do("admin course set timezone=Europe/Berlin")
 		s.teacher().do("admin set week1", key("closes", "2027-01-18 23:59"))
 		if list, _ := s.person("ana").do("list").post("week1"); !strings.Contains(list.Raw, native[s.name]) {
@@ -148,7 +148,7 @@ func TestDatesAreLeftToTheReadersZone(t *testing.T) {
 func TestATableFitsAPhone(t *testing.T) {
 	const phone = 40 // fixed-width characters
 	on(t, services, func(t *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		long := s.person("Maximiliana Wolkenstein-Rodenegg von Hohenberg")
 		long.do("submit 1", rest("program", wallFollower))
 		board, _ := long.do("board 1").post("Maximil")

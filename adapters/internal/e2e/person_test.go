@@ -32,7 +32,7 @@ func (p person) in(channel fakechat.Channel) person {
 	return p
 }
 
-// hurrying is the person waiting for no more than the acknowledgement.
+// hurrying returns the person with actions that wait only for the acknowledgement.
 func (p person) hurrying() person {
 	p.hurried = true
 	return p
@@ -41,7 +41,8 @@ func (p person) hurrying() person {
 func (p person) act(do func(context.Context) error) heard {
 	s := p.site
 	s.t.Helper()
-	h, before := s.fromNow().to(p), s.tap.stored()
+	h := s.fromNow().to(p)
+	before := s.tap.stored()
 	if err := do(s.context()); err != nil {
 		s.t.Fatalf("%s: %v", p.name, err)
 	}
@@ -120,7 +121,8 @@ func (s *site) compose(line string, extras ...extra) fakechat.Command {
 	}
 	spec := table[at]
 	s.typed[lineOf(spec)] = true
-	c, free := fakechat.Command{Admin: spec.Admin, Name: spec.Name}, spec.Options
+	c := fakechat.Command{Admin: spec.Admin, Name: spec.Name}
+	free := spec.Options
 	for word := range strings.FieldsSeq(strings.TrimPrefix(line, lineOf(spec))) {
 		if name, value, keyed := strings.Cut(word, "="); keyed {
 			key(name, value)(&c)
@@ -131,7 +133,8 @@ func (s *site) compose(line string, extras ...extra) fakechat.Command {
 		if next < 0 {
 			s.t.Fatalf("%s has no option for %q", c.Name, word)
 		}
-		c.Args, free = append(c.Args, fakechat.Arg{Name: free[next].Name, Value: value, Mention: mention}), free[next+1:]
+		c.Args = append(c.Args, fakechat.Arg{Name: free[next].Name, Value: value, Mention: mention})
+		free = free[next+1:]
 	}
 	for _, add := range extras {
 		add(&c)

@@ -36,7 +36,7 @@ func TestAThreadIsArchivedWhenDoneAndReopenedWhenNeeded(t *testing.T) {
 func TestWhatAClosedDMRefusesIsShownAtTheNextCommand(t *testing.T) {
 	remedy := map[string]string{"slack": "workspace admin", "discord": "Privacy Settings"}
 	on(t, services, func(_ *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		ben := s.person("ben")
 		s.service.CloseDMs(ben.name)
 		s.during(func() { s.teacher().do("admin staff add @ben") }).to(ben).isSilent()
@@ -49,7 +49,7 @@ func TestWhatAClosedDMRefusesIsShownAtTheNextCommand(t *testing.T) {
 func TestADialogueThatCannotBeOpenedSaysWhy(t *testing.T) {
 	remedy := map[string]string{"slack": "workspace admin", "discord": "Create Private Threads"}
 	on(t, services, func(_ *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		s.service.CloseDMs("ana")
 		s.service.Forbid(general)
 		s.person("ana").do("start week1").says(remedy[s.name])
@@ -60,7 +60,7 @@ func TestStaffHearOfAChannelThatRefusesPosts(t *testing.T) {
 	remedy := map[string]string{"slack": "posting permissions", "discord": "Edit Channel > Permissions"}
 	on(t, services, func(_ *testing.T, s *site) {
 		s.service.Forbid(general)
-		s.found().says("#general", remedy[s.name])
+		s.createCourse().says("#general", remedy[s.name])
 		s.ever().in(general).isSilent()
 	})
 }
@@ -87,7 +87,7 @@ func TestAGradeFindsAStudentWhoseThreadIsGone(t *testing.T) {
 
 func TestALiveBoardIsEditedAndPostedAnewIfDeleted(t *testing.T) {
 	on(t, services, func(t *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		enter := func(name fakechat.Person) {
 			s.person(name).do("submit 1", rest("program", wallFollower))
 			s.pass(time.Minute)

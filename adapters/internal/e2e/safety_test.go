@@ -21,7 +21,7 @@ var hostile = []string{
 
 func TestNamesStayText(t *testing.T) {
 	on(t, services, func(_ *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		for _, text := range hostile {
 			s.person(fakechat.Person(text)).do("submit 1", rest("program", wallFollower)).says("4 of 4")
 		}
@@ -32,7 +32,7 @@ func TestNamesStayText(t *testing.T) {
 
 func TestAliasesStayText(t *testing.T) {
 	on(t, all, func(_ *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		for i, text := range hostile {
 			p := s.person(fakechat.Person(fmt.Sprint("p", i)))
 			p.do("alias", rest("name", text)).says("Boards now show you")
@@ -95,7 +95,7 @@ func TestOnlyItsOwnerTakesADialoguesTurns(t *testing.T) {
 				s.await("the message", func() bool { return s.tap.stored() > before })
 			}).lacks(answerTo(1))
 		}
-		// Nor does a visitor's command put their own affairs before the owner.
+		// A visitor's command must not show the visitor's own data to the thread's owner.
 		before := s.tap.stored()
 		visit := s.during(func() {
 			s.service.(*fakediscord.Server).SayFor(fakechat.Admin, ana.name, "/challenge-admin template show night-bus")
@@ -135,7 +135,7 @@ func TestButtonsAndFormsWorkOnlyForTheirOwner(t *testing.T) {
 
 func TestRightsAreCheckedAgainAtThePressAndAtTheForm(t *testing.T) {
 	on(t, all, func(_ *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		teacher, ben := s.teacher(), s.person("ben")
 		teacher.do("admin staff add @ben")
 		ben.do("admin course archive").offers("Archive")

@@ -51,7 +51,7 @@ func holdClass(w *world) {
 }
 
 func theTeacherAppliesACourse(s *site) {
-	s.found()
+	s.createCourse()
 	s.ever().in(general).says("The night bus", "The quick bus").lacks(criteria)
 	s.person("ana").do("list").says("Ethics 101", "week1", "quick")
 }

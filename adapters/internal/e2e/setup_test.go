@@ -49,7 +49,7 @@ func modelHangsUp(i *install) {
 // Every wrong secret has this in it, and must not be repeated.
 const mistyped = "mistyped-secret"
 
-// setupFaults are what a first install gets wrong. Stops is the platform that cannot run so.
+// setupFaults are the mistakes of a first install. Each names the platform, if any, that it stops.
 var setupFaults = map[string]struct {
 	spoil             func(*install)
 	cause, fix, stops string

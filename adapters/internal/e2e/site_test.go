@@ -51,7 +51,7 @@ type site struct {
 	typed   map[string]bool // the commands used so far, by lineOf
 }
 
-// Each tapped adapter keeps the optional interfaces of the one within.
+// Each tapped adapter keeps the optional interfaces of the adapter that it wraps.
 type (
 	tappedSlack struct {
 		*slack.Adapter

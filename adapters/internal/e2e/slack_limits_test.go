@@ -57,7 +57,8 @@ func newSlackHall(b *testing.B) slackHall {
 func (h slackHall) measure(name string, do func(), text string) {
 	ctx, cancel := context.WithTimeout(h.Context(), 15*time.Minute)
 	defer cancel()
-	from, began := h.site.Count(), time.Now()
+	from := h.site.Count()
+	began := time.Now()
 	do()
 	var hearing sync.WaitGroup
 	waits := make([]float64, len(h.students))

@@ -38,7 +38,7 @@ func TestACloseCountsTurnsThatSlackNeverAnnounced(t *testing.T) {
 
 func TestNobodyTimesOutWhoseTurnSlackNeverAnnounced(t *testing.T) {
 	s, slack := inSlack(t)
-	s.found()
+	s.createCourse()
 	ana := s.person("ana").begin("quick")
 	slack.SetEvents(false)
 	s.pass(time.Minute)
@@ -49,7 +49,7 @@ func TestNobodyTimesOutWhoseTurnSlackNeverAnnounced(t *testing.T) {
 
 func TestRealSilenceCostsOneReadAndAlarmsNobody(t *testing.T) {
 	s, slack := inSlack(t)
-	s.found()
+	s.createCourse()
 	ana := s.person("ana").begin("quick")
 	ana.say(firstTurn)
 	s.wait(time.Hour).lacks(onlyInHistory)

@@ -63,7 +63,7 @@ func (s *site) play(parts ...func(*site)) {
 
 func settingUp(s *site) {
 	teacher := s.teacher()
-	s.found()
+	s.createCourse()
 	teacher.do("admin help").says("regrade", "roster upload")
 	teacher.do("admin help assign").says("attempts=")
 	teacher.do("admin course set timezone=Europe/London", key("title", "Ethics & Public Life")).says("Europe/London", "Ethics & Public Life")

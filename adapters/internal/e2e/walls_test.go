@@ -14,7 +14,7 @@ import (
 // session and a regrade, and wants each text exactly where it belongs.
 func TestWhoReadsWhat(t *testing.T) {
 	on(t, all, func(t *testing.T, s *site) {
-		s.found()
+		s.createCourse()
 		student := s.person("xiomara")
 		student.do("alias Quetzal")
 		s.agentSays("Dust storms rattle the dome. " + theme + " " + opening)
@@ -25,7 +25,9 @@ func TestWhoReadsWhat(t *testing.T) {
 		s.teacher().do("admin regrade week1")
 		row := s.record("week1", student)
 
-		agent, follower, graders := []session.Call{session.CallAgent}, []session.Call{session.CallCheckpoints}, []session.Call{session.CallVerdict, session.CallDimensions}
+		agent := []session.Call{session.CallAgent}
+		follower := []session.Call{session.CallCheckpoints}
+		graders := []session.Call{session.CallVerdict, session.CallDimensions}
 		readers := map[string][]session.Call{
 			scenario:       slices.Concat(agent, follower, graders),
 			theme:          agent,

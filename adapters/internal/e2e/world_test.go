@@ -17,8 +17,8 @@ import (
 // monday is when each world begins.
 var monday = time.Date(2027, 1, 11, 9, 0, 0, 0, time.UTC)
 
-// patience only ends a test that would otherwise hang.
-const patience = 30 * time.Second
+// testTimeout ends a test that would otherwise hang.
+const testTimeout = 30 * time.Second
 
 // backoff stands in for the adapters' waits between connections.
 const backoff = 20 * time.Millisecond
@@ -96,7 +96,8 @@ func (w *world) start() {
 
 	override := pace.Override{Backoff: backoff, Silence: w.setup.silence, Unpaced: true}
 	if w.setup.slowLimits {
-		override.PaceDMs, override.Now = true, w.time
+		override.PaceDMs = true
+		override.Now = w.time
 	}
 	ctx := pace.With(context.Background(), override)
 	ctx, cancel := context.WithCancel(ctx)
@@ -141,7 +142,7 @@ func (w *world) end() {
 }
 
 func (w *world) context() context.Context {
-	ctx, cancel := context.WithTimeout(w.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(w.t.Context(), testTimeout)
 	w.t.Cleanup(cancel)
 	return ctx
 }

@@ -84,7 +84,8 @@ func (s *Server) createThread(r request, parent *channel) answer {
 	}
 	now := s.now()
 	if !now.Before(s.windowEnds) {
-		s.windowEnds, s.threadsInWindow = now.Add(threadWindow), 0
+		s.windowEnds = now.Add(threadWindow)
+		s.threadsInWindow = 0
 	}
 	if s.settings.LimitThreads && s.threadsInWindow >= threadsPerWindow {
 		return answer{status: http.StatusTooManyRequests, body: object{

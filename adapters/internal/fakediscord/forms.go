@@ -93,7 +93,8 @@ func (s *Server) fillIn(f *openForm, values map[string]string, files []fakechat.
 		in := *c.Component
 		value, err := in.valueFrom(values)
 		if in.Type == fileUpload && len(files) > 0 {
-			value, files = known.attach(s.store(files[0])), files[1:]
+			value = known.attach(s.store(files[0]))
+			files = files[1:]
 		}
 		if value == "" && (in.Required == nil || *in.Required) {
 			err = errors.New("is required")

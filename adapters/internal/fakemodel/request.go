@@ -24,7 +24,8 @@ func known(model string) bool { return model == Agent || model == Judge }
 func rebuild(messages []message, schema json.RawMessage) (session.Request, error) {
 	req := session.Request{Schema: schema}
 	if len(messages) > 0 && messages[0].Role == "system" {
-		req.System, messages = messages[0].Content, messages[1:]
+		req.System = messages[0].Content
+		messages = messages[1:]
 	}
 	if len(messages)%2 == 0 {
 		return req, errors.New("messages: the conversation must begin and end with a user message")

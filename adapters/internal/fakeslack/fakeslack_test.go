@@ -53,7 +53,8 @@ func TestItIsStrict(t *testing.T) {
 		{"blocks", rich(`{"type":"broadcast","range":"here"}`), "", "pings"},
 	} {
 		s := fakeslack.New(fakechat.Options{})
-		code, violations := post(t, s, c.name, c.value), strings.Join(s.Violations(), "; ")
+		code := post(t, s, c.name, c.value)
+		violations := strings.Join(s.Violations(), "; ")
 		if code != c.code || !strings.Contains(violations, c.violation) || (violations == "") != (c.violation == "") {
 			t.Errorf("%s=%.60s: answered %q, noting %q", c.name, c.value, code, violations)
 		}

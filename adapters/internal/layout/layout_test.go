@@ -140,7 +140,8 @@ func TestSplitLosesNothing(t *testing.T) {
 		return chat.Block{Kind: kind, Spans: rapid.SliceOf(span).Draw(t, "spans")}
 	}))
 	rapid.Check(t, func(t *rapid.T) {
-		message, limit := blocks.Draw(t, "blocks"), rapid.IntRange(1, 40).Draw(t, "limit")
+		message := blocks.Draw(t, "blocks")
+		limit := rapid.IntRange(1, 40).Draw(t, "limit")
 		want := characters(message)
 		parts := layout.Split(message, limit, size)
 		for _, part := range parts {

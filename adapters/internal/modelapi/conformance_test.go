@@ -101,7 +101,7 @@ func (r rig) wantRequests(n int) {
 	}
 }
 
-// wantFailure returns how long the provider asked to be left alone.
+// wantFailure checks the kind and text of a failure, and returns its RetryAfter.
 func wantFailure(t *testing.T, err error, kind session.Failure, mention string) time.Duration {
 	t.Helper()
 	failed, ok := errors.AsType[*session.ModelError](err)

@@ -65,7 +65,9 @@ func TestRedirectsAreNotFollowed(t *testing.T) {
 
 func TestBrokenConnections(t *testing.T) {
 	drop := http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
-	dropping, selfSigned, stopped := httptest.NewServer(drop), httptest.NewUnstartedServer(drop), httptest.NewServer(drop)
+	dropping := httptest.NewServer(drop)
+	selfSigned := httptest.NewUnstartedServer(drop)
+	stopped := httptest.NewServer(drop)
 	defer dropping.Close()
 	selfSigned.Config.ErrorLog = log.New(io.Discard, "", 0)
 	selfSigned.StartTLS()

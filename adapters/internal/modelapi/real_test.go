@@ -25,7 +25,8 @@ func TestRealServer(t *testing.T) {
 	p := fakemodel.Provider(provider)
 	ask := func(t *testing.T, s settings, req session.Request) (session.Response, error) {
 		s.model, s.context = cmp.Or(s.model, name), realContext
-		s.url, s.key = os.Getenv("AGON_TEST_MODEL_URL"), cmp.Or(s.key, os.Getenv("AGON_TEST_MODEL_KEY"))
+		s.url = os.Getenv("AGON_TEST_MODEL_URL")
+		s.key = cmp.Or(s.key, os.Getenv("AGON_TEST_MODEL_KEY"))
 		return open(t, p, s).Complete(t.Context(), req)
 	}
 

@@ -73,7 +73,8 @@ func TestNotesNameTheCell(t *testing.T) {
 func TestAMeasurementAgreesWithScoring(t *testing.T) {
 	mine, par := challenge.Programs{example(t, "warren")}, challenge.ID(1002).Par()
 	sample := Sample{Fresh: 150, Seed: 9}
-	m, cases := must(sample.Measure(t.Context(), 1002, mine, par)), must(challenge.Fresh(1002, 9, 0, 150))
+	m := must(sample.Measure(t.Context(), 1002, mine, par))
+	cases := must(challenge.Fresh(1002, 9, 0, 150))
 	myScore, parScore := must(cases.ScorePrograms(mine)), must(cases.ScorePrograms(par))
 	if m.Mine.Passed != myScore.CasesPassed || m.Mine.Work != myScore.TotalWork || m.Other.Passed != parScore.CasesPassed ||
 		m.Mine.Alone-m.Other.Alone != m.Mine.Passed-m.Other.Passed {
@@ -99,7 +100,8 @@ func TestIntervals(t *testing.T) {
 }
 
 func TestPilotTutorial(t *testing.T) {
-	page, pilot := readFile(t, "docs/pilot.md"), programs(t, readFile(t, "examples/programs/pilot.txt"))
+	page := readFile(t, "docs/pilot.md")
+	pilot := programs(t, readFile(t, "examples/programs/pilot.txt"))
 	claims := []string{relay, notation.FormatPrograms(pilot), try(t, 2001, challenge.ID(2001).Par()...).Example.Explanation}
 	for id := challenge.ID(2001); id <= 2004; id++ {
 		r := try(t, id, pilot...)

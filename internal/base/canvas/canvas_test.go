@@ -23,7 +23,8 @@ func TestLegible(t *testing.T) {
 }
 
 func TestLongTextIsCut(t *testing.T) {
-	c, long := New(1), strings.Repeat("Wé ", 3000)
+	c := New(1)
+	long := strings.Repeat("Wé ", 3000)
 	if got := c.Fit(long, Body, 200); c.Measure(got, Body) > 200 || c.Measure(got, Body) < 150 || !strings.HasSuffix(got, "…") {
 		t.Errorf("Fit gives %q", got)
 	}

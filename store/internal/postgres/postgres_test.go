@@ -151,7 +151,7 @@ func TestAHolderThatTheServerDoesNotTimeOutIsEvicted(t *testing.T) {
 type network struct {
 	url         string
 	down        atomic.Bool
-	loseCommits atomic.Bool // the server's answer, not the commit itself
+	loseCommits atomic.Bool // drop the server's answer to a commit, though the commit is made
 }
 
 func newNetwork(t *testing.T, server string) *network {

@@ -20,7 +20,7 @@ func (c *class) closeAssignment() {
 	}
 }
 
-// audit holds what the bot has to what the students did, once the assignment is closed.
+// audit compares the bot's records with what the students did, once the assignment is closed.
 func (c *class) audit() {
 	c.t.Helper()
 	// A close waits for the catch-up, which Slack allows 40 conversations a minute.
@@ -107,7 +107,8 @@ func auditDialogue(s *student, sessions []transcripts.Session, posts []fakechat.
 	case len(sessions) == 0:
 		return "the session is lost"
 	}
-	exported, status := sessions[0], session.Completed
+	exported := sessions[0]
+	status := session.Completed
 	if s.role == hurrier {
 		status = session.Partial
 	}

@@ -35,7 +35,7 @@ type student struct {
 	site         *rig.Site
 	name         fakechat.Person
 	role         role
-	acknowledged bool     // their command was, and they were not told that it failed
+	acknowledged bool     // their command was acknowledged, and they were not told that it failed
 	said         []string // in order; a platform keeps these whether the bot is up or not
 }
 
@@ -52,7 +52,7 @@ var roles = []role{finisher, entrant, entrant, hurrier, entrant, finisher, entra
 // A class is a stream of students, who keep coming until it is dismissed.
 type class struct {
 	*school
-	steps     map[*rig.Site]chan struct{} // offered whenever a student there gets on
+	steps     map[*rig.Site]chan struct{} // signalled whenever a student on that site makes progress
 	dismissed atomic.Bool
 	seated    sync.WaitGroup
 
@@ -89,7 +89,8 @@ func (c *class) step(s *student) {
 // platforms. Counting both together would leave the slower one idle.
 func (c *class) awaitMoment() {
 	c.t.Helper()
-	ctx, site := rig.Context(c.t), c.sites[c.random.IntN(len(c.sites))]
+	ctx := rig.Context(c.t)
+	site := c.sites[c.random.IntN(len(c.sites))]
 	for range 1 + c.random.IntN(8) {
 		select {
 		case <-c.steps[site]:
@@ -119,7 +120,7 @@ func (c *class) fillSeat(site *rig.Site, room chan struct{}) {
 	}
 }
 
-// report fails the test, unless err is only that it has ended.
+// report fails the test with err, unless err only says that the test has ended.
 func (c *class) report(err error) {
 	if err != nil && c.t.Context().Err() == nil {
 		c.t.Error(err)
@@ -161,7 +162,8 @@ func (c *class) work(ctx context.Context, s *student) error {
 	return c.talk(ctx, s)
 }
 
-// pause keeps a seat whose students are all turned away from using them up.
+// pause waits briefly, so that a seat whose students are all refused does not run through new students
+// too fast.
 func pause(ctx context.Context) error {
 	select {
 	case <-time.After(250 * time.Millisecond):

@@ -13,17 +13,17 @@ func TestDatabaseLost(t *testing.T) {
 	first := s.serve("AGON_DATA=" + cable.url)
 	first.AwaitReady(s.sites...)
 	s.serve("AGON_DATA=" + cable.url)
-	s.found()
+	s.createCourse()
 	c := s.startClass()
 
-	// For an instant, which may fall between a commit and its answer.
+	// Cut the connection for an instant, which may fall between a commit and its answer.
 	for range *kills {
 		c.awaitMoment()
 		cable.setCut(true)
 		cable.setCut(false)
 	}
 
-	// For longer than the leases last.
+	// Cut the connection for longer than the leases last.
 	c.awaitMoment()
 	cable.setCut(true)
 	first.AwaitHealth(http.StatusServiceUnavailable, "PostgreSQL")

@@ -23,7 +23,7 @@ func limitFiles(t *testing.T, p *rig.Process, size uint64) {
 func TestFullDisk(t *testing.T) {
 	s := newSchool(t, rig.Bolt)
 	p := s.serve()
-	s.found()
+	s.createCourse()
 
 	// First the file cannot grow, so that some writes fit and others do not.
 	file, err := os.Stat(s.data)
@@ -54,7 +54,7 @@ func TestFullDisk(t *testing.T) {
 func TestAModelsAnswerWaitsForAFullDiskAndIsNotAskedForAgain(t *testing.T) {
 	s := newSchool(t, rig.Bolt)
 	p := s.serve()
-	s.found()
+	s.createCourse()
 	s.model.SetDelay(2 * time.Second)
 	s.startDialogues("ana")
 	limitFiles(t, p, 0)

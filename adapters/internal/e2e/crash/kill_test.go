@@ -13,10 +13,10 @@ import (
 func TestKilledAgainAndAgain(t *testing.T) {
 	s := newSchool(t, rig.Bolt)
 	p := s.serve()
-	s.found()
+	s.createCourse()
 	c := s.startClass()
 	for range *kills {
-		if s.random.IntN(5) == 0 { // while it recovers from the last
+		if s.random.IntN(5) == 0 { // kill it again while it recovers from the last kill
 			p.AwaitLog("msg=starting")
 			time.Sleep(time.Duration(s.random.Int64N(int64(20 * time.Millisecond))))
 		} else {
@@ -39,7 +39,7 @@ func TestKilledAgainAndAgain(t *testing.T) {
 func TestReplicasKilledAgainAndAgain(t *testing.T) {
 	s := newSchool(t, rig.Postgres)
 	replicas := []*rig.Process{s.serve(), s.serve(), s.serve()}
-	s.found()
+	s.createCourse()
 	c := s.startClass()
 	for n := range *kills {
 		var victim int
@@ -65,7 +65,7 @@ func TestReplicasKilledAgainAndAgain(t *testing.T) {
 func TestTakeOver(t *testing.T) {
 	s := newSchool(t, rig.Postgres)
 	first := s.serve()
-	s.found()
+	s.createCourse()
 	s.model.SetDelay(time.Hour)
 	s.startDialogues("ana")
 	s.model.SetDelay(0)

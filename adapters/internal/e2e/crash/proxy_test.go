@@ -10,7 +10,7 @@ import (
 	"github.com/agon-chat/agon/adapters/internal/e2e/rig"
 )
 
-// A proxy is a cable to the test's database that can be pulled.
+// A proxy forwards connections to the test's database, and can cut them.
 type proxy struct {
 	url string // the database's, by way of the proxy
 

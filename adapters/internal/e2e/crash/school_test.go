@@ -52,8 +52,8 @@ func (s *school) serve(settings ...string) *rig.Process {
 	return p
 }
 
-// found applies the course on both platforms.
-func (s *school) found() {
+// createCourse applies the course on both platforms.
+func (s *school) createCourse() {
 	s.t.Helper()
 	for _, site := range s.sites {
 		site.CreateCourse()

@@ -14,7 +14,7 @@ import (
 func TestTerminatedProcessDrains(t *testing.T) {
 	s := newSchool(t, rig.Bolt)
 	p := s.serve()
-	s.found()
+	s.createCourse()
 	s.model.SetDelay(time.Second)
 	s.startDialogues("ana")
 
@@ -40,7 +40,7 @@ func TestFrozenReplica(t *testing.T) {
 	frozen := s.serve()
 	frozen.AwaitReady(s.sites...)
 	other := s.serve()
-	s.found()
+	s.createCourse()
 	c := s.startClass()
 	c.awaitMoment()
 	frozen.Signal(syscall.SIGSTOP)

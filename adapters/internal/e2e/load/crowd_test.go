@@ -152,7 +152,8 @@ func inTurn(tb testing.TB, people []*person, atOnce int, a act) {
 func within(tb testing.TB, people []*person, span time.Duration, a act) {
 	tb.Helper()
 	var group errgroup.Group
-	random, began := rand.New(rand.NewPCG(1, 0)), time.Now()
+	random := rand.New(rand.NewPCG(1, 0))
+	began := time.Now()
 	for _, p := range people {
 		moment := began.Add(time.Duration(random.Float64() * float64(span)))
 		group.Go(func() error {

@@ -54,7 +54,8 @@ func BenchmarkDialogues(b *testing.B) {
 
 // play counts as Agon's share all of a turn but the model's delay, so the fakes' own work is in it.
 func (h hall) play(tb testing.TB, data string, site *rig.Site) figures {
-	people, model := gather(site, h.students), fakemodel.Start(tb)
+	people := gather(site, h.students)
+	model := fakemodel.Start(tb)
 	defer serve(tb, data, site, model).stop()
 	site.CreateCourse()
 	model.SetDelay(h.call)
@@ -89,7 +90,8 @@ func (h hall) play(tb testing.TB, data string, site *rig.Site) figures {
 // BenchmarkRateLimit has 40 students start and take two turns, on a provider that allows 60 calls a minute.
 func BenchmarkRateLimit(b *testing.B) {
 	for b.Loop() {
-		site, model := rig.Slack(b), fakemodel.Start(b)
+		site := rig.Slack(b)
+		model := fakemodel.Start(b)
 		model.Quirks.RateLimit = rate.NewLimiter(1, 60)
 		model.SetDelay(2 * time.Second)
 		people := gather(site, 40)

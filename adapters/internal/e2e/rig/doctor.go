@@ -17,7 +17,8 @@ func Doctor(t testing.TB, settings ...string) (output string, code int) {
 	Must(t, err)
 	cmd := exec.CommandContext(Context(t), binary, "doctor")
 	// not nil, which would inherit this process's environment
-	cmd.Dir, cmd.Env = binaryDir, append([]string{}, settings...)
+	cmd.Dir = binaryDir
+	cmd.Env = append([]string{}, settings...)
 	out, err := cmd.CombinedOutput()
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
 		Must(t, err)

@@ -45,7 +45,7 @@ func (r *rig) now() time.Time {
 	return time.Date(2027, 1, 11, 9, 0, 0, 0, time.UTC).Add(time.Duration(r.elapsed.Load()))
 }
 
-func (r *rig) startDueJobs(d time.Duration) { r.elapsed.Add(int64(d)) }
+func (r *rig) advance(d time.Duration) { r.elapsed.Add(int64(d)) }
 
 func (r *rig) queue(w Worker[string]) *Queue {
 	return New(Config{DB: r.db, Gate: r.gate, Now: r.now, Log: slog.New(slog.DiscardHandler), Handlers: []Handler{note.Handle(w)}})
@@ -180,7 +180,7 @@ func TestATimerWaitsAndMoves(t *testing.T) {
 	if next := r.want(q, ""); !next.Equal(r.now().Add(time.Hour)) {
 		t.Errorf("next due at %v, want in an hour", next)
 	}
-	r.startDueJobs(time.Hour)
+	r.advance(time.Hour)
 	if next := r.want(q, "moved"); !next.IsZero() {
 		t.Errorf("next due at %v, want never", next)
 	}
@@ -229,7 +229,7 @@ func TestAJobThatKeepsFailingIsParkedAndFreesItsLane(t *testing.T) {
 				if wait < longest*3/4 || wait > longest {
 					t.Fatalf("waits %v, want just under %v", wait, longest)
 				}
-				r.startDueJobs(wait)
+				r.advance(wait)
 			}
 			r.want(q, "refund-a1 a2")
 		})
@@ -249,7 +249,7 @@ func TestLaterWaitsAsToldAndNeverParks(t *testing.T) {
 		if wait := r.want(q, "").Sub(r.now()); wait != 5*time.Minute {
 			t.Fatalf("waits %v", wait)
 		}
-		r.startDueJobs(5 * time.Minute)
+		r.advance(5 * time.Minute)
 	}
 	r.want(q, "a")
 }
@@ -295,7 +295,7 @@ func TestHealthFailsWhileAPoolIsStuck(t *testing.T) {
 	if err := q.Health(); err != nil {
 		t.Errorf("at first: %v", err)
 	}
-	r.startDueJobs(stuckAfter + time.Minute)
+	r.advance(stuckAfter + time.Minute)
 	if err := q.Health(); err == nil || !strings.Contains(err.Error(), "stuck") {
 		t.Errorf("later: %v", err)
 	}

@@ -46,7 +46,7 @@ func TestModelJobsGoByPoolAndAgeWhateverTheirRetries(t *testing.T) {
 			t.Errorf("Ahead() = %d, %t", n, waiting)
 		}
 	})
-	r.startDueJobs(time.Second)
+	r.advance(time.Second)
 	room.Store(1)
 	r.want(q, "backed-off requeued third newest grade regrade")
 }

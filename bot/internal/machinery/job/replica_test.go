@@ -13,7 +13,8 @@ import (
 )
 
 func twoReplicas(t *testing.T) (a, b *rig) {
-	url, r := pgtest.URL(t), newRig(t)
+	url := pgtest.URL(t)
+	r := newRig(t)
 	return r.open(url), r.open(url)
 }
 
@@ -55,9 +56,9 @@ func TestASilentReplicasJobIsTakenOverAndItsLateResultRefused(t *testing.T) {
 	})
 
 	q, _ := b.start(1, Worker[string]{Run: record})
-	b.startDueJobs(leaseLife - renewEvery)
+	b.advance(leaseLife - renewEvery)
 	b.want(q, "")
-	b.startDueJobs(renewEvery)
+	b.advance(renewEvery)
 	b.want(q, "a")
 	if err := record(t.Context(), frozen, "late"); err == nil {
 		t.Error("the frozen replica finished the job too")
@@ -105,7 +106,7 @@ func TestASeatHasOneHolder(t *testing.T) {
 	if held, err := b.queue(Worker[string]{}).renew(t.Context(), store.K("seat", "slack")); held || err != nil {
 		t.Fatalf("another took the seat: %t, %v", held, err)
 	}
-	a.startDueJobs(leaseLife) // with no tick, as if it were frozen
+	a.advance(leaseLife) // with no tick, as if it were frozen
 	_, stopSecond := hold(b, "b")
 	want("b sits")
 	first.Tick()

@@ -77,7 +77,8 @@ func play(maxCalls, students int, length time.Duration, p provider) *hall {
 		h.add(student)
 	}
 	var jobs sync.WaitGroup
-	tick, end := time.Tick(time.Second), time.Now().Add(length)
+	tick := time.Tick(time.Second)
+	end := time.Now().Add(length)
 	for time.Now().Before(end) {
 		for t := h.next(); t != nil; t = h.next() {
 			jobs.Go(func() { h.run(t) })
@@ -132,7 +133,8 @@ func (h *hall) run(t *turn) {
 	defer h.mu.Unlock()
 	h.running--
 	if t.answers == 2 {
-		t.ended, h.done = time.Now(), append(h.done, t)
+		t.ended = time.Now()
+		h.done = append(h.done, t)
 		h.add(t.student)
 	} else {
 		i, _ := slices.BinarySearchFunc(h.waiting, t, func(a, b *turn) int { return a.job - b.job })
@@ -150,7 +152,8 @@ func (h *hall) count(student int) error {
 	time.Sleep(time.Duration(student)) // so that no two calls end in the same instant, in an order left to chance
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.calls, h.peak = h.calls+1, max(h.peak, inFlight)
+	h.calls = h.calls + 1
+	h.peak = max(h.peak, inFlight)
 	if err != nil {
 		h.refused++
 	}
@@ -170,7 +173,7 @@ func (h *hall) longest(t *testing.T, after time.Time) (longest time.Duration) {
 	return longest
 }
 
-// bubble runs a subtest on a clock of its own.
+// bubble runs a subtest in a synctest bubble, which has its own clock.
 func bubble(t *testing.T, name string, test func(*testing.T)) {
 	t.Run(name, func(t *testing.T) { synctest.Test(t, test) })
 }
