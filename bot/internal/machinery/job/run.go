@@ -106,6 +106,6 @@ type later struct {
 func (l *later) Error() string { return l.cause.Error() }
 func (l *later) Unwrap() error { return l.cause }
 
-// ErrRequeue, in a job's error, sends the job back to its place in the pool
+// ErrRequeue in a job's error sends the job back to its place in the pool
 // with no wait and no failure. It is for a job that the [Gate] will hold back.
 var ErrRequeue = errors.New("the job has to wait for its turn again")
