@@ -73,16 +73,16 @@ func TestALeaseLeavesHalfTheTakeOverForReconnecting(t *testing.T) {
 	}
 }
 
-func TestASeatHasOneHolder(t *testing.T) {
+func TestOnlyOneProcessLeads(t *testing.T) {
 	a, b := twoReplicas(t)
 	events := make(chan string)
-	hold := func(r *rig, name string) (*Queue, func()) {
-		q := r.queue(Worker[string]{})
+	hold := func(r *rig, name string) (q *Queue, stop, wait func()) {
+		q = r.queue(Worker[string]{})
 		ctx, cancel := context.WithCancel(context.Background())
 		var holding sync.WaitGroup
 		holding.Go(func() {
 			err := q.Hold(ctx, "slack", func(ctx context.Context) error {
-				events <- name + " sits"
+				events <- name + " leads"
 				<-ctx.Done()
 				events <- name + " leaves"
 				return nil
@@ -92,7 +92,7 @@ func TestASeatHasOneHolder(t *testing.T) {
 			}
 		})
 		t.Cleanup(holding.Wait)
-		return q, cancel
+		return q, cancel, holding.Wait
 	}
 	want := func(event string) {
 		t.Helper()
@@ -101,17 +101,18 @@ func TestASeatHasOneHolder(t *testing.T) {
 		}
 	}
 
-	first, stopFirst := hold(a, "a")
-	want("a sits")
+	first, stopFirst, waitFirst := hold(a, "a")
+	want("a leads")
 	if held, err := b.queue(Worker[string]{}).renew(t.Context(), store.K("seat", "slack")); held || err != nil {
-		t.Fatalf("another took the seat: %t, %v", held, err)
+		t.Fatalf("another took the lease: %t, %v", held, err)
 	}
 	a.advance(leaseLife) // with no tick, as if it were frozen
-	_, stopSecond := hold(b, "b")
-	want("b sits")
+	_, stopSecond, _ := hold(b, "b")
+	want("b leads")
 	first.Tick()
 	want("a leaves")
 	stopFirst()
+	waitFirst() // or a renewal under way could take the lease once b gives it up
 	stopSecond()
 	want("b leaves")
 }
