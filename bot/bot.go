@@ -91,7 +91,7 @@ func New(cfg Config) *Bot {
 		platforms[p.Name()] = p
 		b.hosts = append(b.hosts, &host{bot: b, platform: p})
 	}
-	b.env = &course.Env{Platforms: platforms}
+	b.env = &course.Env{Platforms: platforms, CaughtUp: b.caughtUp}
 	b.core = core.New(core.Config{Agent: cfg.Agent, Judge: cfg.Judge, Scheduler: b.calls, Platforms: platforms})
 	b.chat = chatFace(b.core, b.clock)
 	b.router = &command.Router{Table: commands(b.chat), Env: b.env, Slash: cfg.Command, Hear: b.hear, Features: b.chat}
@@ -133,6 +133,7 @@ func (b *Bot) hear(c *command.Call, text chat.Text) (bool, error) {
 // when the next thing falls due, or zero if nothing will. With it, whoever
 // owns Config.Now can move time from one deadline to the next.
 func (b *Bot) Settle(ctx context.Context) (next time.Time, err error) {
+	b.watch(ctx)
 	b.queue.Tick()
 	return b.queue.Settle(ctx)
 }

@@ -117,11 +117,14 @@ func checkCourse(ctx context.Context, data []byte) (text string, record json.Raw
 	defer db.Close()
 	err = db.Update(ctx, func(tx *store.Tx) error {
 		s := new(course.Env).Scope(tx, time.Now(), course.Create(tx, "check", "check", "check"))
-		pass, err := s.Admit(course.Caller{User: chat.User{ID: "check", Admin: true}, Space: "check"}, course.Need{Role: course.AsStaff})
+		pass, err := s.Admit(course.Caller{Platform: "check", User: chat.User{ID: "check", Admin: true}, Space: "check"}, course.Need{Role: course.AsTeacher})
 		if err != nil {
 			return err
 		}
-		by := pass.Staff("check", "")
+		by, err := pass.Staff("check", "").Teacher()
+		if err != nil {
+			return err
+		}
 		if _, err := f.Apply(by); err != nil {
 			return err
 		}

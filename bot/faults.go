@@ -25,8 +25,8 @@ func alertStaff(tx *store.Tx, r outbox.Result, text string) {
 		return
 	}
 	m := view.Say("%s", text).Note("%s", s.Course.Title)
-	for _, p := range s.StaffList() {
-		send.Letter(s, outbox.Letter{To: chat.Address{Channel: s.Course.Channel, User: p.User}, Open: send.ConversationTitle, Message: m})
+	for _, p := range s.Teachers() {
+		send.Opening(s, s.AddressOf(p.User), outbox.Letter{Message: m})
 	}
 }
 

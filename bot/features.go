@@ -2,6 +2,7 @@ package bot
 
 import (
 	"github.com/agon-chat/agon/bot/internal/core"
+	"github.com/agon-chat/agon/bot/internal/face/slash/accounts"
 	"github.com/agon-chat/agon/bot/internal/face/slash/activities"
 	"github.com/agon-chat/agon/bot/internal/face/slash/classrooms"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
@@ -22,6 +23,7 @@ func chatFace(c core.Core, time *clock.Clock) []command.Feature {
 		contests.Feature(),
 		coursefiles.Feature(kinds),
 		gradebooks.Feature(c.Gradebook),
+		accounts.Feature(c.Accounts),
 		classrooms.Feature(c.Classroom, time),
 	}
 	return append([]command.Feature{kinds.Feature(features)}, features...)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
@@ -21,6 +22,10 @@ type host struct {
 
 	mu    sync.Mutex
 	fault error // why the platform is not connected, if this process should have it so
+	held  bool  // this process runs the platform
+	state chat.State
+	since time.Time // when the platform was last ready or, if it has not been, when this process began to run it
+	saved bool      // the store knows whether the platform is ready
 }
 
 var errDisconnected = errors.New("not connected")
@@ -28,7 +33,9 @@ var errDisconnected = errors.New("not connected")
 // run runs the platform, in whichever process that shares the store holds its seat.
 func (h *host) run(ctx context.Context) error {
 	err := h.bot.queue.Hold(ctx, string(h.platform.Name()), func(ctx context.Context) error {
+		h.setHeld(true)
 		h.SetState(chat.Disconnected)
+		defer h.setHeld(false)
 		defer h.setFault(nil) // standing by is healthy
 		defer h.SetState(chat.Disconnected)
 		return h.platform.Run(ctx, h)
@@ -75,13 +82,14 @@ func (h *host) pools() []pool {
 		{outbox.Posts(name), 128, chat.CatchingUp},
 		{outbox.Bulk(name), 1, chat.CatchingUp},
 		{course.Requests(name), 16, chat.CatchingUp},
-		{course.Timers(name), 64, chat.Ready},
+		{course.Timers(name), timerWorkers, chat.Ready},
 		{course.Rereads(name), 8, chat.Ready},
 	}
 }
 
 // SetState implements chat.Host.
 func (h *host) SetState(state chat.State) {
+	h.noteState(state)
 	for _, p := range h.pools() {
 		if state < p.needs {
 			p.workers = 0

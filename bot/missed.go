@@ -57,10 +57,10 @@ func (h *host) Unannounced(ctx context.Context, e chat.Event, advice string) err
 		if seen || now.Sub(e.At) < course.Grace { // a new message's event may be on its way
 			return nil
 		}
-		for _, c := range course.ForUser(tx, name, e.User.ID) {
+		for _, c := range course.ForUser(tx, course.Login{Platform: name, User: e.User.ID}) {
 			s := h.bot.env.Scope(tx, now, c)
 			last, _ := alerted.Get(tx, s.Key())
-			if c.Space != e.Space || c.Archived || now.Sub(last) < alertEvery {
+			if _, here := c.VenueIn(name, e.Space); !here || c.Archived || now.Sub(last) < alertEvery {
 				continue
 			}
 			alerted.Put(tx, s.Key(), now)

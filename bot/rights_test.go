@@ -11,6 +11,7 @@ import (
 
 	"github.com/agon-chat/agon/bot"
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/account"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/classroom"
 	"github.com/agon-chat/agon/bot/internal/core/contest"
@@ -30,9 +31,10 @@ import (
 
 // Who may use a use case.
 const (
-	anyone = "stranger outsider ana teacher"
-	class  = "ana teacher"
-	staff  = "teacher"
+	anyone   = "stranger outsider ana tia teacher"
+	class    = "ana tia teacher"
+	staff    = "tia teacher" // tia is an assistant
+	teachers = "teacher"
 )
 
 const rightsCourse = `
@@ -51,6 +53,11 @@ func none[T any](T) error                { return nil }
 // useCases has a row for each use case, by its package, any receiver, and its name.
 func useCases(w *coretest.World) map[string]useCase {
 	st := func(p course.Pass) course.Staff { return p.Staff("test", "") }
+	teacher := func(p course.Pass) course.Teacher {
+		by, err := st(p).Teacher()
+		w.Must(err)
+		return by
+	}
 	me, visitor := course.Pass.Participant, course.Pass.Visitor
 	anas := report.AttemptInput{Assignment: "week1", User: "ana"}
 	talks, grader := w.Dialogues.Talk, w.Dialogues.Grader
@@ -65,38 +72,48 @@ func useCases(w *coretest.World) map[string]useCase {
 	entry := contest.Submission{Target: cup, Program: upload.Upload{Text: "else: wait"}}
 	type P = course.Pass
 	return map[string]useCase{
-		"activity.Configure":          {staff, func(p P) error { return second(activity.Configure(st(p), w.Kinds[0], "week1", nil)) }},
-		"activity.Kinds.Close":        {staff, func(p P) error { return second(w.Kinds.Close(st(p), "week1")) }},
+		"account.Accounts.AddVenue":    {"", func(p P) error { return second(w.Accounts.AddVenue(visitor(p), "AAAAA-AAAAA", "games")) }},
+		"account.Accounts.Answer":      {anyone, func(p P) error { return second(w.Accounts.Answer(visitor(p), 1, true)) }},
+		"account.Accounts.Keep":        {teachers, func(p P) error { return w.Accounts.Keep(teacher(p), "ana") }},
+		"account.Accounts.Propose":     {anyone, func(p P) error { return second(w.Accounts.Propose(visitor(p), "AAAAA-AAAAA")) }},
+		"account.Accounts.Unlink":      {anyone, func(p P) error { return w.Accounts.Unlink(visitor(p)) }},
+		"account.LinkCode":             {anyone, func(p P) error { return none(account.LinkCode(visitor(p))) }},
+		"account.Logins":               {anyone, func(p P) error { return none(account.Logins(visitor(p))) }},
+		"account.Accounts.RemoveVenue": {teachers, func(p P) error { return w.Accounts.RemoveVenue(teacher(p), 2) }},
+		"account.VenueCode":            {teachers, func(p P) error { return none(account.VenueCode(teacher(p))) }},
+
+		"activity.Configure":          {teachers, func(p P) error { return second(activity.Configure(teacher(p), w.Kinds[0], "week1", nil)) }},
+		"activity.Kinds.Close":        {teachers, func(p P) error { return second(w.Kinds.Close(teacher(p), "week1")) }},
 		"activity.Kinds.Extend":       {staff, func(p P) error { return second(w.Kinds.Extend(st(p), activity.ExtendInput{ID: "week1", User: "ana"})) }},
 		"activity.Kinds.List":         {class, func(p P) error { return none(w.Kinds.List(me(p))) }},
-		"activity.Kinds.Set":          {staff, func(p P) error { return second(w.Kinds.Set(st(p), "cup", nil)) }},
-		"activity.Kinds.SetWithdrawn": {staff, func(p P) error { return w.Kinds.SetWithdrawn(st(p), "cup", true) }},
-		"activity.Kinds.Settings":     {staff, func(p P) error { return second(w.Kinds.Settings(st(p), "cup")) }},
+		"activity.Kinds.Set":          {teachers, func(p P) error { return second(w.Kinds.Set(teacher(p), "cup", nil)) }},
+		"activity.Kinds.SetWithdrawn": {teachers, func(p P) error { return w.Kinds.SetWithdrawn(teacher(p), "cup", true) }},
+		"activity.Kinds.Settings":     {teachers, func(p P) error { return second(w.Kinds.Settings(teacher(p), "cup")) }},
 
-		"classroom.Actions":            {staff, func(p P) error { return none(classroom.Actions(st(p))) }},
-		"classroom.AddStaff":           {staff, func(p P) error { classroom.AddStaff(st(p), "ben"); return nil }},
-		"classroom.Classroom.Archive":  {staff, func(p P) error { return w.Classroom.Archive(st(p)) }},
-		"classroom.Classroom.Erase":    {staff, func(p P) error { return second(w.Classroom.Erase(st(p), "ana")) }},
+		"classroom.Actions":            {teachers, func(p P) error { return none(classroom.Actions(teacher(p))) }},
+		"classroom.AddStaff":           {teachers, func(p P) error { return second(classroom.AddStaff(teacher(p), "ben", classroom.Role{})) }},
+		"classroom.Classroom.Archive":  {teachers, func(p P) error { return w.Classroom.Archive(teacher(p)) }},
+		"classroom.Classroom.Erase":    {teachers, func(p P) error { return second(w.Classroom.Erase(teacher(p), "ana")) }},
 		"classroom.Classroom.MyData":   {anyone, func(p P) error { return second(w.Classroom.MyData(visitor(p))) }},
 		"classroom.Classroom.SetAlias": {class, func(p P) error { return second(w.Classroom.SetAlias(me(p), "Zed")) }},
-		"classroom.Configure":          {staff, func(p P) error { return second(classroom.Configure(st(p), nil)) }},
-		"classroom.ConfirmClock":       {"", func(p P) error { return classroom.ConfirmClock(st(p), &clock.Clock{Machine: w.Now}) }},
-		"classroom.PlanErasure":        {staff, func(p P) error { return second(classroom.PlanErasure(st(p), "ana")) }},
-		"classroom.RemoveStaff":        {staff, func(p P) error { return classroom.RemoveStaff(st(p), "ben") }},
-		"classroom.Staff":              {staff, func(p P) error { return none(classroom.Staff(st(p))) }},
+		"classroom.Configure":          {teachers, func(p P) error { return second(classroom.Configure(teacher(p), nil)) }},
+		"classroom.ConfirmClock":       {"", func(p P) error { return classroom.ConfirmClock(teacher(p), &clock.Clock{Machine: w.Now}) }},
+		"classroom.PlanErasure":        {teachers, func(p P) error { return second(classroom.PlanErasure(teacher(p), "ana")) }},
+		"classroom.RemoveStaff":        {teachers, func(p P) error { return classroom.RemoveStaff(teacher(p), "ben") }},
+		"classroom.Staff":              {teachers, func(p P) error { return none(classroom.Staff(teacher(p))) }},
 
 		"contest.Board":         {class, func(p P) error { return second(contest.Board(me(p), cup, 1)) }},
-		"contest.BoardToPost":   {staff, func(p P) error { return second(contest.BoardToPost(st(p), cup)) }},
-		"contest.Describe":      {staff, func(p P) error { return second(contest.Describe(st(p), "cup")) }},
-		"contest.Disqualify":    {staff, func(p P) error { return second(contest.Disqualify(st(p), "cup", "ana", "Copied.")) }},
+		"contest.BoardToPost":   {teachers, func(p P) error { return second(contest.BoardToPost(teacher(p), cup)) }},
+		"contest.Describe":      {teachers, func(p P) error { return second(contest.Describe(teacher(p), "cup")) }},
+		"contest.Disqualify":    {teachers, func(p P) error { return second(contest.Disqualify(teacher(p), "cup", "ana", "Copied.")) }},
 		"contest.Entered":       {class, func(p P) error { return none(contest.Entered(me(p))) }},
 		"contest.Entries":       {class, func(p P) error { return second(contest.Entries(me(p), cup)) }},
-		"contest.ExportSeason":  {staff, func(p P) error { return second(contest.ExportSeason(st(p), cup)) }},
-		"contest.ExportTable":   {staff, func(p P) error { _, _, err := contest.ExportTable(st(p), cup); return err }},
-		"contest.PlanPosts":     {staff, func(p P) error { return second(contest.PlanPosts(st(p), cup, "live", "general")) }},
+		"contest.ExportSeason":  {teachers, func(p P) error { return second(contest.ExportSeason(teacher(p), cup)) }},
+		"contest.ExportTable":   {teachers, func(p P) error { _, _, err := contest.ExportTable(teacher(p), cup); return err }},
+		"contest.PlanPosts":     {teachers, func(p P) error { return second(contest.PlanPosts(teacher(p), cup, "live", course.Venue{})) }},
 		"contest.Programs":      {class, func(p P) error { return second(contest.Programs(me(p), "cup")) }},
 		"contest.Progress":      {staff, func(p P) error { return second(contest.Progress(st(p), cup, "")) }},
-		"contest.Reinstate":     {staff, func(p P) error { return second(contest.Reinstate(st(p), "cup", "ana")) }},
+		"contest.Reinstate":     {teachers, func(p P) error { return second(contest.Reinstate(teacher(p), "cup", "ana")) }},
 		"contest.Resolve":       {class, func(p P) error { _, _, err := contest.Resolve(me(p), course.Ref{ID: "cup"}); return err }},
 		"contest.Result":        {class, func(p P) error { return second(contest.Result(me(p), "cup", 1)) }},
 		"contest.Show":          {class, func(p P) error { return second(contest.Show(me(p), "cup")) }},
@@ -104,38 +121,43 @@ func useCases(w *coretest.World) map[string]useCase {
 		"contest.Submit":        {class, func(p P) error { return second(contest.Submit(me(p), entry)) }},
 		"contest.Try":           {class, func(p P) error { return second(contest.Try(me(p), cup)) }},
 
-		"coursefile.Export":        {staff, func(p P) error { return none(coursefile.Export(st(p), w.Kinds)) }},
-		"coursefile.File.Apply":    {staff, func(p P) error { return second(file.Apply(st(p))) }},
-		"coursefile.File.Describe": {staff, func(p P) error { text, _ := file.Describe(st(p)); return none(text) }},
+		"coursefile.Export":        {teachers, func(p P) error { return none(coursefile.Export(teacher(p), w.Kinds)) }},
+		"coursefile.File.Apply":    {teachers, func(p P) error { return second(file.Apply(teacher(p))) }},
+		"coursefile.File.Describe": {teachers, func(p P) error { text, _ := file.Describe(teacher(p)); return none(text) }},
 
-		"dialogue.Dialogues.Assign": {staff, func(p P) error { return second(w.Dialogues.Assign(st(p), "", setting.Values{"template": "bus"})) }},
+		"dialogue.Dialogues.Assign": {teachers, func(p P) error { return second(w.Dialogues.Assign(teacher(p), "", setting.Values{"template": "bus"})) }},
 
-		"grade.Appeal":             {class, func(p P) error { return second(grade.Appeal(me(p), "week1", 0, "Look again.")) }},
-		"grade.Appealable":         {class, func(p P) error { return second(grade.Appealable(me(p), "week1", 0)) }},
-		"grade.ApplyRegrade":       {staff, func(p P) error { return second(grade.ApplyRegrade(st(p), grade.Regrade{})) }},
-		"grade.DiscardRegrade":     {staff, func(p P) error { return grade.DiscardRegrade(st(p), grade.Regrade{}) }},
-		"grade.Grader.PlanRegrade": {staff, func(p P) error { return second(grader.PlanRegrade(st(p), grade.RegradeInput{Assignment: "week1"})) }},
-		"grade.Grader.Restore":     {staff, func(p P) error { return second(grader.Restore(st(p), "week1")) }},
+		"grade.Appeal":         {class, func(p P) error { return second(grade.Appeal(me(p), "week1", 0, "Look again.")) }},
+		"grade.Appealable":     {class, func(p P) error { return second(grade.Appealable(me(p), "week1", 0)) }},
+		"grade.ApplyRegrade":   {teachers, func(p P) error { return second(grade.ApplyRegrade(teacher(p), grade.Regrade{})) }},
+		"grade.DiscardRegrade": {teachers, func(p P) error { return grade.DiscardRegrade(teacher(p), grade.Regrade{}) }},
+		"grade.Grader.PlanRegrade": {teachers, func(p P) error {
+			return second(grader.PlanRegrade(teacher(p), grade.RegradeInput{Assignment: "week1"}))
+		}},
+		"grade.Grader.Restore": {teachers, func(p P) error { return second(grader.Restore(teacher(p), "week1")) }},
 		"grade.Override": {staff, func(p P) error {
 			return second(grade.Override(st(p), grade.OverrideInput{AttemptInput: anas, Reason: "Weak."}))
 		}},
-		"grade.ReleaseAll":   {staff, func(p P) error { return second(grade.ReleaseAll(st(p), "week1")) }},
-		"grade.ReviewOf":     {staff, func(p P) error { return second(grade.ReviewOf(st(p), "")) }},
-		"grade.StartRegrade": {staff, func(p P) error { r, _ := grade.StartRegrade(st(p), grade.Plan{}, chat.Address{}); return none(r) }},
+		"grade.ReleaseAll": {teachers, func(p P) error { return second(grade.ReleaseAll(teacher(p), "week1")) }},
+		"grade.ReviewOf":   {staff, func(p P) error { return second(grade.ReviewOf(st(p), "")) }},
+		"grade.StartRegrade": {teachers, func(p P) error {
+			r, _ := grade.StartRegrade(teacher(p), grade.Plan{}, course.Address{})
+			return none(r)
+		}},
 
-		"gradebook.CountLinks":             {staff, func(p P) error { linked, _ := gradebook.CountLinks(st(p)); return none(linked) }},
-		"gradebook.ExportLinks":            {staff, func(p P) error { return none(gradebook.ExportLinks(st(p))) }},
-		"gradebook.Gradebook.DecideClaims": {staff, func(p P) error { return second(w.Gradebook.DecideClaims(st(p), nil, nil)) }},
-		"gradebook.Gradebook.Gather":       {staff, func(p P) error { return second(w.Gradebook.Gather(st(p))) }},
-		"gradebook.Gradebook.Link":         {staff, func(p P) error { return second(w.Gradebook.Link(st(p), gradebook.LinkInput{User: "ana"})) }},
-		"gradebook.Gradebook.Unlink":       {staff, func(p P) error { return second(w.Gradebook.Unlink(st(p), "ana")) }},
-		"gradebook.Gradebook.Upload":       {staff, func(p P) error { return second(w.Gradebook.Upload(st(p), roster, nil)) }},
+		"gradebook.CountLinks":             {teachers, func(p P) error { linked, _ := gradebook.CountLinks(teacher(p)); return none(linked) }},
+		"gradebook.ExportLinks":            {teachers, func(p P) error { return none(gradebook.ExportLinks(teacher(p))) }},
+		"gradebook.Gradebook.DecideClaims": {teachers, func(p P) error { return second(w.Gradebook.DecideClaims(teacher(p), nil, nil)) }},
+		"gradebook.Gradebook.Gather":       {teachers, func(p P) error { return second(w.Gradebook.Gather(teacher(p))) }},
+		"gradebook.Gradebook.Link":         {teachers, func(p P) error { return second(w.Gradebook.Link(teacher(p), gradebook.LinkInput{User: "ana"})) }},
+		"gradebook.Gradebook.Unlink":       {teachers, func(p P) error { return second(w.Gradebook.Unlink(teacher(p), "ana")) }},
+		"gradebook.Gradebook.Upload":       {teachers, func(p P) error { return second(w.Gradebook.Upload(teacher(p), roster, nil)) }},
 		"gradebook.Join":                   {anyone, func(p P) error { return second(gradebook.Join(visitor(p), "001")) }},
-		"gradebook.ListClaims":             {staff, func(p P) error { return none(gradebook.ListClaims(st(p))) }},
+		"gradebook.ListClaims":             {teachers, func(p P) error { return none(gradebook.ListClaims(teacher(p))) }},
 
-		"report.Advise":            {staff, func(p P) error { return none(report.Advise(st(p), "week1")) }},
+		"report.Advise":            {teachers, func(p P) error { return none(report.Advise(teacher(p), "week1")) }},
 		"report.AttemptInput.Find": {staff, func(p P) error { _, _, _, err := anas.Find(st(p)); return err }},
-		"report.Costs":             {staff, func(p P) error { return none(report.Costs(st(p))) }},
+		"report.Costs":             {teachers, func(p P) error { return none(report.Costs(teacher(p))) }},
 		"report.ExportFile":        {staff, func(p P) error { return second(report.ExportFile(st(p), "week1")) }},
 		"report.ExportTable":       {staff, func(p P) error { _, _, err := report.ExportTable(st(p), "week1"); return err }},
 		"report.ForStaff":          {staff, func(p P) error { return second(report.ForStaff(st(p), anas)) }},
@@ -146,21 +168,21 @@ func useCases(w *coretest.World) map[string]useCase {
 		"talk.Dialogues.Abandon": {anyone, func(p P) error { return second(talks.Abandon(visitor(p), 0)) }},
 		"talk.Dialogues.Hear":    {anyone, func(p P) error { return second(talks.Hear(visitor(p), "ana", chat.Text{Text: "Hello."})) }},
 		"talk.Dialogues.Leave":   {anyone, func(p P) error { return second(talks.Leave(visitor(p))) }},
-		"talk.Dialogues.Preview": {staff, func(p P) error { return second(talks.Preview(st(p), "bus", "", chat.Address{})) }},
+		"talk.Dialogues.Preview": {teachers, func(p P) error { return second(talks.Preview(teacher(p), "bus", "", course.Address{})) }},
 		"talk.Dialogues.Resume":  {class, func(p P) error { return second(talks.Resume(me(p), talk.ResumeInput{})) }},
-		"talk.Dialogues.Start":   {class, func(p P) error { return second(talks.Start(me(p), "week1", chat.Address{})) }},
+		"talk.Dialogues.Start":   {class, func(p P) error { return second(talks.Start(me(p), "week1", course.Address{})) }},
 		"talk.PlanAbandon":       {anyone, func(p P) error { return second(talk.PlanAbandon(visitor(p), 0)) }},
 		"talk.StatusOf":          {anyone, func(p P) error { return none(talk.StatusOf(visitor(p))) }},
 
-		"template.CheckNewID":   {staff, func(p P) error { return second(template.CheckNewID(st(p), "tram")) }},
-		"template.Create":       {staff, func(p P) error { return second(template.Create(st(p), "tram", nil)) }},
-		"template.DiscardDraft": {staff, func(p P) error { return template.DiscardDraft(st(p), "bus") }},
-		"template.Edit":         {staff, func(p P) error { return second(template.Edit(st(p), "bus", nil)) }},
-		"template.List":         {staff, func(p P) error { return none(template.List(st(p))) }},
-		"template.ListIDs":      {staff, func(p P) error { return none(template.ListIDs(st(p))) }},
-		"template.PublishDraft": {staff, func(p P) error { _, _, err := template.PublishDraft(st(p), "bus"); return err }},
-		"template.Show":         {staff, func(p P) error { return second(template.Show(st(p), "bus")) }},
-		"template.ShowEditable": {staff, func(p P) error { return second(template.ShowEditable(st(p), "bus")) }},
+		"template.CheckNewID":   {teachers, func(p P) error { return second(template.CheckNewID(teacher(p), "tram")) }},
+		"template.Create":       {teachers, func(p P) error { return second(template.Create(teacher(p), "tram", nil)) }},
+		"template.DiscardDraft": {teachers, func(p P) error { return template.DiscardDraft(teacher(p), "bus") }},
+		"template.Edit":         {teachers, func(p P) error { return second(template.Edit(teacher(p), "bus", nil)) }},
+		"template.List":         {teachers, func(p P) error { return none(template.List(teacher(p))) }},
+		"template.ListIDs":      {teachers, func(p P) error { return none(template.ListIDs(teacher(p))) }},
+		"template.PublishDraft": {teachers, func(p P) error { _, _, err := template.PublishDraft(teacher(p), "bus"); return err }},
+		"template.Show":         {teachers, func(p P) error { return second(template.Show(teacher(p), "bus")) }},
+		"template.ShowEditable": {teachers, func(p P) error { return second(template.ShowEditable(teacher(p), "bus")) }},
 	}
 }
 
@@ -169,6 +191,9 @@ func TestEveryUseCaseAsEveryone(t *testing.T) {
 	t.Parallel()
 	w := coretest.New(t, rightsCourse)
 	w.AddCourse("elsewhere", "outsider")
+	w.Must(w.Teacher("teacher", func(by course.Teacher) error {
+		return second(classroom.AddStaff(by, "tia", classroom.Role{Assistant: true}))
+	}))
 	w.Play("ana", "week1", "The night bus should stay.", "The families can share their cars.")
 	w.Play("ana", "week2", "The night bus should stay.")
 
@@ -197,7 +222,7 @@ func TestEveryUseCaseAsEveryone(t *testing.T) {
 
 // declaredUseCases finds the core's exported functions whose first parameter is a caller, with that caller's role.
 func declaredUseCases(t *testing.T) map[string]course.Role {
-	roles := map[string]course.Role{"course.Visitor": course.AsVisitor, "course.Participant": course.AsParticipant, "course.Staff": course.AsStaff}
+	roles := map[string]course.Role{"course.Visitor": course.AsVisitor, "course.Participant": course.AsParticipant, "course.Staff": course.AsStaff, "course.Teacher": course.AsTeacher}
 	found := map[string]course.Role{}
 	for _, file := range bot.CoreFiles(t) {
 		for _, declaration := range file.Decls {

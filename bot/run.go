@@ -98,7 +98,7 @@ func (b *Bot) drain(ctx context.Context) {
 func (b *Bot) startCron(ctx context.Context) *cron.Cron {
 	clock := cron.New()
 	clock.Schedule(cron.Every(time.Second), cron.FuncJob(b.queue.Tick))
-	clock.Schedule(cron.Every(time.Second), cron.FuncJob(func() { b.refreshClock(ctx) }))
+	clock.Schedule(cron.Every(time.Second), cron.FuncJob(func() { b.watch(ctx) }))
 	clock.Schedule(cron.Every(6*time.Hour), cron.FuncJob(func() {
 		b.noteClock(ctx)
 		if err := b.sweep(ctx); err != nil {

@@ -121,23 +121,27 @@ func (s *site) compose(line string, extras ...extra) fakechat.Command {
 	}
 	spec := table[at]
 	s.typed[lineOf(spec)] = true
-	c := fakechat.Command{Admin: spec.Admin, Name: spec.Name}
-	free := spec.Options
+	c, free := fakechat.Command{Admin: spec.Admin, Name: spec.Name}, slices.Clone(spec.Options)
 	for word := range strings.FieldsSeq(strings.TrimPrefix(line, lineOf(spec))) {
 		if name, value, keyed := strings.Cut(word, "="); keyed {
 			key(name, value)(&c)
 			continue
 		}
 		value, mention := strings.CutPrefix(word, "@")
-		next := slices.IndexFunc(free, func(o chat.Option) bool { return o.Kind == chat.OptionUser || !mention && o.Kind == chat.OptionText })
+		next := slices.IndexFunc(free, func(o chat.Option) bool {
+			return mention && o.Kind == chat.OptionUser || !mention && o.Kind == chat.OptionText
+		})
 		if next < 0 {
 			s.t.Fatalf("%s has no option for %q", c.Name, word)
 		}
 		c.Args = append(c.Args, fakechat.Arg{Name: free[next].Name, Value: value, Mention: mention})
-		free = free[next+1:]
+		free = slices.Delete(free, next, next+1)
 	}
 	for _, add := range extras {
 		add(&c)
 	}
 	return c
 }
+
+// personByText names a command's person in the text option that stands in for a picker.
+func personByText(c *fakechat.Command) { c.Args[1].Name = "who" }

@@ -68,6 +68,12 @@ func settingUp(s *site) {
 	teacher.do("admin help assign").says("attempts=")
 	teacher.do("admin course set timezone=Europe/London", key("title", "Ethics & Public Life")).says("Europe/London", "Ethics & Public Life")
 	teacher.do("admin staff add @tom").says("tom")
+	teacher.do("admin staff add @tom role=assistant").says("is an assistant")
+	teacher.do("admin course venue").says("within 10 minutes")
+	teacher.do("admin course keep @tom").says("no second login")
+	s.person("tom").do("account link").says("within 10 minutes")
+	s.person("tom").do("account show").says("joined to no other")
+	s.person("tom").do("account unlink").says("joined to no other")
 	teacher.do("admin staff list").says("tom")
 	teacher.do("admin staff remove @tom").says("no longer")
 
@@ -103,6 +109,7 @@ func enrolling(s *site) {
 	teacher.do("admin roster unlink @ben").says("no longer")
 	teacher.do("admin roster link @ben 0042").says("Ben Okafor")
 	teacher.do("admin extend week1 @ben attempts=+1", key("closes", "2027-01-20")).says("Ben Okafor", "20 Jan")
+	teacher.do("admin extend week1 0043 attempts=+1", personByText).says("Cy Young now has")
 	teacher.do("admin course clock").says("by the bot's clock")
 	teacher.do("admin extend week2 section=B attempts=4").says("4 attempts")
 }

@@ -145,13 +145,14 @@ func (p Person) Act(action chat.Action) Heard {
 // problem comes as a post that starts with the field's name.
 func (p Person) Deliver(e chat.Event) Heard {
 	p.w.t.Helper()
-	answer, err := p.w.host.Handle(p.w.t.Context(), e)
+	answer, err := p.w.hostOf(e.Space).Handle(p.w.t.Context(), e)
 	if err != nil {
 		p.w.t.Errorf("the bot did not take the event: %v", err)
 	}
 	p.w.lock.Lock()
 	if f := answer.Form; f != nil {
-		if p.w.forms[p.User.ID] = f; len(f.Fields) > 5 || len([]rune(f.Title)) > 24 {
+		p.w.forms[p.User.ID] = f
+		if len(f.Fields) > 5 || len([]rune(f.Title)) > 24 {
 			p.w.t.Errorf("the form %q has too many fields or too long a title", f.Title)
 		}
 	}

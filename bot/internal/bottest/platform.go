@@ -58,6 +58,13 @@ func (p *platform) Run(ctx context.Context, host chat.Host) error {
 const dm = "dm-"
 
 func (p *platform) Send(_ context.Context, d chat.Delivery) (chat.Sent, error) {
+	if d.To.Space == club {
+		panic(fmt.Sprintf("a message for %+v came to the first platform", d.To))
+	}
+	return p.send(d)
+}
+
+func (p *platform) send(d chat.Delivery) (chat.Sent, error) {
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	if p.sendFault != nil {

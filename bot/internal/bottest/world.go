@@ -36,6 +36,7 @@ type World struct {
 	cfg  bot.Config
 	stop func()
 	*platform
+	second *second // nil unless the World has two platforms
 
 	mu       sync.Mutex
 	now      time.Time
@@ -51,7 +52,9 @@ func New(t testing.TB, cfg bot.Config) *World {
 }
 
 // NewParallel is New with jobs side by side, as they are in service.
-func NewParallel(t testing.TB, cfg bot.Config) *World {
+func NewParallel(t testing.TB, cfg bot.Config) *World { return newWorld(t, cfg, false) }
+
+func newWorld(t testing.TB, cfg bot.Config, twoPlatforms bool) *World {
 	t.Helper()
 	if cfg.Store == nil {
 		db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "agon.db"))
@@ -63,6 +66,10 @@ func NewParallel(t testing.TB, cfg bot.Config) *World {
 	}
 	w := &World{Store: cfg.Store, t: t, now: Start, platform: newPlatform()}
 	cfg.Platforms, cfg.Now = []chat.Platform{w.platform}, w.Now
+	if twoPlatforms {
+		w.second = &second{platform: w.platform, hosts: make(chan chat.Host)}
+		cfg.Platforms = append(cfg.Platforms, w.second)
+	}
 	cfg.Log = slog.New(slog.NewTextHandler(errorLog{w}, &slog.HandlerOptions{Level: slog.LevelWarn}))
 	w.cfg = cfg
 	w.start()
@@ -81,6 +88,10 @@ func (w *World) start() {
 	})
 	w.host = <-w.hosts
 	w.host.SetState(chat.Ready)
+	if w.second != nil {
+		w.second.host = <-w.second.hosts
+		w.second.host.SetState(chat.Ready)
+	}
 	w.stop = func() {
 		cancel()
 		running.Wait()

@@ -1,13 +1,14 @@
 // Package core assembles all that Agon does, whichever way people reach it.
 //
 // Each package below it has one subject's records, use cases and jobs. A use
-// case is a function whose first parameter is a course.Visitor, Participant or
-// Staff, which only the rights check makes. It returns values and refusals.
+// case is a function whose first parameter is a course.Visitor, Participant,
+// Staff or Teacher, which only the rights check makes. It returns values and refusals.
 // What people should hear unasked leaves as a typed notice.
 package core
 
 import (
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/account"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/classroom"
 	"github.com/agon-chat/agon/bot/internal/core/contest"
@@ -26,6 +27,7 @@ type Core struct {
 	Dialogues dialogue.Dialogues
 	Gradebook gradebook.Gradebook
 	Classroom classroom.Classroom
+	Accounts  account.Accounts
 	Features  []feature.Feature
 }
 
@@ -46,6 +48,7 @@ func New(cfg Config) Core {
 		c.Kinds.Feature(), template.Feature(), c.Dialogues.Feature(), entering, c.Gradebook.Feature(),
 	}
 	c.Classroom = classroom.Classroom{Kinds: c.Kinds, Features: c.Features}
+	c.Accounts = account.New(c.Kinds, c.Features)
 	return c
 }
 

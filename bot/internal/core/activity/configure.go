@@ -24,7 +24,7 @@ type Change struct {
 
 // Configure creates an activity or changes its settings. Every way of
 // setting one, from any face or a course file, comes through here.
-func Configure(by course.Staff, kind Kind, typedID string, settings setting.Values) (Change, error) {
+func Configure(by course.Teacher, kind Kind, typedID string, settings setting.Values) (Change, error) {
 	s := by.Scope
 	a, isNew, err := findOrMake(s, kind, typedID)
 	if err != nil {
@@ -144,8 +144,8 @@ func closing(s *course.Scope, present time.Time, text string) (time.Time, error)
 }
 
 // Settings returns all of an activity's settings, as the course file would have them.
-func (kinds Kinds) Settings(by course.Staff, id course.ActivityID) (setting.Values, error) {
-	a, err := changeable(by, id)
+func (kinds Kinds) Settings(by course.Teacher, id course.ActivityID) (setting.Values, error) {
+	a, err := changeable(by.Staff(), id)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
@@ -15,7 +14,7 @@ import (
 // An ExtendInput gives better terms to a person or, if User is empty, to a section.
 type ExtendInput struct {
 	ID      course.ActivityID
-	User    chat.UserID
+	User    course.MemberID
 	Section string
 	// Terms has any of "closes" (a date, or +2d), "attempts" (a total, or +1) and "time" (a factor).
 	Terms setting.Values
@@ -32,7 +31,7 @@ type Extended struct {
 
 // A TermsNotice tells a person of their new terms.
 type TermsNotice struct {
-	User     chat.UserID
+	User     course.MemberID
 	Activity course.Activity
 	Terms    course.Terms
 	Bulk     bool // a whole section is being told
@@ -62,6 +61,7 @@ func (kinds Kinds) Extend(by course.Staff, in ExtendInput) (Extended, error) {
 	if err := Save(by.Scope, kinds.Of(a), &a); err != nil {
 		return Extended{}, err
 	}
+	people = slices.DeleteFunc(people, func(p course.Person) bool { return p.User == "" }) // they have not come yet
 	for _, p := range people {
 		by.Notify(TermsNotice{p.User, a, by.Terms(a, p.User), e.Section != ""})
 	}
@@ -81,12 +81,13 @@ func recipients(by course.Staff, a course.Activity, in ExtendInput) (course.Exte
 		return course.Extension{}, nil, refusal.Invalid("Name one person, or one section.")
 	}
 	if in.User != "" {
-		by.Concerns(in.User)
-		return by.Extension(a.ID, course.Extension{User: in.User}), []course.Person{by.Person(in.User)}, nil
+		return by.Extension(a.ID, course.Extension{User: in.User}), []course.Person{by.Person(in.User)}, by.Reach(in.User)
 	}
 	class, section, err := by.ClassIn(in.Section)
-	people := slices.DeleteFunc(class, func(p course.Person) bool { return p.User == "" })
-	return by.Extension(a.ID, course.Extension{Section: section}), people, err
+	if err == nil && !by.IsTeacher() && by.Person(by.ID).InSection(section) {
+		err = by.Reach(by.ID)
+	}
+	return by.Extension(a.ID, course.Extension{Section: section}), class, err
 }
 
 func laterClose(s *course.Scope, a course.Activity, e *course.Extension, typed string) (err error) {

@@ -18,8 +18,8 @@ func TestAPersonGetsTheBestOfTheirTerms(t *testing.T) {
 templates: [{id: bus, title: The bus, type: socratic, scenario: "Which route stays?", time_limit: 10m}]
 assignments: [{id: week1, template: bus, closes: 2027-01-18 12:00, attempts: 1}]`)
 	extend := func(terms setting.Values) (done activity.Extended, err error) {
-		err = w.Staff("teacher", func(by course.Staff) (err error) {
-			done, err = w.Kinds.Extend(by, activity.ExtendInput{ID: "week1", User: "ana", Terms: terms})
+		err = w.Teacher("teacher", func(by course.Teacher) (err error) {
+			done, err = w.Kinds.Extend(by.Staff(), activity.ExtendInput{ID: "week1", User: "ana", Terms: terms})
 			return err
 		})
 		return done, err

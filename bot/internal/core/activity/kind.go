@@ -4,7 +4,6 @@
 package activity
 
 import (
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/feature"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
@@ -37,10 +36,10 @@ type Kind interface {
 	Open(s *course.Scope, a course.Activity) error
 
 	// Standing says how a person is doing, in terms that they may see.
-	Standing(s *course.Scope, a course.Activity, user chat.UserID) Standing
+	Standing(s *course.Scope, a course.Activity, user course.MemberID) Standing
 	// Grades returns the grades, from 0 to 100, of those who have one. A
 	// refusal says why there are none yet.
-	Grades(s *course.Scope, a course.Activity) (map[chat.UserID]float64, error)
+	Grades(s *course.Scope, a course.Activity) (map[course.MemberID]float64, error)
 }
 
 // A Reviewed Kind has grades that staff release or review.

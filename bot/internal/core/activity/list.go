@@ -26,16 +26,16 @@ type Listed struct {
 // List returns what is open, coming and closed for the caller.
 func (kinds Kinds) List(by course.Participant) (l Listing) {
 	for _, a := range by.Activities() {
-		terms := by.Terms(a, by.User.ID)
+		terms := by.Terms(a, by.ID)
 		a.Closes = terms.Closes
 		switch {
-		case a.Withdrawn && by.IsStaff():
+		case a.Withdrawn && by.IsTeacher():
 			l.Withdrawn = append(l.Withdrawn, a.ID)
 		case a.Withdrawn:
 		case terms.Open(by.Now):
-			l.Open = append(l.Open, Listed{a, kinds.Of(a).Standing(by.Scope, a, by.User.ID)})
+			l.Open = append(l.Open, Listed{a, kinds.Of(a).Standing(by.Scope, a, by.ID)})
 		case terms.Closed(by.Now):
-			l.Closed = append(l.Closed, Listed{a, kinds.Of(a).Standing(by.Scope, a, by.User.ID)})
+			l.Closed = append(l.Closed, Listed{a, kinds.Of(a).Standing(by.Scope, a, by.ID)})
 		default:
 			l.Coming = append(l.Coming, Listed{Activity: a})
 		}
@@ -43,7 +43,7 @@ func (kinds Kinds) List(by course.Participant) (l Listing) {
 	slices.SortStableFunc(l.Open, soonestDue)
 	slices.Reverse(l.Closed)
 	if by.Course.IsCommons() {
-		for _, past := range course.ForUser(by.Tx, by.Course.Platform, by.User.ID) {
+		for _, past := range course.ForUser(by.Tx, by.Login()) {
 			if past.Archived && past.Space == by.Course.Space {
 				l.Ended = past.Title
 			}

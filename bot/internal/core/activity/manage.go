@@ -24,8 +24,8 @@ func changeable(by course.Staff, id course.ActivityID) (course.Activity, error) 
 }
 
 // Set changes the settings of an activity that exists.
-func (kinds Kinds) Set(by course.Staff, id course.ActivityID, settings setting.Values) (Change, error) {
-	a, err := changeable(by, id)
+func (kinds Kinds) Set(by course.Teacher, id course.ActivityID, settings setting.Values) (Change, error) {
+	a, err := changeable(by.Staff(), id)
 	if err != nil {
 		return Change{}, err
 	}
@@ -33,8 +33,8 @@ func (kinds Kinds) Set(by course.Staff, id course.ActivityID, settings setting.V
 }
 
 // Close closes an activity now. Extensions run on, and it returns when the last of them ends.
-func (kinds Kinds) Close(by course.Staff, id course.ActivityID) (lastClose time.Time, err error) {
-	a, err := changeable(by, id)
+func (kinds Kinds) Close(by course.Teacher, id course.ActivityID) (lastClose time.Time, err error) {
+	a, err := changeable(by.Staff(), id)
 	switch {
 	case err != nil:
 		return lastClose, err
@@ -48,8 +48,8 @@ func (kinds Kinds) Close(by course.Staff, id course.ActivityID) (lastClose time.
 }
 
 // SetWithdrawn hides an activity from students and the gradebook, or brings it back. Any work on it is kept.
-func (kinds Kinds) SetWithdrawn(by course.Staff, id course.ActivityID, withdrawn bool) error {
-	a, err := changeable(by, id)
+func (kinds Kinds) SetWithdrawn(by course.Teacher, id course.ActivityID, withdrawn bool) error {
+	a, err := changeable(by.Staff(), id)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/store"
@@ -44,7 +43,7 @@ func planReminder(s *course.Scope, a course.Activity, done bool) {
 
 // A ReminderNotice tells someone who is not done that an activity closes soon.
 type ReminderNotice struct {
-	User     chat.UserID
+	User     course.MemberID
 	Activity course.Activity
 	Closes   time.Time // for them
 	Standing Standing
@@ -72,11 +71,11 @@ func (kinds Kinds) remind(s *course.Scope, id course.ActivityID) error {
 	return nil
 }
 
-func remindersOf(s *course.Scope, user chat.UserID) (json.RawMessage, error) {
+func remindersOf(s *course.Scope, user course.MemberID) (json.RawMessage, error) {
 	return json.Marshal(reminded.All(s.Tx, s.Key(string(user))))
 }
 
-func eraseReminders(s *course.Scope, user chat.UserID) error {
+func eraseReminders(s *course.Scope, user course.MemberID) error {
 	reminded.DeleteAll(s.Tx, s.Key(string(user)))
 	return nil
 }

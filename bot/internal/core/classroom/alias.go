@@ -31,7 +31,7 @@ func (r Classroom) SetAlias(by course.Participant, typed string) (string, error)
 	case taken(by, name):
 		return "", refusal.Conflict("%q is taken in this course, or too like a name that is. Choose another.", name)
 	}
-	me, _ := by.Member(by.User.ID)
+	me, _ := by.Member(by.ID)
 	me.Alias = name
 	by.SaveMember(me)
 	for _, f := range r.Features {
@@ -58,7 +58,7 @@ func taken(by course.Participant, name string) bool {
 	wanted := skeleton(name)
 	alike := func(other string) bool { return strings.EqualFold(other, name) || skeleton(other) == wanted }
 	for _, m := range by.Members() {
-		if m.User != by.User.ID && (alike(m.Alias) || alike(m.Name)) {
+		if m.User != by.ID && (alike(m.Alias) || alike(m.Name)) {
 			return true
 		}
 	}

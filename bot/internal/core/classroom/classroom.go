@@ -18,7 +18,7 @@ type Classroom struct {
 }
 
 // Archive ends the course: everything in it closes, and its channel is free for another.
-func (r Classroom) Archive(by course.Staff) error {
+func (r Classroom) Archive(by course.Teacher) error {
 	if err := r.Kinds.End(by.Scope); err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ type Action struct {
 }
 
 // Actions returns the audit record, newest first.
-func Actions(by course.Staff) (actions []Action) {
+func Actions(by course.Teacher) (actions []Action) {
 	for _, e := range slices.Backward(by.AuditRecord()) {
 		actions = append(actions, Action{e, by.Person(e.By).Name, by.Person(e.About).Name})
 	}

@@ -12,7 +12,7 @@ import (
 type ClockNotice struct{ Machine time.Time }
 
 // ConfirmClock has the bot trust the machine's clock again, in every course.
-func ConfirmClock(by course.Staff, c *clock.Clock) error {
+func ConfirmClock(by course.Teacher, c *clock.Clock) error {
 	if !by.User.Admin {
 		return refusal.Forbidden("The clock is every course's, so only an administrator can confirm it.")
 	}

@@ -2,10 +2,11 @@ package classroom
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/account"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 )
@@ -15,11 +16,14 @@ type personalData struct {
 	Schema     string                                 `json:"schema"`
 	Course     string                                 `json:"course"`
 	Member     course.Member                          `json:"member"`
+	Logins     []course.Login                         `json:"logins,omitempty"` // if they have joined several
 	Roster     course.Student                         `json:"roster,omitzero"`
 	Extensions map[course.ActivityID]course.Extension `json:"extensions,omitempty"`
 	// StaffActions leaves out their details, which may hold a grade not yet released.
 	StaffActions []staffAction              `json:"staff_actions,omitempty"`
 	Records      map[string]json.RawMessage `json:"records"`
+	// Others holds, by id, the same for their roster row before they claimed it, and for logins that were joined to theirs.
+	Others map[course.MemberID]personalData `json:"other_ids,omitempty"`
 }
 
 type staffAction struct {
@@ -29,19 +33,49 @@ type staffAction struct {
 
 // MyData returns, as JSON, all that the course stores about the caller but grades not yet released.
 func (r Classroom) MyData(by course.Visitor) ([]byte, error) {
-	me := by.User.ID
-	data := personalData{
-		Schema: "agon-mydata-v1", Course: by.Course.Title,
-		Extensions: map[course.ActivityID]course.Extension{}, Records: map[string]json.RawMessage{},
+	data, err := r.dataOf(by.Scope, by.ID)
+	if logins := account.Logins(by); len(logins) > 1 {
+		data.Logins = logins
 	}
-	data.Member, _ = by.Member(me)
-	data.Roster, _ = by.Student(data.Member.Student)
-	for _, a := range by.Activities() {
-		if none := (course.Extension{User: me}); by.Extension(a.ID, none) != none {
-			data.Extensions[a.ID] = by.Extension(a.ID, none)
+	data.Others = map[course.MemberID]personalData{}
+	for _, id := range idsOf(by.Scope, by.ID)[1:] {
+		other, otherErr := r.dataOf(by.Scope, id)
+		_, isMember := by.Member(id)
+		if isMember || by.RowHasWork(data.Member.Student) && id == course.RowID(data.Member.Student) {
+			data.Others[id] = other
+		}
+		err = errors.Join(err, otherErr)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return json.MarshalIndent(data, "", "  ")
+}
+
+// idsOf returns a person's id, and then all the others under which the course may hold records of any of their logins.
+func idsOf(s *course.Scope, id course.MemberID) []course.MemberID {
+	ids := s.AllIDs(id)
+	for _, other := range s.MembersOf(course.Account(s.Tx, s.Course.LoginOf(id))) {
+		if other != id {
+			ids = append(ids, s.AllIDs(other)...)
 		}
 	}
-	for _, e := range by.AuditRecord() {
+	return ids
+}
+
+func (r Classroom) dataOf(s *course.Scope, me course.MemberID) (personalData, error) {
+	data := personalData{
+		Schema: "agon-mydata-v1", Course: s.Course.Title,
+		Extensions: map[course.ActivityID]course.Extension{}, Records: map[string]json.RawMessage{},
+	}
+	data.Member, _ = s.Member(me)
+	data.Roster, _ = s.Student(data.Member.Student)
+	for _, a := range s.Activities() {
+		if none := (course.Extension{User: me}); s.Extension(a.ID, none) != none {
+			data.Extensions[a.ID] = s.Extension(a.ID, none)
+		}
+	}
+	for _, e := range s.AuditRecord() {
 		if e.About == me || e.By == me {
 			data.StaffActions = append(data.StaffActions, staffAction{e.At, e.Command})
 		}
@@ -50,13 +84,13 @@ func (r Classroom) MyData(by course.Visitor) ([]byte, error) {
 		if f.Data == nil {
 			continue
 		}
-		records, err := f.Data(by.Scope, me)
+		records, err := f.Data(s, me)
 		if err != nil {
-			return nil, err
+			return data, err
 		}
 		data.Records[f.Name] = records
 	}
-	return json.MarshalIndent(data, "", "  ")
+	return data, nil
 }
 
 // An Erasure says what erasing a person deletes.
@@ -70,7 +104,7 @@ type Erasure struct {
 const ErrOnStaff refusal.Cause = "on the staff"
 
 // PlanErasure says what [Classroom.Erase] would delete, or why it would refuse.
-func PlanErasure(by course.Staff, user chat.UserID) (Erasure, error) {
+func PlanErasure(by course.Teacher, user course.MemberID) (Erasure, error) {
 	p := by.Person(user)
 	if p.Staff {
 		return Erasure{}, refusal.Conflict("%s is on the staff. Take them off it first.", p.Name).Because(ErrOnStaff)
@@ -80,40 +114,57 @@ func PlanErasure(by course.Staff, user chat.UserID) (Erasure, error) {
 
 // An ErasedNotice has each face delete what it holds about a person in the course.
 type ErasedNotice struct {
-	User chat.UserID
-	// Last says that no course of the space has them now, so what belongs to no course goes too.
-	Last bool
+	IDs    []course.MemberID
+	Logins []course.Login
+	// Left has the venues in whose spaces no course has them now, so that what belongs to no course goes too.
+	Left []course.Venue
 }
 
-// Erase deletes all that the course stores about a person. If it was their
-// last course in the space, what they practised before joining one goes too.
-func (r Classroom) Erase(by course.Staff, user chat.UserID) (Erasure, error) {
+// Erase deletes all that the course stores about a person, under any of their logins.
+// If it was their last course in a space, what they practised there before joining one goes too.
+func (r Classroom) Erase(by course.Teacher, user course.MemberID) (Erasure, error) {
 	erasure, err := PlanErasure(by, user)
 	if err != nil {
 		return erasure, err
 	}
 	by.Concerns(course.Erased)
-	here := by.Course
-	last := !slices.ContainsFunc(course.ForUser(by.Tx, here.Platform, user), func(other course.Course) bool {
-		return other.Space == here.Space && other.ID != here.ID
+	logins := course.Account(by.Tx, by.Course.LoginOf(user))
+	others := slices.DeleteFunc(course.ForUser(by.Tx, logins[0]), func(c course.Course) bool { return c.ID == by.Course.ID })
+	left := slices.DeleteFunc(by.Course.Venues(), func(v course.Venue) bool {
+		return slices.ContainsFunc(others, func(c course.Course) bool {
+			_, there := c.VenueIn(v.Platform, v.Space)
+			return there
+		})
 	})
-	err = r.forget(by.Scope, ErasedNotice{user, last})
-	if commons, ok := course.InChannel(by.Tx, here.Platform, here.Space, ""); ok && last && err == nil {
-		err = r.forget(by.In(commons), ErasedNotice{User: user})
+	errs := []error{r.forget(by.Scope, ErasedNotice{idsOf(by.Scope, user), logins, left})}
+	for _, v := range left {
+		if commons, ok := course.InChannel(by.Tx, v.Platform, v.Space, ""); ok {
+			s := by.In(commons)
+			for _, id := range s.MembersOf(logins) {
+				errs = append(errs, r.forget(s, ErasedNotice{IDs: s.AllIDs(id), Logins: logins}))
+			}
+		}
 	}
-	return erasure, err
+	if len(others) == 0 {
+		account.Forget(by.Tx, logins)
+	}
+	return erasure, errors.Join(errs...)
 }
 
 func (r Classroom) forget(s *course.Scope, n ErasedNotice) error {
-	for _, f := range r.Features {
-		if f.Erase == nil {
-			continue
-		}
-		if err := f.Erase(s, n.User); err != nil {
-			return err
+	for _, id := range n.IDs {
+		for _, f := range r.Features {
+			if f.Erase == nil {
+				continue
+			}
+			if err := f.Erase(s, id); err != nil {
+				return err
+			}
 		}
 	}
 	s.Notify(n)
-	s.Forget(n.User)
+	for _, id := range n.IDs {
+		s.Forget(id)
+	}
 	return r.Kinds.Refresh(s) // their extension may have been the last
 }

@@ -27,7 +27,7 @@ type Change struct {
 }
 
 // Configure changes a course's settings.
-func Configure(by course.Staff, settings setting.Values) (Change, error) {
+func Configure(by course.Teacher, settings setting.Values) (Change, error) {
 	s := by.Scope
 	before := Settings(s.Course)
 	if title, ok := settings["title"]; ok {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
@@ -48,7 +47,7 @@ func Board(by course.Participant, t Target, page int) (BoardPage, error) {
 	if err != nil {
 		return BoardPage{}, err
 	}
-	return k.page(b, page, by.User.ID), nil
+	return k.page(b, page, by.ID), nil
 }
 
 // A parBoard is a board, with par's scores on it.
@@ -69,7 +68,7 @@ func (k *contest) boardWithPar(board challenge.ID) (parBoard, error) {
 func (k *contest) topPage(b parBoard) BoardPage { return k.page(b, 1, "") }
 
 // page reads a page from the index. The reader is empty if it is for no one person.
-func (k *contest) page(b parBoard, number int, reader chat.UserID) BoardPage {
+func (k *contest) page(b parBoard, number int, reader course.MemberID) BoardPage {
 	x := k.index()
 	p := BoardPage{Board: b.id, Entrants: x.Size(b.id)}
 	p.Pages = max(1, (p.Entrants+PageRows-1)/PageRows)
@@ -110,7 +109,9 @@ func (k *contest) row(r standings.Row) Row {
 }
 
 // name returns what entrants know a person as.
-func (k *contest) name(user chat.UserID) string { return phrase.Shorten(k.s.Person(user).Public, 32) }
+func (k *contest) name(user course.MemberID) string {
+	return phrase.Shorten(k.s.Person(user).Public, 32)
+}
 
 // Final is what is announced when a contest has ended.
 type Final struct {

@@ -3,6 +3,7 @@ package contest
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
@@ -25,7 +26,7 @@ func (k *contest) check() error {
 	}
 	waiting := reservations.All(tx, k.key())
 	for _, p := range waiting {
-		if typed, files := k.lanes(p.User); k.Ended || !job.Pending(tx, typed) && !job.Pending(tx, files) {
+		if k.Ended || !slices.ContainsFunc(k.lanes(p.User), func(l job.Lane) bool { return job.Pending(tx, l) }) {
 			return fmt.Errorf("arrival %d will never be scored", p.Arrival)
 		}
 	}

@@ -40,12 +40,14 @@ func New(platforms map[chat.PlatformName]chat.Platform) (activity.Kind, feature.
 		Jobs: []job.Handler{
 			scorer{platforms}.handler(),
 			course.Step(freezeJob, announceFreeze),
-			course.Step(endJob, end),
+			course.Deadline(endJob, end),
 			postJob.Handle(job.Worker[PostingID]{Run: runPost}),
 			course.Step(newsJob, tellNews),
 		},
 		Renamed: renamed,
 		Data:    data,
+		Work:    work,
+		Retire:  retire,
 		Erase:   erase,
 		Check:   check,
 	}
@@ -283,7 +285,7 @@ func (i Info) ProgramsOut() bool { return i.Ended && i.Programs == PublicProgram
 func (k *contest) info() Info { return k.infoWith(k.Terms()) }
 
 // infoFor describes the contest with one person's dates.
-func (k *contest) infoFor(user chat.UserID) Info { return k.infoWith(k.s.Terms(k.Activity, user)) }
+func (k *contest) infoFor(user course.MemberID) Info { return k.infoWith(k.s.Terms(k.Activity, user)) }
 
 func (k *contest) infoWith(terms course.Terms) Info {
 	i := Info{

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
@@ -19,20 +18,20 @@ import (
 
 // An entrant is a person's part in one contest.
 type entrant struct {
-	User    chat.UserID `json:"user"`
-	ID      string      `json:"id"` // names them in a season's files
-	Entries int         `json:"entries,omitempty"`
-	Latest  time.Time   `json:"latest,omitzero"` // when their newest entry was sent
+	User    course.MemberID `json:"user"`
+	ID      string          `json:"id"` // names them in a season's files
+	Entries int             `json:"entries,omitempty"`
+	Latest  time.Time       `json:"latest,omitzero"` // when their newest entry was sent
 	// Disqualified is the reason, if they are.
 	Disqualified string `json:"disqualified,omitempty"`
 }
 
 // A reservation counts against the quota from when a program is sent until it is scored or refunded.
 type reservation struct {
-	User       chat.UserID    `json:"user"`
-	Challenges []challenge.ID `json:"challenges"`
-	At         time.Time      `json:"at"`
-	Arrival    int64          `json:"arrival"`
+	User       course.MemberID `json:"user"`
+	Challenges []challenge.ID  `json:"challenges"`
+	At         time.Time       `json:"at"`
+	Arrival    int64           `json:"arrival"`
 }
 
 // These tables are keyed by contest and person first.
@@ -47,18 +46,18 @@ func (k *contest) reservationKey(p reservation) store.Key {
 	return k.key(string(p.User)).Int(p.Arrival)
 }
 
-func (k *contest) entriesKey(user chat.UserID, id challenge.ID) store.Key {
+func (k *contest) entriesKey(user course.MemberID, id challenge.ID) store.Key {
 	return k.key(string(user)).Int(int64(id))
 }
 
-func (k *contest) entrant(user chat.UserID) (entrant, bool) {
+func (k *contest) entrant(user course.MemberID) (entrant, bool) {
 	return entrants.Get(k.s.Tx, k.key(string(user)))
 }
 
 func (k *contest) saveEntrant(e entrant) { entrants.Put(k.s.Tx, k.key(string(e.User)), e) }
 
 // ensureEntrant returns a person's record, and stores a new one if there is none.
-func (k *contest) ensureEntrant(user chat.UserID) entrant {
+func (k *contest) ensureEntrant(user course.MemberID) entrant {
 	e, ok := k.entrant(user)
 	if !ok {
 		e = entrant{User: user, ID: "entrant-" + strings.ToLower(rand.Text()[:12])}
@@ -68,7 +67,7 @@ func (k *contest) ensureEntrant(user chat.UserID) entrant {
 }
 
 // entriesOf returns a person's entries, oldest first.
-func (k *contest) entriesOf(user chat.UserID) []standings.Entry {
+func (k *contest) entriesOf(user course.MemberID) []standings.Entry {
 	all := entries.All(k.s.Tx, k.key(string(user)))
 	slices.SortFunc(all, func(a, b standings.Entry) int { return cmp.Compare(a.Number, b.Number) })
 	return all
@@ -80,7 +79,7 @@ func (k *contest) submission(e standings.Entry) challenge.Submission {
 }
 
 // entriesLeft returns how many more entries a person may send to a challenge that has a quota.
-func (k *contest) entriesLeft(user chat.UserID, id challenge.ID) int {
+func (k *contest) entriesLeft(user course.MemberID, id challenge.ID) int {
 	used := entries.Count(k.s.Tx, k.entriesKey(user, id))
 	for _, p := range reservations.All(k.s.Tx, k.key(string(user))) {
 		if slices.Contains(p.Challenges, id) {
@@ -90,7 +89,7 @@ func (k *contest) entriesLeft(user chat.UserID, id challenge.ID) int {
 	return k.Quota - used
 }
 
-func (k *contest) hasEntryLeft(user chat.UserID, id challenge.ID) bool {
+func (k *contest) hasEntryLeft(user course.MemberID, id challenge.ID) bool {
 	return k.Quota == 0 || k.entriesLeft(user, id) > 0
 }
 
@@ -139,8 +138,8 @@ func (k *contest) rebuildBoards(since time.Time) {
 
 // entriesByUser returns the entries of each entrant who is not disqualified,
 // whatever the freeze. It is for staff, and for a contest that has ended.
-func (k *contest) entriesByUser() map[chat.UserID][]standings.Entry {
-	all := map[chat.UserID][]standings.Entry{}
+func (k *contest) entriesByUser() map[course.MemberID][]standings.Entry {
+	all := map[course.MemberID][]standings.Entry{}
 	for _, who := range entrants.Scan(k.s.Tx, k.key()) {
 		if who.Disqualified == "" && who.Entries > 0 {
 			all[who.User] = k.entriesOf(who.User)
@@ -180,7 +179,7 @@ func Entries(by course.Participant, t Target) (OwnEntries, error) {
 	if err != nil {
 		return OwnEntries{}, err
 	}
-	user := by.User.ID
+	user := by.ID
 	who, _ := k.entrant(user)
 	own := OwnEntries{
 		Info: k.infoFor(user), Unscored: reservations.Count(by.Tx, k.key(string(user))), Disqualified: who.Disqualified,
@@ -202,7 +201,7 @@ func Entries(by course.Participant, t Target) (OwnEntries, error) {
 }
 
 // entriesOn returns a person's entries to the challenges of one board, oldest first.
-func (k *contest) entriesOn(user chat.UserID, board challenge.ID) []standings.Entry {
+func (k *contest) entriesOn(user course.MemberID, board challenge.ID) []standings.Entry {
 	elsewhere := func(e standings.Entry) bool { return board != All && e.Challenge != board }
 	return slices.DeleteFunc(k.entriesOf(user), elsewhere)
 }
@@ -210,14 +209,14 @@ func (k *contest) entriesOn(user chat.UserID, board challenge.ID) []standings.En
 // Entered returns the contests in which the caller has entries, the one with their latest entry first.
 func Entered(by course.Participant) (entered []Info) {
 	own := func(k *contest) entrant {
-		who, _ := k.entrant(by.User.ID)
+		who, _ := k.entrant(by.ID)
 		return who
 	}
 	all := slices.DeleteFunc(visible(by.Scope), func(k *contest) bool { return own(k).Entries == 0 })
 	slices.Reverse(all)
 	slices.SortStableFunc(all, func(a, b *contest) int { return own(b).Latest.Compare(own(a).Latest) })
 	for _, k := range all {
-		entered = append(entered, k.infoFor(by.User.ID))
+		entered = append(entered, k.infoFor(by.ID))
 	}
 	return entered
 }
@@ -225,22 +224,22 @@ func Entered(by course.Participant) (entered []Info) {
 // A DisqualifiedNotice tells a person that staff have taken them off a contest's boards.
 type DisqualifiedNotice struct {
 	Info
-	User   chat.UserID
+	User   course.MemberID
 	Reason string
 }
 
 // A ReinstatedNotice tells a person that they are back on a contest's boards.
 type ReinstatedNotice struct {
 	Info
-	User chat.UserID
+	User course.MemberID
 }
 
 // ErrNotDisqualified is the cause for which [Reinstate] refuses.
 const ErrNotDisqualified refusal.Cause = "not disqualified"
 
 // Disqualify takes a member off a contest's boards and out of its grades, and tells them why. Their entries are kept.
-func Disqualify(by course.Staff, id course.ActivityID, user chat.UserID, reason string) (Info, error) {
-	k, err := findForStaff(by, Target{Contest: id})
+func Disqualify(by course.Teacher, id course.ActivityID, user course.MemberID, reason string) (Info, error) {
+	k, err := findForStaff(by.Staff(), Target{Contest: id})
 	if err != nil {
 		return Info{}, err
 	}
@@ -258,8 +257,8 @@ func Disqualify(by course.Staff, id course.ActivityID, user chat.UserID, reason 
 }
 
 // Reinstate undoes [Disqualify], and tells the person.
-func Reinstate(by course.Staff, id course.ActivityID, user chat.UserID) (Info, error) {
-	k, err := findForStaff(by, Target{Contest: id})
+func Reinstate(by course.Teacher, id course.ActivityID, user course.MemberID) (Info, error) {
+	k, err := findForStaff(by.Staff(), Target{Contest: id})
 	if err != nil {
 		return Info{}, err
 	}
@@ -274,7 +273,7 @@ func Reinstate(by course.Staff, id course.ActivityID, user chat.UserID) (Info, e
 }
 
 // setDisqualified takes a person off the boards for a reason or, with no reason, puts them back.
-func (k *contest) setDisqualified(user chat.UserID, reason string) {
+func (k *contest) setDisqualified(user course.MemberID, reason string) {
 	who := k.ensureEntrant(user)
 	who.Disqualified = reason
 	k.saveEntrant(who)

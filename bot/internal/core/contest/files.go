@@ -36,7 +36,7 @@ func Result(by course.Participant, id course.ActivityID, number int) ([]byte, er
 		return nil, refusal.Conflict("Result files would show the secret worlds, so they come with the final standings.").
 			Because(ErrNotFinal)
 	}
-	sent := k.entriesOf(by.User.ID)
+	sent := k.entriesOf(by.ID)
 	if number < 1 || number > len(sent) {
 		return nil, refusal.NotFound("You have no entry %d in *%s*.", number, k.Title)
 	}
@@ -156,8 +156,8 @@ func Programs(by course.Participant, id course.ActivityID) (p Published, err err
 }
 
 // ExportSeason returns a zip file with the manifest of a secret contest that has ended, and each entrant's best entries.
-func ExportSeason(by course.Staff, t Target) ([]byte, error) {
-	k, err := findForStaff(by, t)
+func ExportSeason(by course.Teacher, t Target) ([]byte, error) {
+	k, err := findForStaff(by.Staff(), t)
 	switch {
 	case err != nil:
 		return nil, err
@@ -180,8 +180,8 @@ var (
 )
 
 // ExportTable returns a board as CSV, with the entries that a freeze hides, and how many entrants it has.
-func ExportTable(by course.Staff, t Target) (csv []byte, entrants int, err error) {
-	k, err := findForStaff(by, t)
+func ExportTable(by course.Teacher, t Target) (csv []byte, entrants int, err error) {
+	k, err := findForStaff(by.Staff(), t)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -3,7 +3,6 @@ package contest
 import (
 	"slices"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
@@ -32,9 +31,9 @@ func (r Rules) earns(e standings.Entry) bool {
 }
 
 // Grades implements activity.Kind.
-func (Kind) Grades(s *course.Scope, a course.Activity) (map[chat.UserID]float64, error) {
+func (Kind) Grades(s *course.Scope, a course.Activity) (map[course.MemberID]float64, error) {
 	k := load(s, a)
-	grades := map[chat.UserID]float64{}
+	grades := map[course.MemberID]float64{}
 	for user, sent := range k.entriesByUser() {
 		grades[user] = 100 * float64(len(challengesWith(sent, k.earns))) / float64(len(k.Challenges))
 	}
@@ -52,12 +51,12 @@ type Standing struct {
 }
 
 // Standing implements activity.Kind.
-func (Kind) Standing(s *course.Scope, a course.Activity, user chat.UserID) activity.Standing {
+func (Kind) Standing(s *course.Scope, a course.Activity, user course.MemberID) activity.Standing {
 	st := load(s, a).standing(user)
 	return activity.Standing{Done: st.Done, Detail: st}
 }
 
-func (k *contest) standing(user chat.UserID) Standing {
+func (k *contest) standing(user course.MemberID) Standing {
 	who, _ := k.entrant(user)
 	st := Standing{Entries: who.Entries, Challenges: len(k.Challenges), HasPassMark: k.PassMark > 0}
 	switch {
@@ -72,7 +71,7 @@ func (k *contest) standing(user chat.UserID) Standing {
 }
 
 // canEarnMore reports whether a person has an entry left for any of the challenges that they have not earned.
-func (k *contest) canEarnMore(user chat.UserID, ids, earned []challenge.ID) bool {
+func (k *contest) canEarnMore(user course.MemberID, ids, earned []challenge.ID) bool {
 	return slices.ContainsFunc(ids, func(id challenge.ID) bool {
 		return !slices.Contains(earned, id) && k.hasEntryLeft(user, id)
 	})

@@ -3,6 +3,7 @@ package contest
 import (
 	"cmp"
 	"context"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,6 +22,11 @@ type posting struct {
 	Board   challenge.ID   `json:"challenge,omitempty"`
 	Plan    string         `json:"plan"` // LivePlan, or a schedule
 	Channel chat.ChannelID `json:"channel"`
+	// Platform and Space are the channel's. They are empty for those of the course's home.
+	Platform chat.PlatformName `json:"platform,omitempty"`
+	Space    chat.SpaceID      `json:"space,omitempty"`
+	// Copy numbers, from 1, the further venue to which this repeats a posting in the course's home channel.
+	Copy int `json:"copy,omitempty"`
 	// Serial tells the posting from an earlier one of the same board, whose message may still be on its way.
 	Serial int64 `json:"serial"`
 	// Last is when it last went out. A schedule starts from when it was set.
@@ -45,20 +51,35 @@ type PostingID struct {
 	Contest course.ActivityID `json:"contest"`
 	Board   challenge.ID      `json:"challenge,omitempty"`
 	Serial  int64             `json:"serial"`
+	Copy    int               `json:"copy,omitempty"`
+}
+
+func (k *contest) idOf(p posting) PostingID { return PostingID{k.ID, p.Board, p.Serial, p.Copy} }
+
+func (p posting) address() course.Address {
+	return course.Venue{Platform: p.Platform, Space: p.Space, Channel: p.Channel}.Address()
 }
 
 const postJob job.Kind[PostingID] = "contest.post"
 
-func (k *contest) postingKey(board challenge.ID) store.Key { return k.key().Int(int64(board)) }
+func (k *contest) postingKey(board challenge.ID, copyNumber int) store.Key {
+	if copyNumber == 0 {
+		return k.key().Int(int64(board))
+	}
+	return k.key().Int(int64(board)).Int(int64(copyNumber))
+}
 
-func (k *contest) savePosting(p posting) { postings.Put(k.s.Tx, k.postingKey(p.Board), p) }
+func (k *contest) savePosting(p posting) { postings.Put(k.s.Tx, k.postingKey(p.Board, p.Copy), p) }
 
-func (k *contest) postTimer(board challenge.ID) job.Lane {
-	return k.s.Timer(string(postJob), k.target(board).String())
+func (k *contest) postTimer(p posting) job.Lane {
+	if p.Copy == 0 {
+		return k.s.Timer(string(postJob), k.target(p.Board).String())
+	}
+	return k.s.Timer(string(postJob), k.target(p.Board).String(), strconv.Itoa(p.Copy))
 }
 
 func (k *contest) postAt(p posting, due time.Time) {
-	postJob.Schedule(k.s.Tx, k.postTimer(p.Board), due, PostingID{k.ID, p.Board, p.Serial})
+	postJob.Schedule(k.s.Tx, k.postTimer(p), due, k.idOf(p))
 }
 
 // The causes for which a board is not posted.
@@ -69,8 +90,8 @@ const (
 )
 
 // findToPost loads a contest whose boards may be posted.
-func findToPost(by course.Staff, t Target) (*contest, error) {
-	k, err := findForStaff(by, t)
+func findToPost(by course.Teacher, t Target) (*contest, error) {
+	k, err := findForStaff(by.Staff(), t)
 	if err == nil && k.Withdrawn {
 		err = refusal.Conflict("*%s* is withdrawn, so nothing of it is posted.", k.Title).Because(ErrWithdrawn)
 	}
@@ -78,7 +99,7 @@ func findToPost(by course.Staff, t Target) (*contest, error) {
 }
 
 // BoardToPost returns a board's first page, as a whole channel may see it.
-func BoardToPost(by course.Staff, t Target) (BoardPage, error) {
+func BoardToPost(by course.Teacher, t Target) (BoardPage, error) {
 	k, err := findToPost(by, t)
 	if err != nil {
 		return BoardPage{}, err
@@ -98,8 +119,9 @@ type Planned struct {
 }
 
 // PlanPosts keeps a board live in a channel, posts it there on a schedule such as
-// "friday 17:00", or with "off" stops that. Stopping the main board stops all the contest's boards.
-func PlanPosts(by course.Staff, t Target, when string, channel chat.ChannelID) (Planned, error) {
+// "friday 17:00", or with "off" stops that. In one of the course's own channels means in all of them.
+// Stopping the main board stops all the contest's boards.
+func PlanPosts(by course.Teacher, t Target, when string, where course.Venue) (Planned, error) {
 	k, err := findToPost(by, t)
 	if err != nil {
 		return Planned{}, err
@@ -116,7 +138,7 @@ func PlanPosts(by course.Staff, t Target, when string, channel chat.ChannelID) (
 	if plan == "" {
 		for _, p := range postings.All(by.Tx, k.key()) {
 			if board == All || board == p.Board {
-				k.deletePosting(p.Board)
+				k.deletePosting(p)
 				planned.Stopped = true
 			}
 		}
@@ -126,7 +148,7 @@ func PlanPosts(by course.Staff, t Target, when string, channel chat.ChannelID) (
 		return Planned{}, refusal.Conflict("The standings of *%s* are final, so there is nothing to keep up with.", k.Title).
 			Because(ErrFinal)
 	}
-	p := k.replacePosting(board, plan, channel)
+	p := k.replacePosting(board, plan, where)
 	k.planPosts()
 	if plan != LivePlan {
 		planned.Next = k.nextPost(p)
@@ -149,41 +171,71 @@ func parsePlan(text string) (string, error) {
 // setPost applies the setting "post".
 func (k *contest) setPost(text string) error {
 	plan, err := parsePlan(text)
-	p, _ := postings.Get(k.s.Tx, k.postingKey(All))
+	p, _ := postings.Get(k.s.Tx, k.postingKey(All, 0))
 	switch {
 	case err != nil, plan == p.Plan:
 	case plan == "":
-		k.deletePosting(All)
+		k.deletePostings(All)
 	default:
-		k.replacePosting(All, plan, k.s.Course.Channel)
+		k.replacePosting(All, plan, k.s.Course.Home())
 	}
 	return err
 }
 
-// replacePosting gives a board a new posting. Its timer is left to planPosts.
-func (k *contest) replacePosting(board challenge.ID, plan string, channel chat.ChannelID) posting {
-	job.Cancel(k.s.Tx, k.postTimer(board))
-	p := posting{Board: board, Plan: plan, Channel: channel, Serial: k.s.Tx.Next("contest.posting")}
-	if plan != LivePlan {
+// replacePosting gives a board a new posting. Its copies and its timer are left to planPosts.
+func (k *contest) replacePosting(board challenge.ID, plan string, where course.Venue) posting {
+	k.deletePostings(board)
+	if k.s.Course.HasVenue(where) {
+		where = k.s.Course.Home()
+	}
+	return k.addPosting(posting{Board: board, Plan: plan}, where)
+}
+
+func (k *contest) addPosting(p posting, where course.Venue) posting {
+	p.Platform, p.Space, p.Channel = where.Platform, where.Space, where.Channel
+	p.Serial = k.s.Tx.Next("contest.posting")
+	if p.Plan != LivePlan {
 		p.Last = k.s.Now
 	}
 	k.savePosting(p)
 	return p
 }
 
-func (k *contest) deletePosting(board challenge.ID) {
-	job.Cancel(k.s.Tx, k.postTimer(board))
-	postings.Delete(k.s.Tx, k.postingKey(board))
+func (k *contest) deletePosting(p posting) {
+	job.Cancel(k.s.Tx, k.postTimer(p))
+	postings.Delete(k.s.Tx, k.postingKey(p.Board, p.Copy))
+}
+
+// deletePostings deletes a board's posting with its copies.
+func (k *contest) deletePostings(board challenge.ID) {
+	for _, p := range postings.All(k.s.Tx, k.postingKey(board, 0)) {
+		k.deletePosting(p)
+	}
+}
+
+// copyPostings has each further venue repeat what is posted in the course's home channel.
+func (k *contest) copyPostings() {
+	for _, p := range postings.All(k.s.Tx, k.key()) {
+		for i, v := range k.s.Course.Others {
+			switch {
+			case p.Copy == i+1 && v.Removed:
+				k.deletePosting(p)
+			case p.Copy == 0 && p.Channel == k.s.Course.Channel && !v.Removed && !postings.Has(k.s.Tx, k.postingKey(p.Board, i+1)):
+				k.addPosting(posting{Board: p.Board, Plan: p.Plan, Copy: i + 1}, v)
+			}
+		}
+	}
 }
 
 // planPosts moves the timers of all the contest's postings.
 func (k *contest) planPosts() {
+	k.copyPostings()
 	k.refreshLive()
 	for _, p := range postings.All(k.s.Tx, k.key()) {
 		if p.Plan == LivePlan {
 			continue
 		}
-		job.Cancel(k.s.Tx, k.postTimer(p.Board))
+		job.Cancel(k.s.Tx, k.postTimer(p))
 		if next := k.nextPost(p); k.running() && !k.s.Course.Archived && !next.IsZero() {
 			k.postAt(p, next)
 		}
@@ -203,10 +255,10 @@ func runPost(ctx context.Context, r *job.Run, id PostingID) error {
 	// is either on it or finds no job waiting and adds one.
 	return course.Finish(ctx, r, func(s *course.Scope) error {
 		k := loadID(s, id.Contest)
-		switch p, _ := postings.Get(s.Tx, k.postingKey(id.Board)); {
+		switch p, _ := postings.Get(s.Tx, k.postingKey(id.Board, id.Copy)); {
 		case !k.Opened || !k.Started || k.Withdrawn || s.Course.Archived:
 		case p.Plan == LivePlan:
-			s.Notify(LiveNotice{k.topPage(b), PostingID{k.ID, p.Board, p.Serial}, p.Channel, p.Message, p.Shown})
+			s.Notify(LiveNotice{k.topPage(b), k.idOf(p), p.address(), p.Message, p.Shown})
 		default:
 			k.postScheduled(p, b)
 		}
@@ -217,7 +269,7 @@ func runPost(ctx context.Context, r *job.Run, id PostingID) error {
 // A ScheduledNotice gives a channel a board that is due.
 type ScheduledNotice struct {
 	BoardPage
-	Channel chat.ChannelID
+	To course.Address
 	// Compared says that the board has entrants and was posted before, so that Moves lists what has changed.
 	Compared bool
 	Moves    []Move
@@ -240,7 +292,7 @@ func (k *contest) nextPost(p posting) time.Time {
 
 func (k *contest) postScheduled(p posting, b parBoard) {
 	rows := k.index().Page(b.id, 0, watchedRows)
-	n := ScheduledNotice{BoardPage: k.topPage(b), Channel: p.Channel, Compared: p.Ranks != nil && len(rows) > 0}
+	n := ScheduledNotice{BoardPage: k.topPage(b), To: p.address(), Compared: p.Ranks != nil && len(rows) > 0}
 	for _, r := range rows[:min(len(rows), PageRows)] {
 		if was := p.Ranks[r.Entrant]; n.Compared && r.Rank != 0 && r.Rank != was {
 			n.Moves = append(n.Moves, Move{k.name(r.User), was, r.Rank})
@@ -265,7 +317,7 @@ const liveGap = 10 * time.Second
 type LiveNotice struct {
 	BoardPage
 	Posting PostingID
-	Channel chat.ChannelID
+	To      course.Address
 	Message chat.MessageID // empty if it is still to be posted
 	Shown   string         // what was last given to LiveSending
 }
@@ -276,7 +328,7 @@ type LiveStoppedNotice struct{ Target }
 // LiveSending records that an edit of a live board is on its way, with a hash of what it shows.
 func LiveSending(s *course.Scope, id PostingID, shown string) {
 	k := loadID(s, id.Contest)
-	p, _ := postings.Get(s.Tx, k.postingKey(id.Board))
+	p, _ := postings.Get(s.Tx, k.postingKey(id.Board, id.Copy))
 	p.Shown, p.Sending = shown, true
 	k.savePosting(p)
 }
@@ -284,7 +336,7 @@ func LiveSending(s *course.Scope, id PostingID, shown string) {
 // LiveDelivered records that an edit of a live board became that message, or failed.
 func LiveDelivered(s *course.Scope, id PostingID, message chat.MessageID, failed *chat.Error) {
 	k := loadID(s, id.Contest)
-	p, _ := postings.Get(s.Tx, k.postingKey(id.Board))
+	p, _ := postings.Get(s.Tx, k.postingKey(id.Board, id.Copy))
 	if p.Serial != id.Serial {
 		return
 	}
@@ -296,7 +348,7 @@ func LiveDelivered(s *course.Scope, id PostingID, message chat.MessageID, failed
 		p.Message, p.Shown = "", ""
 	default:
 		// Staff have been told why it failed. Going on would tell them again at every entry.
-		k.deletePosting(p.Board)
+		k.deletePosting(p)
 		s.Notify(LiveStoppedNotice{k.target(p.Board)})
 		return
 	}
@@ -308,7 +360,7 @@ func LiveDelivered(s *course.Scope, id PostingID, message chat.MessageID, failed
 // refreshLive has each live board looked at again, as soon as it may be edited.
 func (k *contest) refreshLive() {
 	for _, p := range postings.All(k.s.Tx, k.key()) {
-		if p.Plan == LivePlan && !p.Sending && !job.Pending(k.s.Tx, k.postTimer(p.Board)) {
+		if p.Plan == LivePlan && !p.Sending && !job.Pending(k.s.Tx, k.postTimer(p)) {
 			k.postAt(p, later(k.s.Now, p.Last.Add(liveGap)))
 		}
 	}

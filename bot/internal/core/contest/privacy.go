@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/engine/challenge"
@@ -32,7 +31,7 @@ type ownEntry struct {
 	Program  string           `json:"program"`
 }
 
-func data(s *course.Scope, user chat.UserID) (json.RawMessage, error) {
+func data(s *course.Scope, user course.MemberID) (json.RawMessage, error) {
 	all := []ownContest{}
 	for _, k := range loadAll(s) {
 		who, ok := k.entrant(user)
@@ -52,11 +51,11 @@ func data(s *course.Scope, user chat.UserID) (json.RawMessage, error) {
 	return json.Marshal(all)
 }
 
-func erase(s *course.Scope, user chat.UserID) error {
+func erase(s *course.Scope, user course.MemberID) error {
 	for _, k := range loadAll(s) {
-		typed, files := k.lanes(user)
-		job.Cancel(s.Tx, typed)
-		job.Cancel(s.Tx, files)
+		for _, lane := range k.lanes(user) {
+			job.Cancel(s.Tx, lane)
+		}
 		key := k.key(string(user))
 		reservations.DeleteAll(s.Tx, key)
 		entries.DeleteAll(s.Tx, key)
@@ -65,6 +64,26 @@ func erase(s *course.Scope, user chat.UserID) error {
 		k.index().Set(user, nil)
 		k.refreshLive()
 		k.planEnd()
+	}
+	return nil
+}
+
+// work leaves out the practice contest, which never closes and counts for nothing.
+func work(s *course.Scope, user course.MemberID) (some, open bool) {
+	for _, k := range loadAll(s) {
+		if k.ID != course.Practice && (entries.Count(s.Tx, k.key(string(user))) > 0 || reservations.Count(s.Tx, k.key(string(user))) > 0) {
+			some = true
+			open = open || !k.Ended && !k.Withdrawn
+		}
+	}
+	return some, open
+}
+
+func retire(s *course.Scope, user course.MemberID) error {
+	for _, k := range loadAll(s) {
+		if _, entered := k.entrant(user); entered {
+			k.setDisqualified(user, "The work of another login of this person counts in its place.")
+		}
 	}
 	return nil
 }

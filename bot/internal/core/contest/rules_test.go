@@ -113,8 +113,8 @@ func TestAFreezeHidesEntriesAndTheWorldsStaySecretUntilTheEnd(t *testing.T) {
 func TestADisqualifiedEntrantIsOffTheBoardUntilReinstated(t *testing.T) {
 	w := newCup(t, "entries: 2")
 	disqualify := func(user chat.UserID, reason string) error {
-		return w.Staff("teacher", func(by course.Staff) error {
-			_, err := contest.Disqualify(by, "cup", user, reason)
+		return w.Teacher("teacher", func(by course.Teacher) error {
+			_, err := contest.Disqualify(by, "cup", course.MemberID(user), reason)
 			return err
 		})
 	}
@@ -130,7 +130,7 @@ func TestADisqualifiedEntrantIsOffTheBoardUntilReinstated(t *testing.T) {
 	if _, err := submit(w, "ana", first, 2); !errors.Is(err, contest.DisqualifiedError{Reason: "Copied."}) {
 		t.Errorf("her next entry: %v", err)
 	}
-	w.Must(w.Staff("teacher", func(by course.Staff) error {
+	w.Must(w.Teacher("teacher", func(by course.Teacher) error {
 		_, err := contest.Reinstate(by, "cup", "ana")
 		return err
 	}))

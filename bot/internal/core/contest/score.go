@@ -19,8 +19,8 @@ import (
 type ScoredNotice struct {
 	Info
 	Board    challenge.ID // as they named it
-	User     chat.UserID
-	ReplyTo  chat.Address
+	User     course.MemberID
+	ReplyTo  course.Address
 	Program  habitat.Program
 	Outcomes []Outcome
 	Overall  Rank           // on the overall board
@@ -44,7 +44,7 @@ type Rank struct{ Place, Of int }
 // A RefundedNotice tells an entrant that their program could not be scored, and used no entry.
 type RefundedNotice struct {
 	Submission
-	User    chat.UserID
+	User    course.MemberID
 	Refusal *refusal.Error
 }
 
@@ -56,7 +56,7 @@ type arrival struct {
 	Upload      upload.Upload     `json:"upload"`
 	Agent       challenge.Agent   `json:"agent,omitzero"`
 	Platform    chat.PlatformName `json:"platform"`
-	ReplyTo     chat.Address      `json:"reply_to"`
+	ReplyTo     course.Address    `json:"reply_to"`
 }
 
 const scoreJob job.Kind[arrival] = "contest.score"

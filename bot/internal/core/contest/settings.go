@@ -180,7 +180,7 @@ func (Kind) Settings(s *course.Scope, a course.Activity) setting.Values {
 	if k.Freeze > 0 {
 		settings["freeze"] = when.FormatDuration(k.Freeze)
 	}
-	if p, ok := postings.Get(s.Tx, k.postingKey(standings.All)); ok {
+	if p, ok := postings.Get(s.Tx, k.postingKey(standings.All, 0)); ok {
 		settings["post"] = p.Plan
 	}
 	return settings

@@ -19,7 +19,7 @@ func Resolve(by course.Participant, ref course.Ref) (found []Info, id challenge.
 		return []Info{likeliest(by.Scope).info()}, All, nil
 	}
 	a, _ := by.Activity(ref.ID)
-	if !by.IsStaff() || a.Kind != course.Contest { // staff also reach withdrawn contests
+	if !by.IsTeacher() || a.Kind != course.Contest { // staff also reach withdrawn contests
 		if a, err = by.FindActivity(ref.ID, course.Contest); err != nil {
 			return nil, 0, err
 		}
@@ -77,8 +77,8 @@ func Targets(s *course.Scope) (all []Target) {
 }
 
 // Describe returns a contest's rules and state, even if it is withdrawn.
-func Describe(by course.Staff, id course.ActivityID) (Info, error) {
-	k, err := findForStaff(by, Target{Contest: id})
+func Describe(by course.Teacher, id course.ActivityID) (Info, error) {
+	k, err := findForStaff(by.Staff(), Target{Contest: id})
 	if err != nil {
 		return Info{}, err
 	}
@@ -98,9 +98,9 @@ func Show(by course.Participant, id course.ActivityID) (Card, error) {
 	if err != nil {
 		return Card{}, err
 	}
-	card := Card{Info: k.infoFor(by.User.ID)}
-	if _, entered := k.entrant(by.User.ID); entered {
-		card.Standing = new(k.standing(by.User.ID))
+	card := Card{Info: k.infoFor(by.ID)}
+	if _, entered := k.entrant(by.ID); entered {
+		card.Standing = new(k.standing(by.ID))
 	}
 	card.Reveal, err = k.reveal()
 	return card, err
@@ -125,9 +125,9 @@ func ShowChallenge(by course.Participant, t Target) (ChallengeCard, error) {
 		return ChallengeCard{}, refusal.Invalid("*%s* has several challenges. Name one.", k.Title).
 			At("challenge").Because(ErrWhichChallenge)
 	}
-	card := ChallengeCard{Info: k.infoFor(by.User.ID), Challenge: id, Open: k.checkOpen(by) == nil}
+	card := ChallengeCard{Info: k.infoFor(by.ID), Challenge: id, Open: k.checkOpen(by) == nil}
 	if k.Quota > 0 {
-		card.Left = k.entriesLeft(by.User.ID, id)
+		card.Left = k.entriesLeft(by.ID, id)
 	}
 	return card, nil
 }

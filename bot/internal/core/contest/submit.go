@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
@@ -24,7 +23,7 @@ type Submission struct {
 	Program upload.Upload
 	Agent   challenge.Agent // what helped, as they report it
 	// ReplyTo is handed back in the [ScoredNotice] or [RefundedNotice] that follows.
-	ReplyTo chat.Address
+	ReplyTo course.Address
 }
 
 // ProgramField is the field of a refusal of a program's text. If the mistake
@@ -70,7 +69,7 @@ func Submit(by course.Participant, in Submission) ([]challenge.ID, error) {
 			return nil, err
 		}
 	}
-	user := by.User.ID
+	user := by.ID
 	ids := slices.DeleteFunc(slices.Clone(named), func(id challenge.ID) bool { return !k.hasEntryLeft(user, id) })
 	if len(ids) == 0 {
 		return nil, refusal.Limit("You have no entries left on `%s`: the limit is %d per challenge.", in.Target, k.Quota).
@@ -79,7 +78,7 @@ func Submit(by course.Participant, in Submission) ([]challenge.ID, error) {
 	k.ensureEntrant(user)
 	sent := arrival{
 		Contest: k.ID, Board: in.Challenge, Upload: in.Program, Agent: in.Agent,
-		Platform: by.Course.Platform, ReplyTo: in.ReplyTo,
+		Platform: by.Caller.Platform, ReplyTo: in.ReplyTo,
 		Reservation: reservation{User: user, Challenges: ids, At: by.At, Arrival: by.Tx.Next("contest.arrival")},
 	}
 	reservations.Put(by.Tx, k.reservationKey(sent.Reservation), sent.Reservation)
@@ -89,8 +88,8 @@ func Submit(by course.Participant, in Submission) ([]challenge.ID, error) {
 
 // checkOpen refuses an entry that is early, late or from someone disqualified.
 func (k *contest) checkOpen(by course.Participant) error {
-	terms := k.s.Terms(k.Activity, by.User.ID)
-	who, _ := k.entrant(by.User.ID)
+	terms := k.s.Terms(k.Activity, by.ID)
+	who, _ := k.entrant(by.ID)
 	switch {
 	case !k.Opened || by.At.Before(terms.Opens):
 		return refusal.Conflict("*%s* opens %s.", k.Title, k.s.Date(terms.Opens)).Because(ErrNotOpen)
@@ -103,16 +102,24 @@ func (k *contest) checkOpen(by course.Participant) error {
 	return nil
 }
 
-// lanes returns where a person's entries may be waiting: to be scored, and to be downloaded first.
-func (k *contest) lanes(user chat.UserID) (typed, files job.Lane) {
-	lane := func(pool job.Pool) job.Lane { return k.s.Lane(pool, "contest.score", string(k.ID), string(user)) }
-	return lane(job.Compute), lane(course.Requests(k.s.Course.Platform))
+// lanes returns where a person's entries may be waiting: to be scored, and on each platform to be downloaded first.
+func (k *contest) lanes(user course.MemberID) []job.Lane {
+	lanes := []job.Lane{k.lane(job.Compute, user)}
+	for _, v := range append(k.s.Course.Venues(), k.s.Course.Others...) {
+		lanes = append(lanes, k.lane(course.Requests(v.Platform), user))
+	}
+	return lanes
+}
+
+func (k *contest) lane(pool job.Pool, user course.MemberID) job.Lane {
+	return k.s.Lane(pool, "contest.score", string(k.ID), string(user))
 }
 
 // laneFor keeps slow downloads away from the scoring pool, unless that would
 // let one of a person's entries overtake another.
 func (k *contest) laneFor(sent arrival) job.Lane {
-	typed, files := k.lanes(sent.Reservation.User)
+	typed := k.lane(job.Compute, sent.Reservation.User)
+	files := k.lane(course.Requests(sent.Platform), sent.Reservation.User)
 	if job.Pending(k.s.Tx, files) || sent.Upload.File != nil && !job.Pending(k.s.Tx, typed) {
 		return files
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
@@ -226,8 +225,8 @@ func tellNews(s *course.Scope, id course.ActivityID) error {
 	last, _ := news.Get(s.Tx, k.key())
 	n := NewsNotice{Info: k.info()}
 
-	var clearers []chat.UserID
-	clears := map[chat.UserID][]challenge.ID{}
+	var clearers []course.MemberID
+	clears := map[course.MemberID][]challenge.ID{}
 	for _, id := range k.Challenges {
 		if slices.Contains(last.Cleared, id) {
 			continue
@@ -258,7 +257,7 @@ func tellNews(s *course.Scope, id course.ActivityID) error {
 }
 
 // firstClear returns who was first, of those on the board, to pass every case of a challenge.
-func (k *contest) firstClear(id challenge.ID) (chat.UserID, bool) {
+func (k *contest) firstClear(id challenge.ID) (course.MemberID, bool) {
 	var first standings.Origin
 	for r := range k.index().Rows(id) {
 		if !r.Score.Passed() {

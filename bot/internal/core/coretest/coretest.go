@@ -69,7 +69,7 @@ func New(t testing.TB, courseFile string) *World {
 	w.course = w.AddCourse("general", "teacher", "ana", "ben")
 	file, err := coursefile.Read([]byte(courseFile), w.Kinds)
 	w.Must(err)
-	w.Must(w.Staff("teacher", func(by course.Staff) error {
+	w.Must(w.Teacher("teacher", func(by course.Teacher) error {
 		_, err := file.Apply(by)
 		return err
 	}))
@@ -91,9 +91,9 @@ func (w *World) AddCourse(channel chat.ChannelID, teacher chat.UserID, students 
 		s := w.env.Scope(tx, w.Now(), course.Create(tx, platform, "school", channel))
 		id = s.Course.ID
 		for _, user := range append(students, teacher) {
-			s.UpsertMember(chat.User{ID: user, Name: string(user), Email: string(user) + "@example.edu"}, true)
+			s.RecordVisit(course.Caller{Platform: platform, Space: "school", User: chat.User{ID: user, Name: string(user), Email: string(user) + "@example.edu"}}, channel)
 		}
-		pass, err := s.Admit(course.Caller{User: chat.User{ID: teacher, Admin: true}, Space: "school"}, course.Need{Role: course.AsStaff})
+		pass, err := s.Admit(course.Caller{Platform: platform, User: chat.User{ID: teacher, Admin: true}, Space: "school"}, course.Need{Role: course.AsStaff})
 		if err == nil {
 			pass.Staff("create", "")
 		}
@@ -107,7 +107,7 @@ func (w *World) As(user chat.UserID, role course.Role, fn func(course.Pass) erro
 	w.t.Helper()
 	defer w.Wait(0)
 	return w.update(func(s *course.Scope) error {
-		pass, err := s.Admit(course.Caller{User: chat.User{ID: user}, Space: "school", At: s.Now}, course.Need{Role: role})
+		pass, err := s.Admit(course.Caller{Platform: platform, User: chat.User{ID: user}, Space: "school", At: s.Now}, course.Need{Role: role})
 		if err != nil {
 			return err
 		}
@@ -119,6 +119,18 @@ func (w *World) As(user chat.UserID, role course.Role, fn func(course.Pass) erro
 func (w *World) Staff(user chat.UserID, fn func(course.Staff) error) error {
 	w.t.Helper()
 	return w.As(user, course.AsStaff, func(p course.Pass) error { return fn(p.Staff("test", "")) })
+}
+
+// Teacher is [World.As] for a use case of teachers'.
+func (w *World) Teacher(user chat.UserID, fn func(course.Teacher) error) error {
+	w.t.Helper()
+	return w.Staff(user, func(by course.Staff) error {
+		teacher, err := by.Teacher()
+		if err != nil {
+			return err
+		}
+		return fn(teacher)
+	})
 }
 
 // Student is [World.As] for a use case of participants'.
@@ -138,7 +150,7 @@ func (w *World) update(fn func(*course.Scope) error) error {
 func (w *World) Play(user chat.UserID, id course.ActivityID, turns ...string) {
 	w.t.Helper()
 	w.Must(w.Student(user, func(by course.Participant) error {
-		_, err := w.Dialogues.Talk.Start(by, id, chat.Address{})
+		_, err := w.Dialogues.Talk.Start(by, id, course.Address{})
 		return err
 	}))
 	for _, turn := range turns {

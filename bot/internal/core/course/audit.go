@@ -6,23 +6,25 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/store"
 )
 
 // An AuditEntry records one thing that staff did.
 type AuditEntry struct {
-	At      time.Time   `json:"at"`
-	By      chat.UserID `json:"by"`
-	Command string      `json:"command"`
-	About   chat.UserID `json:"about,omitempty"` // whom it concerned
-	Detail  string      `json:"detail,omitempty"`
+	At      time.Time `json:"at"`
+	By      MemberID  `json:"by"`
+	Command string    `json:"command"`
+	About   MemberID  `json:"about,omitempty"` // whom it concerned
+	Detail  string    `json:"detail,omitempty"`
 }
 
 // Erased stands in the audit record for a person whose data was deleted.
-const Erased chat.UserID = "(erased)"
+const Erased MemberID = "(erased)"
 
 var audit = store.NewTable[AuditEntry]("course.audit")
+
+// RecordAs adds to the audit record what someone did who is not the course's staff, such as adding a venue.
+func (s *Scope) RecordAs(by MemberID, action string) { s.record(AuditEntry{By: by, Command: action}) }
 
 // record adds to the audit record, and returns the entry's key.
 func (s *Scope) record(e AuditEntry) store.Key {
@@ -33,7 +35,7 @@ func (s *Scope) record(e AuditEntry) store.Key {
 }
 
 // Concerns says in the audit record whom the action is about, unless that has been said.
-func (st Staff) Concerns(user chat.UserID) {
+func (st Staff) Concerns(user MemberID) {
 	if user != "" {
 		st.amendEntry(func(e *AuditEntry) { e.About = cmp.Or(e.About, user) })
 	}
@@ -57,7 +59,7 @@ func (st Staff) amendEntry(amend func(*AuditEntry)) {
 func (s *Scope) AuditRecord() []AuditEntry { return audit.All(s.Tx, s.Key()) }
 
 // scrubAudit keeps that something was done, but not to or by whom.
-func (s *Scope) scrubAudit(user chat.UserID) {
+func (s *Scope) scrubAudit(user MemberID) {
 	for key, e := range audit.Scan(s.Tx, s.Key()) {
 		scrubbed := e
 		if e.About == user {

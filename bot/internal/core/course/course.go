@@ -21,10 +21,12 @@ type Course struct {
 	Platform chat.PlatformName `json:"platform"`
 	Space    chat.SpaceID      `json:"space"`
 	Channel  chat.ChannelID    `json:"channel"` // empty for the commons
-	Title    string            `json:"title"`
-	Timezone string            `json:"timezone,omitempty"` // empty for UTC
-	Members  Admission         `json:"members"`
-	Archived bool              `json:"archived,omitempty"`
+	// Others are its further venues. The three fields above are its home.
+	Others   []Venue   `json:"venues,omitempty"`
+	Title    string    `json:"title"`
+	Timezone string    `json:"timezone,omitempty"` // empty for UTC
+	Members  Admission `json:"members"`
+	Archived bool      `json:"archived,omitempty"`
 	// Draft says that staff have not yet done anything in it. Until
 	// they do, nothing else finds the course.
 	Draft bool `json:"draft,omitempty"`
@@ -124,13 +126,14 @@ func Commons(tx *store.Tx, p chat.PlatformName, space chat.SpaceID) Course {
 // IsCommons reports whether c is a space's [Commons].
 func (c Course) IsCommons() bool { return c.Channel == "" }
 
-// SaveCourse stores changes made to s.Course. Archiving frees its channel.
+// SaveCourse stores changes made to s.Course. Archiving frees its channels.
 func (s *Scope) SaveCourse() {
 	c := s.Course
 	courses.Put(s.Tx, store.K().Int(c.ID), c)
-	key := channelKey(c.Platform, c.Space, c.Channel)
-	if id, _ := channels.Get(s.Tx, key); c.Archived && id == c.ID {
-		channels.Delete(s.Tx, key)
+	for _, v := range c.Venues() {
+		if id, _ := channels.Get(s.Tx, v.key()); c.Archived && id == c.ID {
+			channels.Delete(s.Tx, v.key())
+		}
 	}
 }
 

@@ -4,17 +4,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/store"
 )
 
 // An Extension gives one person, or one section, better terms.
 type Extension struct {
-	User     chat.UserID `json:"user,omitempty"`
-	Section  string      `json:"section,omitempty"`
-	Closes   time.Time   `json:"closes,omitzero"`
-	Attempts int         `json:"attempts,omitempty"` // on top of the activity's
-	Time     float64     `json:"time,omitempty"`     // multiplies a time limit
+	User     MemberID  `json:"user,omitempty"`
+	Section  string    `json:"section,omitempty"`
+	Closes   time.Time `json:"closes,omitzero"`
+	Attempts int       `json:"attempts,omitempty"` // on top of the activity's
+	Time     float64   `json:"time,omitempty"`     // multiplies a time limit
 }
 
 var extensions = store.NewTable[Extension]("course.extension")
@@ -37,6 +36,7 @@ func (s *Scope) Extensions(id ActivityID) []Extension { return extensions.All(s.
 // SaveExtension stores an extension.
 func (s *Scope) SaveExtension(id ActivityID, e Extension) {
 	extensions.Put(s.Tx, s.extensionKey(id, e), e)
+	s.NoteWork(e.User)
 }
 
 // Terms are an activity's limits as they apply to one person.
@@ -48,9 +48,12 @@ type Terms struct {
 }
 
 // Terms returns the best of the activity's terms, the person's and their sections'.
-func (s *Scope) Terms(a Activity, user chat.UserID) Terms {
+func (s *Scope) Terms(a Activity, user MemberID) Terms {
 	t := a.Terms().with(a, s.Extension(a.ID, Extension{User: user}))
 	p := s.Person(user)
+	if p.Student != "" {
+		t = t.with(a, s.Extension(a.ID, Extension{User: RowID(p.Student)}))
+	}
 	if p.Section == "" {
 		return t
 	}

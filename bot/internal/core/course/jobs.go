@@ -2,6 +2,8 @@ package course
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
@@ -13,8 +15,8 @@ import (
 // that was sent in time has arrived.
 const Grace = 10 * time.Second
 
-// Timers is the pool of a platform's deadlines. It runs only while the
-// platform's adapter is connected and has caught up on missed messages.
+// Timers is the pool of the timers of the courses whose home is a platform. It runs while that
+// platform has caught up on missed messages, and for courses with further venues after [LongestWait] too.
 func Timers(p chat.PlatformName) job.Pool { return job.Pool("timer/" + p) }
 
 // Rereads is the pool that reads conversations' history before their deadlines.
@@ -79,7 +81,33 @@ func inCourse(r *job.Run, fn func(*Scope) error) func(*store.Tx) error {
 // Step makes the handler of a job, such as a timer, that is one transaction.
 func Step[P any](kind job.Kind[P], fn func(*Scope, P) error) job.Handler {
 	return kind.Handle(job.Worker[P]{Run: func(ctx context.Context, r *job.Run, payload P) error {
-		return Finish(ctx, r, func(s *Scope) error { return fn(s, payload) })
+		return Finish(ctx, r, func(s *Scope) error {
+			if home := s.Course.Platform; r.Lane().Pool == Timers(home) && len(s.Course.Venues()) == 1 && !s.CaughtUp(home) {
+				return job.Later(0, errNotCaughtUp)
+			}
+			return fn(s, payload)
+		})
+	}})
+}
+
+// LongestWait is how long a deadline waits for one of a course's several venues, so that one platform's outage does not hold up the rest.
+const LongestWait = 10 * time.Minute
+
+var errNotCaughtUp = errors.New("a platform has not caught up")
+
+// Deadline is like [Step], for a timer that ends people's work. It waits for the
+// course's further venues to catch up, since they may hold messages that were sent in time.
+func Deadline[P any](kind job.Kind[P], fn func(*Scope, P) error) job.Handler {
+	const triesInLongestWait = 15 // with the queue's back-off
+	return kind.Handle(job.Worker[P]{Run: func(ctx context.Context, r *job.Run, payload P) error {
+		return Finish(ctx, r, func(s *Scope) error {
+			venues := s.Course.Venues()
+			behind := func(v Venue) bool { return !s.CaughtUp(v.Platform) }
+			if len(venues) == 1 && behind(venues[0]) || r.Tries() <= triesInLongestWait && slices.ContainsFunc(venues[1:], behind) {
+				return job.Later(0, errNotCaughtUp)
+			}
+			return fn(s, payload)
+		})
 	}})
 }
 

@@ -1,27 +1,20 @@
 package course
 
 import (
+	"maps"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/agon-chat/agon/bot/chat"
 )
 
 // perMinute is how many requests a student may send in any minute.
 const perMinute = 30
 
-// A limiter counts each person's requests of the last minute. It is kept in
-// memory: a restart that forgets it does no harm.
-type limiter struct {
+// A Limiter counts each login's recent requests. It is kept in memory: a restart that forgets it does no harm.
+type Limiter struct {
 	mu     sync.Mutex
-	recent map[login][]use
+	recent map[Login][]use
 	swept  time.Time
-}
-
-type login struct {
-	platform chat.PlatformName
-	user     chat.UserID
 }
 
 type use struct {
@@ -29,26 +22,22 @@ type use struct {
 	at      time.Time
 }
 
-// allow counts a request once, however often its transaction runs.
-func (l *limiter) allow(p chat.PlatformName, user chat.UserID, request string, at time.Time) bool {
+// Allow reports whether a request is among the first most in a window of time.
+// It counts a request once, however often its transaction runs.
+func (l *Limiter) Allow(who Login, request string, at time.Time, most int, window time.Duration) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	old := func(u use) bool { return at.Sub(u.at) >= time.Minute }
+	old := func(u use) bool { return at.Sub(u.at) >= window }
 	if l.recent == nil {
-		l.recent = map[login][]use{}
+		l.recent = map[Login][]use{}
 	}
-	if at.Sub(l.swept) > time.Minute {
+	if at.Sub(l.swept) > window {
 		l.swept = at
-		for who, uses := range l.recent {
-			if old(uses[len(uses)-1]) {
-				delete(l.recent, who)
-			}
-		}
+		maps.DeleteFunc(l.recent, func(_ Login, uses []use) bool { return old(uses[len(uses)-1]) })
 	}
-	who := login{p, user}
 	uses := slices.DeleteFunc(l.recent[who], old)
 	counted := slices.ContainsFunc(uses, func(u use) bool { return u.request == request })
-	if !counted && len(uses) < perMinute {
+	if !counted && len(uses) < most {
 		uses, counted = append(uses, use{request, at}), true
 	}
 	l.recent[who] = uses

@@ -2,6 +2,7 @@ package course
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
@@ -10,39 +11,58 @@ import (
 
 // A Member is someone of whom a course knows, admitted or not.
 type Member struct {
-	User    chat.UserID `json:"user"`
-	Name    string      `json:"name,omitempty"`  // the platform's
-	Email   string      `json:"email,omitempty"` // the platform's, in lower case
-	Alias   string      `json:"alias,omitempty"`
-	Joined  bool        `json:"joined,omitempty"` // has spoken to the bot in the course's channel
-	Staff   bool        `json:"staff,omitempty"`
-	Student StudentKey  `json:"student,omitempty"` // their roster row
+	User    MemberID   `json:"user"`
+	Name    string     `json:"name,omitempty"`  // the platform's
+	Email   string     `json:"email,omitempty"` // the platform's, in lower case
+	Alias   string     `json:"alias,omitempty"`
+	Joined  bool       `json:"joined,omitempty"` // has spoken to the bot in the course's channel
+	Staff   bool       `json:"staff,omitempty"`
+	Student StudentKey `json:"student,omitempty"` // their roster row
+	// Assistant narrows Staff to marking and the like, and Section narrows that to one section.
+	Assistant bool   `json:"assistant,omitempty"`
+	Section   string `json:"section,omitempty"`
+	// Via is the login with which they last spoke, if that is not their own at the course's home.
+	Via Address `json:"via,omitzero"`
+	// MergedInto is set once their login is joined to that of another member, who now stands for both.
+	MergedInto MemberID `json:"merged_into,omitempty"`
 }
+
+// IsTeacher reports whether the member is staff with all powers.
+func (m Member) IsTeacher() bool { return m.Staff && !m.Assistant }
 
 var (
 	members     = store.NewTable[Member]("course.member")
-	memberships = store.NewTable[int64]("course.membership") // by platform and user
-	staff       = store.NewTable[chat.UserID]("course.staff")
+	memberships = store.NewTable[int64]("course.membership") // by login
+	staff       = store.NewTable[MemberID]("course.staff")
 )
 
-func (s *Scope) membershipKey(user chat.UserID) store.Key {
-	return store.K(string(s.Course.Platform), string(user)).Int(s.Course.ID)
+func (s *Scope) membershipKey(user MemberID) store.Key {
+	return s.Course.LoginOf(user).key().Int(s.Course.ID)
 }
 
-// ForUser returns the courses, in any space, that have a person as a Member.
-func ForUser(tx *store.Tx, p chat.PlatformName, user chat.UserID) []Course {
-	return getAll(tx, memberships.All(tx, store.K(string(p), string(user))))
+// ForUser returns the courses, in any space, that have any login of a person's account as a Member.
+func ForUser(tx *store.Tx, l Login) []Course { return getAll(tx, CourseIDs(tx, Account(tx, l))) }
+
+// CourseIDs returns the ids of the courses that know any of some logins, oldest first. Commons and drafts are among them.
+func CourseIDs(tx *store.Tx, logins []Login) (ids []int64) {
+	for _, l := range logins {
+		ids = append(ids, memberships.All(tx, l.key())...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // Member returns what the course knows of someone, which may be only their id.
-func (s *Scope) Member(user chat.UserID) (Member, bool) {
+func (s *Scope) Member(user MemberID) (Member, bool) {
 	m, ok := members.Get(s.Tx, s.Key(string(user)))
 	m.User = user
 	return m, ok
 }
 
-// Members returns everyone of whom the course knows.
-func (s *Scope) Members() []Member { return members.All(s.Tx, s.Key()) }
+// Members returns everyone of whom the course knows, each once.
+func (s *Scope) Members() []Member {
+	return slices.DeleteFunc(members.All(s.Tx, s.Key()), func(m Member) bool { return m.MergedInto != "" })
+}
 
 // SaveMember stores a member. To change Student, use [Scope.Link].
 func (s *Scope) SaveMember(m Member) {
@@ -59,19 +79,32 @@ func (s *Scope) SaveMember(m Member) {
 	}
 }
 
-// UpsertMember records a person as the platform now describes them, and links them
-// to the roster row that has their address.
-func (s *Scope) UpsertMember(u chat.User, inChannel bool) Member {
-	m, _ := s.Member(u.ID)
-	m.Name = cmp.Or(u.Name, m.Name)
-	m.Email = cmp.Or(strings.ToLower(u.Email), m.Email)
-	m.Joined = m.Joined || inChannel
+// UpsertMember records a person as a platform now describes them, and links them
+// to the roster row that has their address. The platform must have verified that address.
+func (s *Scope) UpsertMember(p chat.PlatformName, u chat.User) Member {
+	login, email := Login{p, u.ID}, strings.ToLower(u.Email)
+	m, _ := s.Member(s.MemberOf(login))
+	if m.User == s.Course.idOf(login) { // so that a name on a board does not change with the platform
+		m.Name = cmp.Or(u.Name, m.Name)
+		m.Email = cmp.Or(email, m.Email)
+	}
 	s.SaveMember(m)
-	if row, ok := s.StudentByEmail(m.Email); ok && m.Student == "" && row.User == "" && !row.Unlinked {
+	if row, ok := s.StudentByEmail(cmp.Or(email, m.Email)); ok && m.Student == "" && row.User == "" && !row.Unlinked {
 		s.Link(m.User, row.Key)
 		m.Student = row.Key
 	}
 	return m
+}
+
+// RecordVisit records a caller, and where they spoke. To speak in one of the course's channels joins it.
+func (s *Scope) RecordVisit(c Caller, channel chat.ChannelID) {
+	m := s.UpsertMember(c.Platform, c.User)
+	m.Joined = m.Joined || s.Course.HasVenue(Venue{Platform: c.Platform, Space: c.Space, Channel: channel})
+	m.Via = s.Course.Complete(Address{chat.Address{Space: c.Space, User: c.User.ID}, c.Platform})
+	if m.Via == s.Course.OwnAddress(m.User) {
+		m.Via = Address{}
+	}
+	s.SaveMember(m)
 }
 
 // Admits reports whether a member may take part.
@@ -79,20 +112,43 @@ func (c Course) Admits(m Member) bool {
 	return m.Staff || m.Student != "" || c.Members == Anyone || c.Members == ByChannel && m.Joined
 }
 
-// StaffList returns those named as staff. Administrators count as staff without that.
-func (s *Scope) StaffList() []Person {
-	var people []Person
+// StaffList returns those named as staff. Administrators count as teachers without that.
+func (s *Scope) StaffList() (list []Member) {
 	for _, user := range staff.All(s.Tx, s.Key()) {
-		people = append(people, s.Person(user))
+		m, _ := s.Member(user)
+		list = append(list, m)
+	}
+	return list
+}
+
+// Teachers returns those named as teachers.
+func (s *Scope) Teachers() (people []Person) {
+	for _, m := range s.StaffList() {
+		if m.IsTeacher() {
+			people = append(people, s.Person(m.User))
+		}
+	}
+	return people
+}
+
+// MarkersOf returns who hears of a student's appeal: the assistants who cover them, else the teachers.
+func (s *Scope) MarkersOf(student MemberID) (people []Person) {
+	for _, m := range s.StaffList() {
+		if m.Assistant && m.User != student && (m.Section == "" || s.Person(student).InSection(m.Section)) {
+			people = append(people, s.Person(m.User))
+		}
+	}
+	if len(people) == 0 {
+		return s.Teachers()
 	}
 	return people
 }
 
 // Forget deletes all that this package holds about a person in the course.
-func (s *Scope) Forget(user chat.UserID) {
-	m, _ := s.Member(user)
-	if m.Student != "" {
-		s.DeleteStudent(m.Student)
+func (s *Scope) Forget(user MemberID) {
+	if key := s.Person(user).Student; key != "" {
+		s.DeleteStudent(key)
+		rowsWithWork.Delete(s.Tx, s.Key(string(RowID(key))))
 	}
 	staff.Delete(s.Tx, s.Key(string(user)))
 	members.Delete(s.Tx, s.Key(string(user)))

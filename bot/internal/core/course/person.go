@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/internal/base/spell"
@@ -13,9 +12,9 @@ import (
 
 // A Person is a member together with their roster row. Either may be missing.
 type Person struct {
-	User      chat.UserID // empty for a roster row that nobody is linked to
-	Name      string      // for staff and exports: the roster's, else the platform's
-	Public    string      // for boards: the alias, else the platform's
+	User      MemberID // empty for a roster row that nobody is linked to
+	Name      string   // for staff and exports: the roster's, else the platform's
+	Public    string   // for boards: the alias, else the platform's
 	StudentID string
 	Email     string
 	Section   string // may list several; see InSection
@@ -36,8 +35,20 @@ func personOf(m Member, row Student) Person {
 	}
 }
 
-// Person returns a person by their id.
-func (s *Scope) Person(user chat.UserID) Person {
+// ID returns the id under which to record something for the person: their member's or, if they have not come, their roster row's.
+func (p Person) ID() MemberID {
+	if p.User == "" && p.Student != "" {
+		return RowID(p.Student)
+	}
+	return p.User
+}
+
+// Person returns a person by their id, or by their roster row's.
+func (s *Scope) Person(user MemberID) Person {
+	if row, ok := s.rowOf(user); ok {
+		m, _ := s.Member(row.User)
+		return personOf(m, row)
+	}
 	m, _ := s.Member(user)
 	row, _ := s.Student(m.Student)
 	return personOf(m, row)
@@ -78,23 +89,32 @@ func (p Person) Cells() []string {
 // ErrNobody is the cause of a refusal of a name that is not even close to anyone's.
 const ErrNobody refusal.Cause = "nobody of that name"
 
-// FindPerson returns the member meant by an id, a name, an alias, an address
-// or a student number. Its error is a refusal.
+// FindPerson returns the member, or the roster row, meant by an id, a name, an
+// alias, an address or a student number. Its error is a refusal.
 func (s *Scope) FindPerson(typed string) (Person, error) {
 	typed = strings.TrimPrefix(typed, "@")
-	if _, ok := s.Member(chat.UserID(typed)); ok {
-		return s.Person(chat.UserID(typed)), nil
+	m, isMember := s.Member(MemberID(typed))
+	if _, isRow := s.rowOf(MemberID(typed)); isMember || isRow {
+		return s.Person(cmp.Or(m.MergedInto, m.User)), nil
 	}
 	var (
 		found []Person
 		names []string
 	)
-	for _, m := range s.Members() {
-		p := s.Person(m.User)
+	consider := func(p Person, more ...string) {
 		names = append(names, p.Name)
-		known := []string{string(m.User), m.Name, m.Alias, m.Email, p.Name, p.Email, p.StudentID}
-		if typed != "" && slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, typed) }) {
+		if typed != "" && slices.ContainsFunc(append(more, p.Name, p.Email, p.StudentID), func(k string) bool { return strings.EqualFold(k, typed) }) {
 			found = append(found, p)
+		}
+	}
+	for _, m := range s.Members() {
+		consider(s.Person(m.User), string(m.User), m.Name, m.Alias, m.Email)
+	}
+	if len(found) == 0 { // a member who has yet to claim their row is likelier to be meant than the row
+		for _, row := range s.Students() {
+			if row.User == "" {
+				consider(personOf(Member{}, row))
+			}
 		}
 	}
 	switch len(found) {

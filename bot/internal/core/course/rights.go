@@ -1,6 +1,8 @@
 package course
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
@@ -10,6 +12,7 @@ import (
 
 // A Caller is someone who asks for something, as a face has identified them.
 type Caller struct {
+	Platform chat.PlatformName
 	// User.Admin says that they administer Space.
 	User  chat.User
 	Space chat.SpaceID
@@ -20,6 +23,9 @@ type Caller struct {
 	Request string
 }
 
+// Login returns the caller's login.
+func (c Caller) Login() Login { return Login{c.Platform, c.User.ID} }
+
 // A Role is what a caller must be to a course.
 type Role int
 
@@ -27,7 +33,8 @@ type Role int
 const (
 	AsVisitor     Role = iota // anyone
 	AsParticipant             // admitted to the course
-	AsStaff
+	AsStaff                   // an assistant or a teacher
+	AsTeacher
 )
 
 // A Need is what a request demands of its caller and their course.
@@ -43,26 +50,32 @@ const (
 	ErrNotAdmitted refusal.Cause = "not admitted"
 )
 
-// Admit checks a caller's rights and the rate limit. Every use case takes a
-// [Visitor], a [Participant] or a [Staff], and those come only from the Pass that Admit returns.
+// Admit checks a caller's rights and the rate limit. Every use case takes a [Visitor], a
+// [Participant], a [Staff] or a [Teacher], and those come only from the Pass that Admit returns.
 func (s *Scope) Admit(c Caller, need Need) (Pass, error) {
-	var m Member
+	m := Member{User: MemberID(c.User.ID)}
 	if s.Course.ID != 0 {
-		m, _ = s.Member(c.User.ID)
+		m, _ = s.Member(s.MemberOf(c.Login()))
 	}
-	staff := s.Course.HasOnStaff(m, c)
+	a := actor{Scope: s, Caller: c, ID: m.User, teacher: m.IsTeacher() || s.Course.administeredBy(c), section: m.Section}
 	switch {
 	case s.Course.Archived && !need.Archives:
 		return Pass{}, refusal.Conflict("*%s* has ended.", s.Course.Title).Because(ErrArchived)
-	case staff:
-	case need.Role == AsStaff:
+	case a.teacher, m.Staff && need.Role < AsTeacher:
+	case m.Staff:
+		return Pass{}, s.onlyTeachers()
+	case need.Role >= AsStaff:
 		return Pass{}, refusal.Forbidden("Only the staff of *%s* can do that.", s.Course.Title).Because(ErrNotStaff)
 	case need.Role == AsParticipant && !s.Course.Admits(m):
 		return Pass{}, s.notAdmitted()
-	case c.Request != "" && !s.env.limiter.allow(s.Course.Platform, c.User.ID, c.Request, c.At):
+	case c.Request != "" && !s.env.limiter.Allow(Account(s.Tx, c.Login())[0], c.Request, c.At, perMinute, time.Minute):
 		return Pass{}, refusal.Limit("That is more than %d commands in a minute. Wait a moment, then send it again.", perMinute)
 	}
-	return Pass{actor{s, c.User, c.Space, c.At, staff}, need.Role}, nil
+	return Pass{a, need.Role}, nil
+}
+
+func (s *Scope) onlyTeachers() error {
+	return refusal.Forbidden("Only the teachers of *%s* can do that. An assistant can follow progress, read reports, give scores and extend dates.", s.Course.Title)
 }
 
 func (s *Scope) notAdmitted() error {
@@ -72,23 +85,26 @@ func (s *Scope) notAdmitted() error {
 	return refusal.Forbidden("You have not joined *%s*.", s.Course.Title).Because(ErrNotAdmitted)
 }
 
-// HasOnStaff reports whether a member counts as staff. An administrator does in the space that they administer.
-func (c Course) HasOnStaff(m Member, caller Caller) bool {
-	return m.Staff || caller.User.Admin && c.Space == caller.Space
+// administeredBy reports whether a caller administers the space of the course's home. To administer that of a further venue gives no rights.
+func (c Course) administeredBy(caller Caller) bool {
+	return caller.User.Admin && c.Platform == caller.Platform && c.Space == caller.Space
 }
+
+// HasOnStaff reports whether a caller, who is that member, counts as staff.
+func (c Course) HasOnStaff(m Member, caller Caller) bool { return m.Staff || c.administeredBy(caller) }
 
 // An actor is a caller in a course whose rights have been checked.
 type actor struct {
 	*Scope
-	User  chat.User
-	Space chat.SpaceID // where they asked; empty if that is in none
-	At    time.Time    // when they asked
+	Caller
+	ID MemberID
 
-	staff bool
+	teacher bool
+	section string // to which an assistant is held, if to any
 }
 
-// IsStaff reports whether they are staff, whatever the use case demands.
-func (a actor) IsStaff() bool { return a.staff }
+// IsTeacher reports whether they are a teacher, whatever the use case demands.
+func (a actor) IsTeacher() bool { return a.teacher }
 
 // A Visitor is any caller. Use cases that take one touch only the caller's own records.
 type Visitor struct{ actor }
@@ -99,7 +115,8 @@ type Participant struct{ actor }
 // Visitor returns the same caller, for a use case that demands less.
 func (p Participant) Visitor() Visitor { return Visitor(p) }
 
-// Staff is a caller who is staff of the course.
+// Staff is a caller who is an assistant or a teacher. A use case that takes
+// one must keep to the people whom they cover: see [Staff.Reach] and [Staff.ClassIn].
 type Staff struct {
 	actor
 	entry store.Key // of what they are doing, in the audit record; empty if they only read
@@ -108,14 +125,64 @@ type Staff struct {
 // Participant returns the same caller, for a use case that demands less.
 func (st Staff) Participant() Participant { return Participant{st.actor} }
 
+// Covers reports whether staff may see and mark a person's work. An assistant may only in their section, and never their own.
+func (st Staff) Covers(id MemberID) bool {
+	if st.teacher {
+		return true
+	}
+	p := st.Person(id)
+	return p.User != st.ID && (st.section == "" || p.InSection(st.section))
+}
+
+// Reach refuses a person whom staff do not cover, and otherwise names them in the audit record.
+func (st Staff) Reach(id MemberID) error {
+	switch {
+	case st.Covers(id):
+		st.Concerns(id)
+		return nil
+	case st.Person(id).User == st.ID:
+		return refusal.Forbidden("An assistant cannot do that for their own work.")
+	}
+	return refusal.Forbidden("You assist in section %s, and %s is not in it.", st.section, st.Person(id).Name)
+}
+
+// ClassIn is like [Scope.ClassIn], but keeps an assistant to those whom they cover.
+func (st Staff) ClassIn(typed string) (class []Person, section string, err error) {
+	if st.teacher {
+		return st.Scope.ClassIn(typed)
+	}
+	class, section, err = st.Scope.ClassIn(cmp.Or(typed, st.section))
+	if err == nil && st.section != "" && !strings.EqualFold(section, st.section) {
+		return nil, "", refusal.Forbidden("You assist in section %s only.", st.section).At("section")
+	}
+	return class, section, err
+}
+
+// A Teacher is a caller who is staff with all powers.
+type Teacher struct{ staffMember }
+
+// staffMember is Staff under a name that keeps other packages from making a Teacher of one.
+type staffMember = Staff
+
+// Staff returns the same caller, for a use case that demands less.
+func (t Teacher) Staff() Staff { return t.staffMember }
+
+// Teacher returns the same caller as a Teacher, or refuses an assistant.
+func (st Staff) Teacher() (Teacher, error) {
+	if !st.teacher {
+		return Teacher{}, st.onlyTeachers()
+	}
+	return Teacher{st}, nil
+}
+
 // A Pass shows that a caller has a role.
 type Pass struct {
 	actor actor
 	role  Role
 }
 
-// IsStaff reports whether the caller is staff, whatever role was checked.
-func (p Pass) IsStaff() bool { return p.actor.staff }
+// IsTeacher reports whether the caller is a teacher, whatever role was checked.
+func (p Pass) IsTeacher() bool { return p.actor.teacher }
 
 // Visitor returns the caller as a Visitor.
 func (p Pass) Visitor() Visitor { return Visitor{p.as(AsVisitor)} }
@@ -131,19 +198,19 @@ func (p Pass) Staff(action, detail string) Staff {
 	if by.readOnly {
 		return by
 	}
-	by.entry = by.record(AuditEntry{By: by.User.ID, Command: action, Detail: detail})
+	by.entry = by.record(AuditEntry{By: by.ID, Command: action, Detail: detail})
 	if by.Course.Draft {
 		by.Course.Draft = false
 		by.SaveCourse()
-		founder, _ := by.Member(by.User.ID)
-		founder.Staff = true
+		founder, _ := by.Member(by.ID)
+		founder.Staff, founder.Assistant = true, false
 		by.SaveMember(founder)
 	}
 	return by
 }
 
 func (p Pass) as(role Role) actor {
-	if p.actor.Scope == nil || p.role < role && !(role == AsParticipant && p.actor.staff) {
+	if p.actor.Scope == nil || p.role < role && !(role == AsParticipant && p.actor.teacher) {
 		panic("course: a use case is called without the check of its role")
 	}
 	return p.actor

@@ -17,7 +17,7 @@ func TestTheRateLimitCountsEachOfAStudentsRequestsOnce(t *testing.T) {
 	w := coretest.New(t, "title: Ethics")
 	w.Must(w.Student("ana", func(by course.Participant) error {
 		admit := func(user chat.UserID, request int, after time.Duration) error {
-			_, err := by.Admit(course.Caller{User: chat.User{ID: user}, At: by.Now.Add(after), Request: strconv.Itoa(request)}, course.Need{})
+			_, err := by.Admit(course.Caller{Platform: "test", User: chat.User{ID: user}, At: by.Now.Add(after), Request: strconv.Itoa(request)}, course.Need{})
 			return err
 		}
 		for request := range 30 {

@@ -1,7 +1,9 @@
 package course
 
 import (
-	"github.com/agon-chat/agon/bot/chat"
+	"encoding/base64"
+	"strings"
+
 	"github.com/agon-chat/agon/store"
 )
 
@@ -10,13 +12,13 @@ type StudentKey string
 
 // A Student is a row of the roster.
 type Student struct {
-	Key     StudentKey  `json:"key"`
-	Name    string      `json:"name"`
-	Email   string      `json:"email,omitempty"` // in lower case
-	ID      string      `json:"id,omitempty"`
-	Login   string      `json:"login,omitempty"`
-	Section string      `json:"section,omitempty"`
-	User    chat.UserID `json:"user,omitempty"`
+	Key     StudentKey `json:"key"`
+	Name    string     `json:"name"`
+	Email   string     `json:"email,omitempty"` // in lower case
+	ID      string     `json:"id,omitempty"`
+	Login   string     `json:"login,omitempty"`
+	Section string     `json:"section,omitempty"`
+	User    MemberID   `json:"user,omitempty"`
 	// SharesEmail says that another row has the address too, so it links nobody.
 	SharesEmail bool `json:"shares_email,omitempty"`
 	// Unlinked says that staff undid a link, which the address must not make again.
@@ -74,7 +76,7 @@ func (s *Scope) unindexStudent(row Student) {
 }
 
 // Link joins a person to a roster row, undoing any other link of either.
-func (s *Scope) Link(user chat.UserID, key StudentKey) {
+func (s *Scope) Link(user MemberID, key StudentKey) {
 	row, _ := s.Student(key)
 	s.Unlink(row.User)
 	s.Unlink(user)
@@ -85,7 +87,7 @@ func (s *Scope) Link(user chat.UserID, key StudentKey) {
 }
 
 // Unlink parts a person from their roster row, if they have one.
-func (s *Scope) Unlink(user chat.UserID) {
+func (s *Scope) Unlink(user MemberID) {
 	m, _ := s.Member(user)
 	row, linked := s.Student(m.Student)
 	if !linked {
@@ -94,4 +96,44 @@ func (s *Scope) Unlink(user chat.UserID) {
 	m.Student, row.User, row.Unlinked = "", "", true
 	s.SaveMember(m)
 	s.SaveStudent(row)
+}
+
+const rowPrefix = "row:"
+
+// RowID returns the id under which staff record things for a roster row that
+// nobody has claimed. What is recorded stays there, and is read through the link.
+func RowID(key StudentKey) MemberID {
+	return MemberID(rowPrefix + base64.RawURLEncoding.EncodeToString([]byte(key)))
+}
+
+// rowOf returns the roster row that an id stands for, if it stands for one.
+func (s *Scope) rowOf(id MemberID) (Student, bool) {
+	encoded, isRow := strings.CutPrefix(string(id), rowPrefix)
+	key, err := base64.RawURLEncoding.DecodeString(encoded)
+	if !isRow || err != nil {
+		return Student{}, false
+	}
+	return s.Student(StudentKey(key))
+}
+
+// WithRow returns a member's id and, if they are linked to one, their roster row's.
+func (s *Scope) WithRow(id MemberID) []MemberID {
+	if m, _ := s.Member(id); m.Student != "" {
+		return []MemberID{id, RowID(m.Student)}
+	}
+	return []MemberID{id}
+}
+
+var rowsWithWork = store.NewTable[bool]("course.student.work")
+
+// NoteWork notes that something is recorded under an id, in case that is a roster row's.
+func (s *Scope) NoteWork(id MemberID) {
+	if _, isRow := s.rowOf(id); isRow {
+		rowsWithWork.Put(s.Tx, s.Key(string(id)), true)
+	}
+}
+
+// RowHasWork reports whether whoever claims a roster row would take over a score or an extension with it.
+func (s *Scope) RowHasWork(key StudentKey) bool {
+	return rowsWithWork.Has(s.Tx, s.Key(string(RowID(key))))
 }

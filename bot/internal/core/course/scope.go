@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"time"
@@ -13,10 +14,12 @@ import (
 // An Env is what all courses share beside the store.
 type Env struct {
 	Platforms map[chat.PlatformName]chat.Platform
+	// CaughtUp is behind [Scope.CaughtUp]. If it is nil, every platform has.
+	CaughtUp func(*store.Tx, chat.PlatformName) bool
 	// Listeners hear the notices.
 	Listeners []Listener
 
-	limiter limiter
+	limiter Limiter
 }
 
 // A Scope is one course, in one transaction, at one moment.
@@ -55,8 +58,15 @@ func (s *Scope) Enter(id int64) (*Scope, error) {
 	return s.In(c), nil
 }
 
-// Platform returns the course's platform, or nil if this process does not run it.
-func (s *Scope) Platform() chat.Platform { return s.env.Platforms[s.Course.Platform] }
+// Platform returns a platform or, with no name, the course's home platform. It is nil if this process does not run it.
+func (s *Scope) Platform(name chat.PlatformName) chat.Platform {
+	return s.env.Platforms[cmp.Or(name, s.Course.Platform)]
+}
+
+// CaughtUp reports whether a platform is connected, and has read what it missed.
+func (s *Scope) CaughtUp(p chat.PlatformName) bool {
+	return s.env.CaughtUp == nil || s.env.CaughtUp(s.Tx, p)
+}
 
 // Key makes a key within the course.
 func (s *Scope) Key(parts ...string) store.Key { return store.K().Int(s.Course.ID).Str(parts...) }

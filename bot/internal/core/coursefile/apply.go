@@ -44,7 +44,7 @@ type Published struct {
 
 // An applier is one application of a file.
 type applier struct {
-	course.Staff
+	course.Teacher
 	Mistakes
 	kinds       activity.Kinds
 	last, next  lastApplied
@@ -54,9 +54,9 @@ type applier struct {
 }
 
 // Apply makes the course as the file says. After an error, the transaction must be undone.
-func (f *File) Apply(by course.Staff) (Applied, error) {
+func (f *File) Apply(by course.Teacher) (Applied, error) {
 	s := by.Scope
-	a := &applier{Staff: by, kinds: f.kinds}
+	a := &applier{Teacher: by, kinds: f.kinds}
 	a.next = lastApplied{f.course.settings, map[string]setting.Values{}, map[string]appliedActivity{}}
 	a.last, _ = appliedFiles.Get(s.Tx, s.Key())
 
@@ -100,7 +100,7 @@ func (a *applier) course(e entry) error {
 	}
 	settings := edits(a.last.Course, e.settings)
 	_, a.zoneChanged = settings["timezone"]
-	change, err := classroom.Configure(a.Staff, settings)
+	change, err := classroom.Configure(a.Teacher, settings)
 	if len(change.Keys) > 0 {
 		a.changes = append(a.changes, Change{ID: "course", Course: &change})
 	}
@@ -168,11 +168,11 @@ func (a *applier) activity(e entry) error {
 			settings = again
 		}
 		// This fails only for an entry called practice, which Configure refuses below.
-		present, _ := a.kinds.Settings(a.Staff, act.ID)
+		present, _ := a.kinds.Settings(a.Teacher, act.ID)
 		dropSame(settings, present)
 	}
 	if !exists || len(settings) > 0 {
-		change, err := activity.Configure(a.Staff, e.kind, e.id, settings)
+		change, err := activity.Configure(a.Teacher, e.kind, e.id, settings)
 		if err != nil {
 			return err
 		}

@@ -14,7 +14,7 @@ import (
 // Describe says what a file came to in the course that it was just applied to,
 // defaults included: as lines of text, and as values under the file's own keys, each a
 // text or a list of entries.
-func (f *File) Describe(by course.Staff) (string, map[string]any) {
+func (f *File) Describe(by course.Teacher) (string, map[string]any) {
 	s := by.Scope
 	values, lists := map[string]any{}, map[string][]setting.Values{}
 	var text strings.Builder

@@ -22,15 +22,15 @@ type Exported struct {
 }
 
 type exporter struct {
-	course.Staff
+	course.Teacher
 	Exported
 	kinds  activity.Kinds
 	pinned map[string]map[int]template.Version // what assignments name by number
 }
 
 // Export writes the course as it now stands.
-func Export(by course.Staff, kinds activity.Kinds) Exported {
-	x := exporter{Staff: by, kinds: kinds, pinned: map[string]map[int]template.Version{}}
+func Export(by course.Teacher, kinds activity.Kinds) Exported {
+	x := exporter{Teacher: by, kinds: kinds, pinned: map[string]map[int]template.Version{}}
 	var activities, file writer
 	for _, kind := range kinds {
 		activities.list(listKey(kind), x.activities(kind))
@@ -55,7 +55,7 @@ func (x *exporter) activities(kind activity.Kind) string {
 		if a.Kind == course.Assignment {
 			x.Assignments = append(x.Assignments, a)
 		}
-		settings, _ := x.kinds.Settings(x.Staff, a.ID) // it exists, and is not practice
+		settings, _ := x.kinds.Settings(x.Teacher, a.ID) // it exists, and is not practice
 		if name := settings["template"]; strings.Contains(name, "@") {
 			x.pin(name)
 		}

@@ -2,13 +2,11 @@ package coursefile
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
-	"github.com/agon-chat/agon/bot/internal/machinery/view"
 )
 
 // A Remark is something to say about a line of the file.
@@ -64,9 +62,6 @@ func (m Mistakes) err() error {
 // addRefusal records a refusal under the line of its key. It returns any other error.
 func (m *Mistakes) addRefusal(e entry, err error) error {
 	r, ok := refusal.As(err)
-	if legacy, isLegacy := errors.AsType[*view.Refusal](err); isLegacy { // TODO: delete once no core package returns a view.Refusal
-		r, ok = refusal.Invalid("%s", legacy.Text()).At(legacy.Key), true
-	}
 	if !ok {
 		return fmt.Errorf("applying line %d: %w", e.line, err)
 	}

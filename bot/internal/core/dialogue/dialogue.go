@@ -14,7 +14,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
@@ -46,11 +45,13 @@ func New(agent, judge session.Model, calls *scheduler.Scheduler) Dialogues {
 // Feature returns the jobs, and what is stored about people.
 func (d Dialogues) Feature() feature.Feature {
 	return feature.Feature{
-		Name: "dialogues",
-		Jobs: append(d.Talk.Jobs(), d.Grader.Jobs()...),
-		Live: record.LiveConversations,
-		Data: report.Data,
-		Erase: func(s *course.Scope, user chat.UserID) error {
+		Name:   "dialogues",
+		Jobs:   append(d.Talk.Jobs(), d.Grader.Jobs()...),
+		Live:   record.LiveConversations,
+		Data:   report.Data,
+		Work:   talk.Work,
+		Retire: d.Talk.Retire,
+		Erase: func(s *course.Scope, user course.MemberID) error {
 			grade.Erase(s, user)
 			talk.Erase(s, user)
 			return nil
@@ -65,7 +66,7 @@ type TakenError struct{ ID course.ActivityID }
 func (TakenError) Error() string { return "the id is taken" }
 
 // Assign sets the template that the settings name for the class. An empty id means the template's.
-func (d Dialogues) Assign(by course.Staff, id string, settings setting.Values) (activity.Change, error) {
+func (d Dialogues) Assign(by course.Teacher, id string, settings setting.Values) (activity.Change, error) {
 	v, _, err := template.Find(by.Scope, settings["template"])
 	if err != nil {
 		return activity.Change{}, err

@@ -3,7 +3,6 @@ package dialogue
 import (
 	"slices"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
@@ -43,12 +42,12 @@ func (kind) Open(s *course.Scope, a course.Activity) error {
 	return nil
 }
 
-func (kind) Standing(s *course.Scope, a course.Activity, user chat.UserID) activity.Standing {
+func (kind) Standing(s *course.Scope, a course.Activity, user course.MemberID) activity.Standing {
 	return report.StandingOf(s, record.Of(s, a), user)
 }
 
-func (kind) Grades(s *course.Scope, a course.Activity) (map[chat.UserID]float64, error) {
-	grades := map[chat.UserID]float64{}
+func (kind) Grades(s *course.Scope, a course.Activity) (map[course.MemberID]float64, error) {
+	grades := map[course.MemberID]float64{}
 	for theirs := range record.ByPerson(s, a.ID) {
 		if best, ok := theirs.Counting(); ok {
 			mark, _ := best.Mark()

@@ -22,11 +22,15 @@ type Feature struct {
 	// Renamed follows a change of someone's alias.
 	Renamed func(*course.Scope)
 
+	// Work reports whether a member has done any work, and whether some of it is in an activity that is still open.
+	Work func(*course.Scope, course.MemberID) (some, open bool)
+	// Retire takes a member's work out of play, and keeps it. They have been merged into another member, whose work counts.
+	Retire func(*course.Scope, course.MemberID) error
 	// Data returns all that is stored about a person and is not being held
 	// back from them, as JSON. It only reads.
-	Data func(*course.Scope, chat.UserID) (json.RawMessage, error)
+	Data func(*course.Scope, course.MemberID) (json.RawMessage, error)
 	// Erase deletes all that is stored about a person.
-	Erase func(*course.Scope, chat.UserID) error
+	Erase func(*course.Scope, course.MemberID) error
 
 	// Check returns an error if a course's records contradict one another. It only reads.
 	Check func(*course.Scope) error

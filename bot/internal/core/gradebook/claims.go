@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/internal/base/cell"
 )
@@ -19,12 +18,13 @@ const (
 	SeveralRows       // Claim.Count rows have it
 	RowIsLinked       // the row is linked to Claim.HolderName
 	RowDisputed       // Claim.Count people claim the row
+	RowHasWork        // staff have given the row a score or an extension, so its claim is approved singly
 )
 
 // A Claim is a person's request for a roster row, as staff see it.
 type Claim struct {
 	Number   int64 // changes with the text, so that staff decide only on what they saw
-	User     chat.UserID
+	User     course.MemberID
 	ChatName string
 	Text     string
 	Row      course.Student // if exactly one row has the text
@@ -42,7 +42,7 @@ type Claims struct {
 }
 
 // ListClaims looks up each waiting claim in the roster.
-func ListClaims(by course.Staff) Claims {
+func ListClaims(by course.Teacher) Claims {
 	s := by.Scope
 	find := newFinder(s)
 	claimants := map[course.StudentKey]int{}
@@ -68,6 +68,8 @@ func ListClaims(by course.Staff) Claims {
 			cl.Doubt, cl.HolderName = RowIsLinked, chatName(s, cl.Row.User)
 		case claimants[cl.Row.Key] > 1:
 			cl.Doubt, cl.Count = RowDisputed, claimants[cl.Row.Key]
+		case s.RowHasWork(cl.Row.Key):
+			cl.Doubt = RowHasWork
 		default:
 			list.Ready = append(list.Ready, cl)
 			continue
@@ -78,7 +80,7 @@ func ListClaims(by course.Staff) Claims {
 }
 
 // chatName returns the platform's name for someone, never the roster's.
-func chatName(s *course.Scope, user chat.UserID) string {
+func chatName(s *course.Scope, user course.MemberID) string {
 	m, _ := s.Member(user)
 	return cmp.Or(m.Name, string(user))
 }
@@ -88,7 +90,7 @@ type Decided struct{ Approved, Declined int }
 
 // DecideClaims approves ready claims and declines doubtful ones, by their numbers.
 // It skips a number whose claim has changed, or was settled, since it was listed.
-func (g Gradebook) DecideClaims(by course.Staff, toApprove, toDecline []int64) (Decided, error) {
+func (g Gradebook) DecideClaims(by course.Teacher, toApprove, toDecline []int64) (Decided, error) {
 	list := ListClaims(by)
 	var decided Decided
 	for _, cl := range list.Ready {
@@ -107,7 +109,7 @@ func (g Gradebook) DecideClaims(by course.Staff, toApprove, toDecline []int64) (
 }
 
 // CountLinks returns how many roster rows are linked to a person, and how many rows there are.
-func CountLinks(by course.Staff) (linked, rows int) {
+func CountLinks(by course.Teacher) (linked, rows int) {
 	all := by.Students()
 	for _, row := range all {
 		if row.User != "" {
@@ -118,7 +120,7 @@ func CountLinks(by course.Staff) (linked, rows int) {
 }
 
 // ExportLinks returns a CSV file of who is linked to which row, and who to none.
-func ExportLinks(by course.Staff) []byte {
+func ExportLinks(by course.Teacher) []byte {
 	s := by.Scope
 	var rows [][]string
 	for _, p := range s.Class() {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
@@ -18,7 +17,7 @@ import (
 type Book struct {
 	file    storedFile
 	columns []column
-	people  map[chat.UserID]course.Person
+	people  map[course.MemberID]course.Person
 	caveats []Caveat
 }
 
@@ -58,7 +57,7 @@ type Difference struct {
 type column struct {
 	title   string
 	aliases []string
-	scores  map[chat.UserID]float64
+	scores  map[course.MemberID]float64
 }
 
 // Export writes the grades into the course's roster file, or else into a plain table. They replace the file's
@@ -75,9 +74,9 @@ func (g Gradebook) Export(gather func() (*Book, error), keepMarks bool) (Exporte
 }
 
 // Gather reads the course's grades, including those that are held back, for [Gradebook.Export].
-func (g Gradebook) Gather(by course.Staff) (*Book, error) {
+func (g Gradebook) Gather(by course.Teacher) (*Book, error) {
 	s := by.Scope
-	b := &Book{file: loadFile(s), people: map[chat.UserID]course.Person{}}
+	b := &Book{file: loadFile(s), people: map[course.MemberID]course.Person{}}
 	activities := slices.DeleteFunc(s.Activities(), func(a course.Activity) bool { return a.Withdrawn })
 	for _, a := range activities {
 		grades, err := g.kinds.Of(a).Grades(s, a)
@@ -116,7 +115,7 @@ func (g Gradebook) Gather(by course.Staff) (*Book, error) {
 
 // columnOf heads a column with the id too, since assignments of one template
 // share a title. A column that the teacher made may go by either.
-func columnOf(a course.Activity, all []course.Activity, scores map[chat.UserID]float64) column {
+func columnOf(a course.Activity, all []course.Activity, scores map[course.MemberID]float64) column {
 	id := string(a.ID)
 	c := column{title: a.Title + " (" + id + ")", aliases: []string{id}, scores: scores}
 	sharesTitle := func(o course.Activity) bool { return o.ID != a.ID && strings.EqualFold(o.Title, a.Title) }

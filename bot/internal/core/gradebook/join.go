@@ -6,7 +6,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
@@ -17,10 +16,10 @@ import (
 // when staff review it, so Join has nothing of the roster to give away.
 type claim struct {
 	// Number changes with the text, so that staff approve only what they saw.
-	Number int64       `json:"number"`
-	User   chat.UserID `json:"user"`
-	Text   string      `json:"text"`
-	At     time.Time   `json:"at"`
+	Number int64           `json:"number"`
+	User   course.MemberID `json:"user"`
+	Text   string          `json:"text"`
+	At     time.Time       `json:"at"`
 }
 
 var claims = store.NewTable[claim]("gradebook.claim") // by person; each has at most one
@@ -36,7 +35,7 @@ type Joined struct {
 
 // Join claims the roster row with an e-mail address or an id, for staff to approve. It replaces any earlier claim.
 func Join(by course.Visitor, emailOrID string) (Joined, error) {
-	me := by.Person(by.User.ID)
+	me := by.Person(by.ID)
 	text := strings.Join(strings.Fields(emailOrID), " ")
 	switch {
 	case me.Student != "":

@@ -3,32 +3,31 @@ package gradebook
 import (
 	"cmp"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 )
 
 // A LinkedNotice tells a person that they are now linked to the roster row with that name.
 type LinkedNotice struct {
-	User    chat.UserID
+	User    course.MemberID
 	RowName string
 }
 
 // An UnlinkedNotice tells a person that staff have undone their link.
-type UnlinkedNotice struct{ User chat.UserID }
+type UnlinkedNotice struct{ User course.MemberID }
 
 // A DeclinedNotice tells a person that staff declined their claim.
 // It gives no reason, since that would tell what the roster holds.
 type DeclinedNotice struct {
-	User  chat.UserID
+	User  course.MemberID
 	Claim string
 }
 
 // LinkInput says whom to link to which row.
 type LinkInput struct {
-	User chat.UserID
-	Row  string      // its address, id or name; if empty, the person's claim
-	From chat.UserID // who has the row now, if it is to be taken from them
+	User course.MemberID
+	Row  string          // its address, id or name; if empty, the person's claim
+	From course.MemberID // who has the row now, if it is to be taken from them
 }
 
 // A Link is a person and a roster row, by name.
@@ -41,14 +40,14 @@ type Link struct {
 type RowTaken struct {
 	Link              // that was asked for
 	Row        string // as it was named or claimed
-	Holder     chat.UserID
+	Holder     course.MemberID
 	HolderName string
 }
 
 func (RowTaken) Error() string { return "the row is linked to someone else" }
 
 // Link links a person to a roster row, and tells them and anyone who loses the row.
-func (g Gradebook) Link(by course.Staff, in LinkInput) (Link, error) {
+func (g Gradebook) Link(by course.Teacher, in LinkInput) (Link, error) {
 	s := by.Scope
 	by.Concerns(in.User)
 	name := chatName(s, in.User)
@@ -86,7 +85,7 @@ type Unlinked struct {
 }
 
 // Unlink undoes a person's link or, if they have none, declines their claim. It tells them which.
-func (g Gradebook) Unlink(by course.Staff, user chat.UserID) (Unlinked, error) {
+func (g Gradebook) Unlink(by course.Teacher, user course.MemberID) (Unlinked, error) {
 	s := by.Scope
 	by.Concerns(user)
 	name := chatName(s, user)
@@ -103,21 +102,21 @@ func (g Gradebook) Unlink(by course.Staff, user chat.UserID) (Unlinked, error) {
 }
 
 // approve links a person to a row, and tells them.
-func approve(s *course.Scope, user chat.UserID, row course.Student) {
+func approve(s *course.Scope, user course.MemberID, row course.Student) {
 	s.Link(user, row.Key)
 	dropClaimAndFormerRow(s, user)
 	s.Notify(LinkedNotice{user, row.Name})
 }
 
 // unlink undoes a person's link, and tells them.
-func unlink(s *course.Scope, user chat.UserID) {
+func unlink(s *course.Scope, user course.MemberID) {
 	s.Unlink(user)
 	dropClaimAndFormerRow(s, user)
 	s.Notify(UnlinkedNotice{user})
 }
 
 // decline deletes a claim, and tells the person who made it.
-func decline(s *course.Scope, user chat.UserID, text string) {
+func decline(s *course.Scope, user course.MemberID, text string) {
 	claims.Delete(s.Tx, s.Key(string(user)))
 	s.Notify(DeclinedNotice{user, text})
 }

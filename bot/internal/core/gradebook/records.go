@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 )
 
 // dataOf returns a person's claim and former row. Package classroom supplies their present row.
-func dataOf(s *course.Scope, user chat.UserID) (json.RawMessage, error) {
+func dataOf(s *course.Scope, user course.MemberID) (json.RawMessage, error) {
 	var data struct {
 		Claim  claim          `json:"claim,omitzero"`
 		Former course.Student `json:"former_row,omitzero"`
@@ -20,7 +19,7 @@ func dataOf(s *course.Scope, user chat.UserID) (json.RawMessage, error) {
 	return json.Marshal(data)
 }
 
-func erase(s *course.Scope, user chat.UserID) error {
+func erase(s *course.Scope, user course.MemberID) error {
 	if row, linked := s.Student(s.Person(user).Student); linked {
 		eraseRow(s, row)
 	}
@@ -29,7 +28,7 @@ func erase(s *course.Scope, user chat.UserID) error {
 }
 
 // dropClaimAndFormerRow deletes the records that could still link a person to a row.
-func dropClaimAndFormerRow(s *course.Scope, user chat.UserID) {
+func dropClaimAndFormerRow(s *course.Scope, user course.MemberID) {
 	claims.Delete(s.Tx, s.Key(string(user)))
 	former.Delete(s.Tx, s.Key(string(user)))
 }
@@ -52,7 +51,7 @@ func check(s *course.Scope) error {
 			return fmt.Errorf("%s is linked to a row that is not linked to them", m.User)
 		}
 	}
-	var users []chat.UserID
+	var users []course.MemberID
 	for _, cl := range claims.All(s.Tx, s.Key()) {
 		users = append(users, cl.User)
 	}

@@ -25,7 +25,7 @@ func newWorld(t *testing.T) *coretest.World {
 
 func upload(w *coretest.World, roster string) (change gradebook.Change) {
 	w.Must(w.Gradebook.WithFile([]byte(roster), func(f gradebook.File) error {
-		return w.Staff("teacher", func(by course.Staff) (err error) {
+		return w.Teacher("teacher", func(by course.Teacher) (err error) {
 			change, err = w.Gradebook.Upload(by, f, nil)
 			return err
 		})
@@ -33,15 +33,15 @@ func upload(w *coretest.World, roster string) (change gradebook.Change) {
 	return change
 }
 
-func join(w *coretest.World, user chat.UserID, text string) {
-	w.Must(w.Student(user, func(by course.Participant) error {
+func join(w *coretest.World, user course.MemberID, text string) {
+	w.Must(w.Student(chat.UserID(user), func(by course.Participant) error {
 		_, err := gradebook.Join(by.Visitor(), text)
 		return err
 	}))
 }
 
 func listClaims(w *coretest.World) (list gradebook.Claims) {
-	w.Must(w.Staff("teacher", func(by course.Staff) error {
+	w.Must(w.Teacher("teacher", func(by course.Teacher) error {
 		list = gradebook.ListClaims(by)
 		return nil
 	}))
@@ -49,7 +49,7 @@ func listClaims(w *coretest.World) (list gradebook.Claims) {
 }
 
 func link(w *coretest.World, in gradebook.LinkInput) error {
-	return w.Staff("teacher", func(by course.Staff) error {
+	return w.Teacher("teacher", func(by course.Teacher) error {
 		_, err := w.Gradebook.Link(by, in)
 		return err
 	})
@@ -64,7 +64,7 @@ func TestOnlyAnUnchangedAndUndisputedClaimIsApproved(t *testing.T) {
 		t.Fatalf("ready: %+v; want both claims", seen)
 	}
 	approveSeen := func(want int) {
-		w.Must(w.Staff("teacher", func(by course.Staff) error {
+		w.Must(w.Teacher("teacher", func(by course.Teacher) error {
 			got, err := w.Gradebook.DecideClaims(by, []int64{seen[0].Number, seen[1].Number}, nil)
 			if got.Approved != want {
 				t.Errorf("DecideClaims() = %+v; want %d approved", got, want)
@@ -90,7 +90,7 @@ func TestOnlyAnUnchangedAndUndisputedClaimIsApproved(t *testing.T) {
 func TestARowIsTakenOnlyFromTheHolderWhoIsNamed(t *testing.T) {
 	w := newWorld(t)
 	w.Must(link(w, gradebook.LinkInput{User: "ana", Row: "001"}))
-	for _, from := range []chat.UserID{"", "teacher"} {
+	for _, from := range []course.MemberID{"", "teacher"} {
 		err := link(w, gradebook.LinkInput{User: "ben", Row: "ana abreu", From: from})
 		if taken, _ := errors.AsType[gradebook.RowTaken](err); taken.Holder != "ana" || !errors.Is(err, refusal.CodeConflict) {
 			t.Errorf("Link(from %q) = %v; want a conflict with ana", from, err)
@@ -113,7 +113,7 @@ func TestTheLastUploadIsWhatIsExported(t *testing.T) {
 		t.Errorf("WithFile(a PDF) = %v", err)
 	}
 	x, err := w.Gradebook.Export(func() (b *gradebook.Book, err error) {
-		err = w.Staff("teacher", func(by course.Staff) error {
+		err = w.Teacher("teacher", func(by course.Teacher) error {
 			b, err = w.Gradebook.Gather(by)
 			return err
 		})

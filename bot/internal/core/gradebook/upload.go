@@ -1,6 +1,8 @@
 package gradebook
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
@@ -28,9 +30,12 @@ func (g Gradebook) WithFile(data []byte, use func(File) error) error {
 	return use(File{roster, data})
 }
 
+// A Directory lists the people of the course's venues, by platform.
+type Directory map[chat.PlatformName][]chat.User
+
 // Upload makes the roster that of a file, and keeps the links of the students who are still in it.
 // It links members, and people from the platform's directory, by address. Those addresses must be verified ones.
-func (g Gradebook) Upload(by course.Staff, f File, directory []chat.User) (Change, error) {
+func (g Gradebook) Upload(by course.Teacher, f File, directory Directory) (Change, error) {
 	change := replaceRows(by.Scope, f.Students)
 	saveFile(by.Scope, f.data)
 	linkByAddress(by.Scope, directory)
@@ -39,15 +44,17 @@ func (g Gradebook) Upload(by course.Staff, f File, directory []chat.User) (Chang
 }
 
 // linkByAddress links those on the roster, and records nothing of anyone else in the directory.
-func linkByAddress(s *course.Scope, directory []chat.User) {
-	for _, u := range directory {
-		if _, ok := s.StudentByEmail(strings.ToLower(u.Email)); ok {
-			s.UpsertMember(u, false)
+func linkByAddress(s *course.Scope, directory Directory) {
+	for _, platform := range slices.Sorted(maps.Keys(directory)) {
+		for _, u := range directory[platform] {
+			if _, ok := s.StudentByEmail(strings.ToLower(u.Email)); ok {
+				s.UpsertMember(platform, u)
+			}
 		}
 	}
 	for _, m := range s.Members() {
-		if m.Student == "" {
-			s.UpsertMember(chat.User{ID: m.User}, false)
+		if login := s.Course.LoginOf(m.User); m.Student == "" {
+			s.UpsertMember(login.Platform, chat.User{ID: login.User})
 		}
 	}
 	// Those who made a claim were promised a message.

@@ -51,10 +51,10 @@ func detailsOf(s *course.Scope, v Version) Details {
 }
 
 // ListIDs returns the ids of the course's templates, published or not.
-func ListIDs(by course.Staff) []string { return IDs(by.Scope) }
+func ListIDs(by course.Teacher) []string { return IDs(by.Scope) }
 
 // List returns the newest version of each template, or its draft if it has never been published.
-func List(by course.Staff) []Details {
+func List(by course.Teacher) []Details {
 	var all []Details
 	for _, id := range IDs(by.Scope) {
 		v, _ := versions.Last(by.Tx, by.Key(id))
@@ -64,7 +64,7 @@ func List(by course.Staff) []Details {
 }
 
 // Show returns what a name means: "night-bus@2" is that version, and "night-bus" is the draft, or else the newest.
-func Show(by course.Staff, name string) (Details, error) {
+func Show(by course.Teacher, name string) (Details, error) {
 	v, err := Draft(by.Scope, name)
 	if err != nil {
 		return Details{}, err
@@ -73,7 +73,7 @@ func Show(by course.Staff, name string) (Details, error) {
 }
 
 // CheckNewID returns an id as it would be stored, if a new template may have it.
-func CheckNewID(by course.Staff, typed string) (string, error) {
+func CheckNewID(by course.Teacher, typed string) (string, error) {
 	if typed == "" {
 		return "", refusal.Invalid("Give it an id, such as `night-bus`.").At("id")
 	}
@@ -86,7 +86,7 @@ func CheckNewID(by course.Staff, typed string) (string, error) {
 }
 
 // Create starts a template, as a draft.
-func Create(by course.Staff, id string, settings setting.Values) (Details, error) {
+func Create(by course.Teacher, id string, settings setting.Values) (Details, error) {
 	id, err := CheckNewID(by, id)
 	if err != nil {
 		return Details{}, err
@@ -95,7 +95,7 @@ func Create(by course.Staff, id string, settings setting.Values) (Details, error
 }
 
 // ShowEditable is like [Show], but refuses a published version if editing it would replace a draft.
-func ShowEditable(by course.Staff, name string) (Details, error) {
+func ShowEditable(by course.Teacher, name string) (Details, error) {
 	d, err := Show(by, name)
 	if err == nil && !d.IsDraft() && d.HasDraft {
 		return Details{}, refusal.Conflict(
@@ -107,7 +107,7 @@ func ShowEditable(by course.Staff, name string) (Details, error) {
 
 // Edit changes some settings of a draft or a version, and returns the result, which is now the draft.
 // If the result is the same as the newest version, no draft is kept, and Edit returns that version.
-func Edit(by course.Staff, name string, settings setting.Values) (Details, error) {
+func Edit(by course.Teacher, name string, settings setting.Values) (Details, error) {
 	base, err := ShowEditable(by, name)
 	if err != nil {
 		return Details{}, err
@@ -126,7 +126,7 @@ func draftFrom(s *course.Scope, base Version, settings setting.Values) (Details,
 }
 
 // PublishDraft makes a template's draft its next version. It returns the newest version before, if any, and after.
-func PublishDraft(by course.Staff, name string) (before, after Version, err error) {
+func PublishDraft(by course.Teacher, name string) (before, after Version, err error) {
 	d, err := Show(by, name)
 	switch {
 	case err != nil:
@@ -146,7 +146,7 @@ func PublishDraft(by course.Staff, name string) (before, after Version, err erro
 }
 
 // DiscardDraft deletes a template's draft, and with it the template if that has never been published.
-func DiscardDraft(by course.Staff, name string) error {
+func DiscardDraft(by course.Teacher, name string) error {
 	v, err := Draft(by.Scope, name)
 	if err != nil {
 		return err

@@ -14,17 +14,17 @@ import (
 const busCourse = `templates: [{id: bus, title: The bus, type: socratic, scenario: "Which route stays?"}]`
 
 // asTeacher runs a test in one transaction, in a course where bus@1 is published.
-func asTeacher(t *testing.T, test func(*coretest.World, course.Staff)) {
+func asTeacher(t *testing.T, test func(*coretest.World, course.Teacher)) {
 	t.Parallel()
 	w := coretest.New(t, busCourse)
-	w.Must(w.Staff("teacher", func(by course.Staff) error {
+	w.Must(w.Teacher("teacher", func(by course.Teacher) error {
 		test(w, by)
 		return nil
 	}))
 }
 
 func TestAnEditIsADraftUntilItIsPublished(t *testing.T) {
-	asTeacher(t, func(w *coretest.World, by course.Staff) {
+	asTeacher(t, func(w *coretest.World, by course.Teacher) {
 		draft, err := template.Edit(by, "BUS", setting.Values{"title": "The  tram"})
 		if err != nil || !draft.IsDraft() || draft.Title != "The tram" || draft.Newest.Title != "The bus" {
 			t.Errorf("Edit() = %+v, %v; want a draft beside version 1", draft, err)
@@ -43,7 +43,7 @@ func TestAnEditIsADraftUntilItIsPublished(t *testing.T) {
 }
 
 func TestAnEditBackToTheNewestVersionLeavesNoDraft(t *testing.T) {
-	asTeacher(t, func(w *coretest.World, by course.Staff) {
+	asTeacher(t, func(w *coretest.World, by course.Teacher) {
 		w.Must(errOf(template.Edit(by, "bus", setting.Values{"title": "The tram"})))
 		got, err := template.Edit(by, "bus", setting.Values{"title": "The bus"})
 		if err != nil || got.Number != 1 || got.HasDraft {
@@ -55,7 +55,7 @@ func TestAnEditBackToTheNewestVersionLeavesNoDraft(t *testing.T) {
 func errOf[T any](_ T, err error) error { return err }
 
 func TestRefusalsHaveACodeAndACause(t *testing.T) {
-	asTeacher(t, func(w *coretest.World, by course.Staff) {
+	asTeacher(t, func(w *coretest.World, by course.Teacher) {
 		noDraft := template.DiscardDraft(by, "bus")
 		_, _, published := template.PublishDraft(by, "bus")
 		edited, err := template.Edit(by, "bus", setting.Values{"goal": "Agree."})

@@ -20,6 +20,8 @@ type Upload struct {
 	Limit int64      `json:"limit"`
 	Text  string     `json:"text,omitempty"`
 	File  *chat.File `json:"file,omitempty"`
+	// Platform has the file. If it is empty, the course's home platform has.
+	Platform chat.PlatformName `json:"platform,omitempty"`
 }
 
 // Check refuses an upload that is known to be too large.

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/store"
 )
@@ -17,7 +17,7 @@ func BenchmarkBoard(b *testing.B) {
 	for _, size := range []int{1000, 100_000} {
 		db, random := open(b), rand.New(rand.NewPCG(1, 2))
 		index := func(tx *store.Tx) Index { return Index{Tx: tx, Contest: store.K("cup"), Overall: Cases} }
-		var last chat.UserID
+		var last course.MemberID
 		for from := 0; from < size; from += 1000 {
 			err := db.Update(b.Context(), func(tx *store.Tx) error {
 				for n := from; n < from+1000; n++ {

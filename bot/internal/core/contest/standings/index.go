@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/store"
 )
@@ -34,14 +34,14 @@ type Index struct {
 func (x Index) board(id challenge.ID) store.Key { return x.Contest.Int(int64(id)) }
 
 // Sheet returns what the boards hold of a person.
-func (x Index) Sheet(user chat.UserID) Sheet {
+func (x Index) Sheet(user course.MemberID) Sheet {
 	f, _ := sheets.Get(x.Tx, x.Contest.Str(string(user)))
 	return f.Sheet
 }
 
 // Set makes a sheet what the boards hold of a person; an empty one takes them
 // off. It reports whether any row changed.
-func (x Index) Set(user chat.UserID, sheet Sheet) (changed bool) {
+func (x Index) Set(user course.MemberID, sheet Sheet) (changed bool) {
 	key := x.Contest.Str(string(user))
 	old, _ := sheets.Get(x.Tx, key)
 	boards := []challenge.ID{All}

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/store"
 )
@@ -43,10 +43,10 @@ type Row struct {
 
 // An Origin says who sent an entry, and when.
 type Origin struct {
-	User    chat.UserID `json:"user"`
-	Entrant string      `json:"entrant"` // their opaque id
-	At      time.Time   `json:"at"`
-	Arrival int64       `json:"arrival"` // orders those sent at the same moment
+	User    course.MemberID `json:"user"`
+	Entrant string          `json:"entrant"` // their opaque id
+	At      time.Time       `json:"at"`
+	Arrival int64           `json:"arrival"` // orders those sent at the same moment
 }
 
 // Compare is negative if o was sent before other.

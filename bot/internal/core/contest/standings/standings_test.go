@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/store"
 )
@@ -28,7 +28,7 @@ func open(t testing.TB) *store.DB {
 }
 
 func entry(name string, id challenge.ID, arrival int, sent time.Duration, score challenge.Score) Entry {
-	return Entry{Origin: Origin{User: chat.UserID(name), Entrant: name, At: start.Add(sent), Arrival: int64(arrival)}, Challenge: id, Score: score}
+	return Entry{Origin: Origin{User: course.MemberID(name), Entrant: name, At: start.Add(sent), Arrival: int64(arrival)}, Challenge: id, Score: score}
 }
 
 var challenges = []challenge.ID{1, 2, 1001}
@@ -63,7 +63,7 @@ func TestTheIndexRanksAsTheEngineDoes(t *testing.T) {
 
 // play enters the entries, takes one person off, and compares every board
 // with the engine's, under each way of counting.
-func play(x Index, entries []Entry, gone chat.UserID, pageSize int) error {
+func play(x Index, entries []Entry, gone course.MemberID, pageSize int) error {
 	for _, e := range entries {
 		sheet := x.Sheet(e.User).With(e)
 		foretold, _ := x.Find(All, sheet)
@@ -105,7 +105,7 @@ func play(x Index, entries []Entry, gone chat.UserID, pageSize int) error {
 	x.Overall = Clears
 	var all []Sheet
 	for _, row := range plain.Global {
-		user := chat.UserID(row.Entrant)
+		user := course.MemberID(row.Entrant)
 		x.Set(user, x.Sheet(user))
 		all, totals[row.Entrant] = append(all, x.Sheet(user)), challenge.Score{CasesPassed: row.Cleared, TotalWork: row.TotalWork}
 	}

@@ -26,7 +26,7 @@ func Appealable(by course.Participant, id course.ActivityID, number int) (report
 		return report.Ref{}, err
 	}
 	// Which attempt is meant must not depend on a grade that is held back.
-	mine := as.ShownTo(by.Scope, by.User.ID)
+	mine := as.ShownTo(by.Scope, by.ID)
 	at, ok := mine.Main()
 	if number > 0 && number <= len(mine) {
 		at = mine[number-1]

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
@@ -33,7 +32,7 @@ func (p Pair) distance() int {
 type ComparisonNotice struct {
 	Regrade
 	Title   string
-	ReplyTo chat.Address
+	ReplyTo course.Address
 	Graded  []Pair // those that would move furthest first; with none, the regrade is over
 	Failed  []Pair
 }
@@ -65,7 +64,7 @@ func (r regrading) show(s *course.Scope) {
 }
 
 // take ends a regrade, and returns the grades that it proposed.
-func take(by course.Staff, name Regrade) ([]proposal, error) {
+func take(by course.Teacher, name Regrade) ([]proposal, error) {
 	by.Concerns(name.Only)
 	key := regrading{Assignment: name.Assignment, Only: name.Only}.key(by.Scope)
 	r, ok := regradings.Get(by.Tx, key)
@@ -78,7 +77,7 @@ func take(by course.Staff, name Regrade) ([]proposal, error) {
 }
 
 // DiscardRegrade drops a regrade, finished or not.
-func DiscardRegrade(by course.Staff, name Regrade) error {
+func DiscardRegrade(by course.Teacher, name Regrade) error {
 	_, err := take(by, name)
 	return err
 }
@@ -91,7 +90,7 @@ type Applied struct {
 }
 
 // ApplyRegrade adds a regrade's grades to their attempts, and tells the students whose results change.
-func ApplyRegrade(by course.Staff, name Regrade) (done Applied, err error) {
+func ApplyRegrade(by course.Teacher, name Regrade) (done Applied, err error) {
 	proposed, err := take(by, name)
 	as := record.Find(by.Scope, name.Assignment)
 	for _, p := range proposed {

@@ -25,8 +25,8 @@ func graded(t *testing.T) *coretest.World {
 }
 
 func override(w *coretest.World, in grade.OverrideInput) (o grade.Overridden, err error) {
-	err = w.Staff("teacher", func(by course.Staff) (err error) {
-		o, err = grade.Override(by, in)
+	err = w.Teacher("teacher", func(by course.Teacher) (err error) {
+		o, err = grade.Override(by.Staff(), in)
 		return err
 	})
 	return o, err
@@ -50,7 +50,7 @@ func TestAnOverrideIsHeldUntilItIsReleased(t *testing.T) {
 		t.Errorf("before the release, the student gets %+v", r)
 	}
 
-	w.Must(w.Staff("teacher", func(by course.Staff) error {
+	w.Must(w.Teacher("teacher", func(by course.Teacher) error {
 		released, err := grade.ReleaseAll(by, "week1")
 		if released != (grade.Release{Shown: 1, HoldsAgain: true}) {
 			t.Errorf("ReleaseAll() = %+v", released)
@@ -87,8 +87,8 @@ func TestAnOverrideIsRefusedAtItsField(t *testing.T) {
 func TestAnAppealHeadsTheReviewUntilItIsAnswered(t *testing.T) {
 	w := graded(t)
 	concerns := func() (r grade.Review) {
-		w.Must(w.Staff("teacher", func(by course.Staff) (err error) {
-			r, err = grade.ReviewOf(by, "")
+		w.Must(w.Teacher("teacher", func(by course.Teacher) (err error) {
+			r, err = grade.ReviewOf(by.Staff(), "")
 			return err
 		}))
 		return r
@@ -115,7 +115,7 @@ func TestWhatStaffChangeIsInTheAuditRecordWithNoFace(t *testing.T) {
 	w := graded(t)
 	_, err := override(w, grade.OverrideInput{AttemptInput: anas, Score: 70, Reason: "Fair."})
 	w.Must(err)
-	w.Must(w.Staff("teacher", func(by course.Staff) error {
+	w.Must(w.Teacher("teacher", func(by course.Teacher) error {
 		if got := classroom.Actions(by)[1]; got.By != "teacher" || got.About != "ana" {
 			t.Errorf("the entry is %+v", got)
 		}

@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/template"
@@ -19,10 +18,10 @@ import (
 type regrading struct {
 	ID         int64             `json:"id"`
 	Assignment course.ActivityID `json:"assignment"`
-	Only       chat.UserID       `json:"only,omitempty"`
+	Only       course.MemberID   `json:"only,omitempty"`
 	Version    int               `json:"version,omitempty"` // whose criteria to use; 0 for each attempt's last
 	Left       int               `json:"left"`              // attempts still to be graded
-	ReplyTo    chat.Address      `json:"reply_to"`
+	ReplyTo    course.Address    `json:"reply_to"`
 }
 
 // A proposal is a grade that an attempt could have, or why there is none.
@@ -54,8 +53,8 @@ func (r regrading) delete(s *course.Scope) {
 // A RegradeInput says what to grade again.
 type RegradeInput struct {
 	Assignment course.ActivityID
-	Only       chat.UserID // empty for the whole class
-	Version    string      // whose criteria to use, as "2" or "night-bus@2"; empty for each attempt's last
+	Only       course.MemberID // empty for the whole class
+	Version    string          // whose criteria to use, as "2" or "night-bus@2"; empty for each attempt's last
 }
 
 // A Plan is a regrade that has not begun.
@@ -72,7 +71,7 @@ const (
 )
 
 // PlanRegrade finds the attempts to grade again. It only reads, and reads all of the assignment's.
-func (g Grader) PlanRegrade(by course.Staff, in RegradeInput) (Plan, error) {
+func (g Grader) PlanRegrade(by course.Teacher, in RegradeInput) (Plan, error) {
 	as, err := record.Named(by.Scope, by.FindActivity, in.Assignment)
 	if err != nil {
 		return Plan{}, err
@@ -106,13 +105,13 @@ func (g Grader) PlanRegrade(by course.Staff, in RegradeInput) (Plan, error) {
 type Regrade struct {
 	ID         int64
 	Assignment course.ActivityID
-	Only       chat.UserID
+	Only       course.MemberID
 }
 
 func (r regrading) name() Regrade { return Regrade{r.ID, r.Assignment, r.Only} }
 
 // StartRegrade sets a plan going, and returns how many sessions it has. A [ComparisonNotice] for replyTo follows.
-func StartRegrade(by course.Staff, p Plan, replyTo chat.Address) (Regrade, int) {
+func StartRegrade(by course.Teacher, p Plan, replyTo course.Address) (Regrade, int) {
 	r := p.regrading
 	r.ID = by.Tx.Next("dialogue.regrade")
 	r.Left, r.ReplyTo = len(p.attempts), replyTo
@@ -127,9 +126,9 @@ func StartRegrade(by course.Staff, p Plan, replyTo chat.Address) (Regrade, int) 
 }
 
 // Erase deletes the grades proposed for a person, and any regrading that is theirs or by them.
-func Erase(s *course.Scope, user chat.UserID) {
+func Erase(s *course.Scope, user course.MemberID) {
 	for _, r := range regradings.All(s.Tx, s.Key()) {
-		if r.Only == user || r.ReplyTo.User == user {
+		if r.Only == user || s.MemberOf(course.Login{Platform: s.Course.Complete(r.ReplyTo).Platform, User: r.ReplyTo.User}) == user {
 			r.delete(s)
 		}
 	}

@@ -74,7 +74,7 @@ type Release struct {
 }
 
 // ReleaseAll shows students the grades that there are now. A later one has not been looked over, and is held again.
-func ReleaseAll(by course.Staff, id course.ActivityID) (r Release, err error) {
+func ReleaseAll(by course.Teacher, id course.ActivityID) (r Release, err error) {
 	as, err := record.Named(by.Scope, by.FindActivity, id)
 	if err != nil {
 		return r, err

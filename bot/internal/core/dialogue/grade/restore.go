@@ -28,7 +28,7 @@ type RestoredNotice struct {
 const ErrNobodyOwed refusal.Cause = "nobody is owed time"
 
 // Restore gives those whom a close cut short a later date, and back the attempt that they used. It returns how many they are.
-func (g Grader) Restore(by course.Staff, id course.ActivityID) (int, error) {
+func (g Grader) Restore(by course.Teacher, id course.ActivityID) (int, error) {
 	as, err := record.Named(by.Scope, by.FindActivity, id)
 	if err != nil {
 		return 0, err

@@ -52,7 +52,7 @@ func ReviewOf(by course.Staff, id course.ActivityID) (r Review, err error) {
 		assignments = []record.Assignment{as}
 	}
 	for _, as := range assignments {
-		r.add(by.Scope, as)
+		r.add(by, as)
 	}
 	slices.SortStableFunc(r.Concerns, func(a, b Concern) int {
 		return cmp.Or(cmp.Compare(a.urgency(), b.urgency()), cmp.Compare(a.Attempt.ID, b.Attempt.ID))
@@ -60,9 +60,13 @@ func ReviewOf(by course.Staff, id course.ActivityID) (r Review, err error) {
 	return r, nil
 }
 
-func (r *Review) add(s *course.Scope, as record.Assignment) {
+func (r *Review) add(by course.Staff, as record.Assignment) {
+	s := by.Scope
 	backlog := Backlog{Assignment: as.ID}
 	for theirs := range record.ByPerson(s, as.ID) {
+		if !by.Covers(theirs[0].User) {
+			continue
+		}
 		for _, at := range theirs {
 			if at.Marked() && as.Holds(s, at) {
 				backlog.Held++
@@ -78,7 +82,9 @@ func (r *Review) add(s *course.Scope, as record.Assignment) {
 			backlog.CutShort = append(backlog.CutShort, CutShort{s.Person(latest.User), waited})
 		}
 	}
-	r.Assignments = append(r.Assignments, backlog)
+	if by.IsTeacher() { // only a teacher can see to it
+		r.Assignments = append(r.Assignments, backlog)
+	}
 }
 
 func unanswered(at *record.Attempt) (texts []string) {

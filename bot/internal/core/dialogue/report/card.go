@@ -3,7 +3,6 @@ package report
 import (
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
@@ -46,8 +45,8 @@ func Show(by course.Participant, id course.ActivityID) (Shown, error) {
 	if err != nil {
 		return Shown{}, err
 	}
-	shown := Shown{Card: CardOf(by.Scope, as, by.Terms(as.Activity, by.User.ID)), Standing: StandingOf(by.Scope, as, by.User.ID)}
-	if by.IsStaff() {
+	shown := Shown{Card: CardOf(by.Scope, as, by.Terms(as.Activity, by.ID)), Standing: StandingOf(by.Scope, as, by.ID)}
+	if by.IsTeacher() {
 		shown.Version = as.Version(by.Scope).Name()
 	} else if by.Now.Before(shown.Terms.Opens) {
 		shown.Task = nil
@@ -68,7 +67,7 @@ type Standing struct {
 }
 
 // StandingOf says how a person is doing, in terms that they may see.
-func StandingOf(s *course.Scope, as record.Assignment, user chat.UserID) activity.Standing {
+func StandingOf(s *course.Scope, as record.Assignment, user course.MemberID) activity.Standing {
 	mine := as.ShownTo(s, user)
 	terms := s.Terms(as.Activity, user)
 	latest, begun := mine.Latest()

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/internal/app/transcripts"
@@ -22,7 +21,7 @@ func ExportFile(by course.Staff, id course.ActivityID) (transcripts.File, error)
 	if err != nil {
 		return transcripts.File{}, err
 	}
-	return transcripts.File{Schema: transcripts.Schema, Course: by.Course.Title, Assignment: string(id), Sessions: allSessions(by.Scope, as, true)}, nil
+	return transcripts.File{Schema: transcripts.Schema, Course: by.Course.Title, Assignment: string(id), Sessions: allSessions(by, as, true)}, nil
 }
 
 // ExportTable returns an assignment's sessions as a CSV file, and how many there are.
@@ -31,14 +30,17 @@ func ExportTable(by course.Staff, id course.ActivityID) (csv []byte, n int, err 
 	if err != nil {
 		return nil, 0, err
 	}
-	sessions := allSessions(by.Scope, as, false)
+	sessions := allSessions(by, as, false)
 	return table(sessions, as.Version(by.Scope).Brief, by.Course.Zone()), len(sessions), nil
 }
 
-func allSessions(s *course.Scope, as record.Assignment, withTranscripts bool) []transcripts.Session {
+func allSessions(by course.Staff, as record.Assignment, withTranscripts bool) []transcripts.Session {
 	sessions := []transcripts.Session{}
-	for theirs := range record.ByPerson(s, as.ID) {
-		for _, one := range exported(s, theirs) {
+	for theirs := range record.ByPerson(by.Scope, as.ID) {
+		if !by.Covers(theirs[0].User) {
+			continue
+		}
+		for _, one := range exported(by.Scope, theirs) {
 			if !withTranscripts {
 				one.Transcript = nil
 			}
@@ -46,7 +48,7 @@ func allSessions(s *course.Scope, as record.Assignment, withTranscripts bool) []
 		}
 	}
 	slices.SortStableFunc(sessions, func(a, b transcripts.Session) int {
-		return course.ByName(course.Person{Name: a.Name, User: chat.UserID(a.UserID)}, course.Person{Name: b.Name, User: chat.UserID(b.UserID)})
+		return course.ByName(course.Person{Name: a.Name, User: course.MemberID(a.UserID)}, course.Person{Name: b.Name, User: course.MemberID(b.UserID)})
 	})
 	return sessions
 }
@@ -57,9 +59,10 @@ func exported(s *course.Scope, theirs record.Attempts) []transcripts.Session {
 	best, _ := theirs.Counting()
 	for _, at := range theirs {
 		p, played := s.Person(at.User), at.Session
+		m, _ := s.Member(at.User)
 		e := transcripts.Session{
 			Name: p.Name, UserID: string(p.User), StudentID: p.StudentID, Email: p.Email, Section: p.Section,
-			Attempt: at.Number, Counts: at == best, Version: at.Version, Status: at.Status(), Turns: played.Turns, HintLevel: played.HintLevel,
+			Attempt: at.Number, Counts: at == best && m.MergedInto == "", Version: at.Version, Status: at.Status(), Turns: played.Turns, HintLevel: played.HintLevel,
 			Minutes: math.Round(played.TimeUsed(s.Now).Minutes()*10) / 10, EndedAt: played.Ended,
 			Brief: played.Brief, Transcript: append([]session.Line{}, played.Transcript...), Grades: at.Grades, Overrides: at.Overrides,
 		}
@@ -130,7 +133,7 @@ func cells(s transcripts.Session, zone *time.Location) map[string]string {
 }
 
 // Data returns a person's dialogues as they may see them.
-func Data(s *course.Scope, user chat.UserID) (json.RawMessage, error) {
+func Data(s *course.Scope, user course.MemberID) (json.RawMessage, error) {
 	type dialogue struct {
 		Assignment course.ActivityID `json:"assignment"`
 		transcripts.Session

@@ -3,7 +3,6 @@ package report
 import (
 	"slices"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/session"
@@ -126,7 +125,7 @@ func ProgressOf(by course.Staff, id course.ActivityID, section string) (p Progre
 	if err != nil {
 		return p, err
 	}
-	begun := map[chat.UserID]Student{}
+	begun := map[course.MemberID]Student{}
 	for theirs := range record.ByPerson(by.Scope, as.ID) {
 		begun[theirs[0].User] = studentOf(theirs)
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
@@ -110,13 +109,13 @@ func Own(by course.Participant, in OwnInput) (r Result, err error) {
 			return r, err
 		}
 	default:
-		at, ok := Newest(by.Scope, by.User.ID)
+		at, ok := Newest(by.Scope, by.ID)
 		if !ok {
 			return r, refusal.NotFound("You have no dialogue to report on yet.").Because(ErrNotStarted)
 		}
 		as = record.Find(by.Scope, at.Assignment)
 	}
-	mine := as.ShownTo(by.Scope, by.User.ID)
+	mine := as.ShownTo(by.Scope, by.ID)
 	switch {
 	case len(mine) == 0 && in.Preview:
 		return r, refusal.NotFound("You have not started *a preview*.").Because(ErrNotStarted)
@@ -131,7 +130,7 @@ func Own(by course.Participant, in OwnInput) (r Result, err error) {
 }
 
 // Newest returns the session that a person began last in a course.
-func Newest(s *course.Scope, user chat.UserID) (newest *record.Attempt, ok bool) {
+func Newest(s *course.Scope, user course.MemberID) (newest *record.Attempt, ok bool) {
 	for _, at := range record.EverythingOf(s, user) {
 		if a, _ := s.Activity(at.Assignment); !a.Withdrawn && (newest == nil || at.ID > newest.ID) {
 			newest = at

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/session"
@@ -47,8 +46,8 @@ type Session struct {
 	TimeUsed         time.Duration
 	Checkpoints      []Checkpoint
 
-	// Conversation is empty until one is open, and if it is lost.
-	Conversation chat.ChannelID
+	// Address reaches the student. Its Channel is the conversation, which is empty until one is open, and if it is lost.
+	Address course.Address
 	// MayArchive says that the conversation is no longer needed.
 	MayArchive bool
 }
@@ -70,7 +69,7 @@ func SessionOf(s *course.Scope, at *record.Attempt) Session {
 		Terms: played.Terms, Started: played.Started, Status: at.Status(), Ending: played.Ending,
 		Live: at.Live(), Played: at.Played(), HandedIn: at.HandedIn(), AwaitsModel: played.Next().Call != "",
 		Turns: played.Turns, HintLevel: played.HintLevel, TimeUsed: played.TimeUsed(s.Now),
-		Conversation: at.Link.Conversation, MayArchive: at.MayArchive(s),
+		Address: at.Address(s), MayArchive: at.MayArchive(s),
 	}
 	for _, c := range played.Brief.Checkpoints() {
 		checkpoint := Checkpoint{Checkpoint: c}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/template"
@@ -13,7 +12,7 @@ import (
 // An AttemptInput names one of a student's attempts.
 type AttemptInput struct {
 	Assignment course.ActivityID
-	User       chat.UserID
+	User       course.MemberID
 	Attempt    int // 0 for the one that counts
 }
 
@@ -22,7 +21,9 @@ func (in AttemptInput) Find(by course.Staff) (as record.Assignment, at *record.A
 	if as, err = record.Named(by.Scope, by.FindActivity, in.Assignment); err != nil {
 		return as, nil, nil, err
 	}
-	by.Concerns(in.User)
+	if err := by.Reach(in.User); err != nil {
+		return as, nil, nil, err
+	}
 	all = record.AttemptsOf(by.Scope, as.ID, in.User)
 	if len(all) == 0 {
 		return as, nil, nil, refusal.NotFound("%s has not started *%s*.", by.Person(in.User).Name, as.Title).Because(ErrNotStarted)
@@ -114,7 +115,7 @@ type Advice struct {
 }
 
 // Advise returns the advice on an assignment.
-func Advise(by course.Staff, id course.ActivityID) Advice {
+func Advise(by course.Teacher, id course.ActivityID) Advice {
 	as := record.Find(by.Scope, id)
 	a := Advice{
 		Version: as.Version(by.Scope), HasDraft: template.HasDraft(by.Scope, as.Template),
@@ -138,7 +139,7 @@ type Cost struct {
 }
 
 // Costs lists those that have used tokens or have a budget.
-func Costs(by course.Staff) (costs []Cost) {
+func Costs(by course.Teacher) (costs []Cost) {
 	for _, as := range append(record.Assignments(by.Scope), record.Assignment{}) {
 		if u := record.UsageOf(by.Scope, as.ID); u.Total() > 0 || as.Budget > 0 {
 			costs = append(costs, Cost{as.ID, u.Usage, as.Budget})

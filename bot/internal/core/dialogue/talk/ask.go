@@ -49,7 +49,9 @@ func (d Dialogues) ask(ctx context.Context, run *job.Run, ref record.Ref) error 
 	err := course.View(ctx, run, func(s *course.Scope) error {
 		at, wanted = record.Get(s, ref)
 		wanted = wanted && d.hasQuestion(s, at, run.Lane())
-		platform = s.Platform()
+		if wanted {
+			platform = s.Platform(at.Address(s).Platform)
+		}
 		return nil
 	})
 	if err != nil {

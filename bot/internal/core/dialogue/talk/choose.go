@@ -12,9 +12,12 @@ import (
 // activeSessions returns the caller's sessions under way, in all courses of
 // the space in which they asked. If id is not 0, it returns only that session.
 func activeSessions(by course.Visitor, id int64) []record.ActiveSession {
-	return slices.DeleteFunc(record.ActiveOf(by.Tx, by.Course.Platform, by.User.ID), func(active record.ActiveSession) bool {
+	return slices.DeleteFunc(record.ActiveOf(by.Tx, by.Login()), func(active record.ActiveSession) bool {
 		s, err := by.Enter(active.Course)
-		if err != nil || by.Space != "" && s.Course.Space != by.Space {
+		if err != nil || s.MemberOf(by.Login()) != active.User {
+			return true
+		}
+		if _, here := s.Course.VenueIn(by.Caller.Platform, by.Space); !here {
 			return true
 		}
 		a, _ := s.Activity(active.Assignment)

@@ -15,8 +15,8 @@ import (
 type Greeting struct {
 	Ref report.Ref `json:"ref"`
 	// ReplyTo is where the student asked, and is still owed an answer.
-	ReplyTo chat.Address `json:"reply_to"`
-	Opens   bool         `json:"opens,omitempty"` // the session has no conversation yet
+	ReplyTo course.Address `json:"reply_to"`
+	Opens   bool           `json:"opens,omitempty"` // the session has no conversation yet
 	// Anew says that the student asked for another conversation, as one who has
 	// left a private thread must. The old one worked, so its gap is not forgiven.
 	Anew   bool   `json:"anew,omitempty"`
@@ -96,7 +96,7 @@ func connect(s *course.Scope, at *record.Attempt, g Greeting, sent Delivery) {
 	}
 	at.Link.Conversation = sent.Conversation
 	// A DM that another dialogue has taken in the meantime stays that dialogue's.
-	if _, taken := record.InConversation(s.Tx, s.Course.Platform, sent.Conversation); at.Live() || !taken {
+	if _, taken := record.InConversation(s.Tx, at.Address(s).Platform, sent.Conversation); at.Live() || !taken {
 		at.TakeConversation(s, sent.Conversation)
 	}
 	if g.Opens && !at.UnderWay() && at.Session.Turns == 0 {

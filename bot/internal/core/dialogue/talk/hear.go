@@ -27,16 +27,16 @@ type Heard struct {
 
 // Hear gives a message to the dialogue of the conversation in which it was sent, in whichever course that is.
 func (d Dialogues) Hear(by course.Visitor, conversation chat.ChannelID, text chat.Text) (Heard, error) {
-	ref, known := record.InConversation(by.Tx, by.Course.Platform, conversation)
+	ref, known := record.InConversation(by.Tx, by.Caller.Platform, conversation)
 	if !known {
 		return Heard{}, nil
-	}
-	if ref.User != by.User.ID { // a visitor to a thread, whom the bot leaves to talk to its owner
-		return Heard{Taken: true}, nil
 	}
 	s, err := by.Enter(ref.Course)
 	if err != nil {
 		return Heard{}, err
+	}
+	if ref.User != s.MemberOf(by.Login()) { // a visitor to a thread, whom the bot leaves to talk to its owner
+		return Heard{Taken: true}, nil
 	}
 	at, ok := record.Get(s, ref.Ref)
 	if !ok {
@@ -50,7 +50,7 @@ func (d Dialogues) Hear(by course.Visitor, conversation chat.ChannelID, text cha
 		}
 		return heard, nil
 	}
-	receive(s, at, message{Ref: at.Ref, Text: anonymous(text.Text, text.Mentions), Files: text.Files, At: by.At})
+	receive(s, at, message{Ref: at.Ref, Text: anonymous(text.Text, text.Mentions), Files: text.Files, At: by.At, Platform: by.Caller.Platform})
 	d.advance(s, at)
 	return Heard{Taken: true}, nil
 }
@@ -63,7 +63,7 @@ func receive(s *course.Scope, at *record.Attempt, m message) {
 	case flooded:
 	case len(m.Files) > 0 || at.Link.Unread > 0:
 		at.Link.Unread++
-		readJob.Add(s.Tx, readLane(s, at.Ref), m)
+		readJob.Add(s.Tx, readLane(s, at.Ref, m.Platform), m)
 	default:
 		take(s, at, m.Text, m.At)
 	}
@@ -92,7 +92,7 @@ func reopens(s *course.Scope, at *record.Attempt, sent time.Time) bool {
 		return false
 	}
 	latest, _ := record.AttemptsOf(s, at.Assignment, at.User).Latest()
-	_, busy := live(record.ActiveOf(s.Tx, s.Course.Platform, at.User))
+	_, busy := live(record.ActiveOf(s.Tx, s.Course.LoginOf(at.User)))
 	return latest.ID == at.ID && !busy
 }
 

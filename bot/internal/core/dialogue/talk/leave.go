@@ -22,7 +22,7 @@ type Status struct {
 func StatusOf(by course.Visitor) (st Status) {
 	sessions := describe(by.Scope, activeSessions(by, 0))
 	if len(sessions) == 0 {
-		if at, ok := report.Newest(by.Scope, by.User.ID); ok && !at.UnderWay() {
+		if at, ok := report.Newest(by.Scope, by.ID); ok && !at.UnderWay() {
 			st.Last = new(report.ResultOf(by.Scope, record.Find(by.Scope, at.Assignment), at))
 		}
 		return st

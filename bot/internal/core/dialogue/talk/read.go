@@ -24,16 +24,25 @@ import (
 // for their download, as platforms make a file of a long paste; those behind it
 // wait too, to keep their order.
 type message struct {
-	Ref   record.Ref  `json:"ref"`
-	Text  string      `json:"text,omitempty"`
-	Files []chat.File `json:"files,omitempty"`
-	At    time.Time   `json:"at"`
+	Ref      record.Ref        `json:"ref"`
+	Text     string            `json:"text,omitempty"`
+	Files    []chat.File       `json:"files,omitempty"`
+	At       time.Time         `json:"at"`
+	Platform chat.PlatformName `json:"platform,omitempty"` // empty for the course's home platform
 }
 
 const readJob job.Kind[message] = "dialogue.read"
 
-func readLane(s *course.Scope, r record.Ref) job.Lane {
-	return r.Lane(s, course.Requests(s.Course.Platform), "read")
+func readLane(s *course.Scope, r record.Ref, p chat.PlatformName) job.Lane {
+	return r.Lane(s, course.Requests(p), "read")
+}
+
+// readLanes returns the attempt's lane on each platform that the course has had.
+func readLanes(s *course.Scope, r record.Ref) (lanes []job.Lane) {
+	for _, v := range append(s.Course.Venues(), s.Course.Others...) {
+		lanes = append(lanes, readLane(s, r, v.Platform))
+	}
+	return lanes
 }
 
 // longestFile holds any turn, in any encoding.
@@ -41,7 +50,7 @@ const longestFile = 64 << 10
 
 func (d Dialogues) read(ctx context.Context, run *job.Run, m message) error {
 	var platform chat.Platform
-	if err := course.View(ctx, run, func(s *course.Scope) error { platform = s.Platform(); return nil }); err != nil {
+	if err := course.View(ctx, run, func(s *course.Scope) error { platform = s.Platform(m.Platform); return nil }); err != nil {
 		return err
 	}
 	text, err := m.whole(ctx, platform)

@@ -21,8 +21,8 @@ type deadline struct {
 
 const rereadJob job.Kind[deadline] = "dialogue.reread"
 
-func rereadLane(s *course.Scope, r record.Ref) job.Lane {
-	return r.Lane(s, course.Rereads(s.Course.Platform), "reread")
+func rereadLane(s *course.Scope, at *record.Attempt) job.Lane {
+	return at.Lane(s, course.Rereads(at.Address(s).Platform), "reread")
 }
 
 // endsInSilence reports whether a tick would end a dialogue that is waiting for its student.
@@ -37,12 +37,17 @@ func endsInSilence(at *record.Attempt, tick time.Time) bool {
 // wake is the session's timer. Where the platform may have lost a message, it leaves an ending to a rereadJob.
 func (d Dialogues) wake(s *course.Scope, r record.Ref) error {
 	due := deadline{Ref: r, Until: s.Now.Add(-course.Grace)}
-	_, rereads := s.Platform().(chat.Rereader)
-	if at, ok := record.Get(s, r); ok && rereads && endsInSilence(at, due.Until) {
-		rereadJob.Add(s.Tx, rereadLane(s, r), due)
+	if at, ok := record.Get(s, r); ok && endsInSilence(at, due.Until) && mayHaveLost(s, at.Address(s).Platform) {
+		rereadJob.Add(s.Tx, rereadLane(s, at), due)
 		return nil
 	}
 	return d.tick(s, due)
+}
+
+// mayHaveLost reports whether a platform can lose messages while it is connected, and can now be asked for them.
+func mayHaveLost(s *course.Scope, p chat.PlatformName) bool {
+	_, rereads := s.Platform(p).(chat.Rereader)
+	return rereads && s.CaughtUp(p)
 }
 
 func (d Dialogues) reread(ctx context.Context, run *job.Run, due deadline) error {
@@ -51,9 +56,9 @@ func (d Dialogues) reread(ctx context.Context, run *job.Run, due deadline) error
 		conversation chat.Conversation
 	)
 	err := course.View(ctx, run, func(s *course.Scope) error {
-		platform, _ = s.Platform().(chat.Rereader)
 		if at, ok := record.Get(s, due.Ref); ok && endsInSilence(at, due.Until) {
-			conversation = inbox.Conversation(s.Tx, s.Course.Platform, at.Link.Conversation)
+			platform, _ = s.Platform(at.Address(s).Platform).(chat.Rereader)
+			conversation = inbox.Conversation(s.Tx, at.Address(s).Platform, at.Link.Conversation)
 		}
 		return nil
 	})

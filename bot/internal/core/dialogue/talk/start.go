@@ -30,13 +30,13 @@ type BarredError struct{ HasReport bool }
 func (BarredError) Error() string { return "no attempt can start" }
 
 // Start begins an attempt at an assignment, or goes back to the one under way.
-func (d Dialogues) Start(by course.Participant, id course.ActivityID, replyTo chat.Address) (Started, error) {
+func (d Dialogues) Start(by course.Participant, id course.ActivityID, replyTo course.Address) (Started, error) {
 	as, err := record.Named(by.Scope, by.FindActivity, id)
 	if err != nil {
 		return Started{}, err
 	}
-	terms := by.Terms(as.Activity, by.User.ID)
-	mine := record.AttemptsOf(by.Scope, id, by.User.ID)
+	terms := by.Terms(as.Activity, by.ID)
+	mine := record.AttemptsOf(by.Scope, id, by.ID)
 	latest, begun := mine.Latest()
 	barred := BarredError{HasReport: mine.Used() > 0}
 	switch {
@@ -54,21 +54,21 @@ func (d Dialogues) Start(by course.Participant, id course.ActivityID, replyTo ch
 		return Started{Title: as.Title, OverBudget: true}, nil
 	}
 	v := as.Version(by.Scope)
-	ref := record.Ref{Assignment: id, User: by.User.ID, Number: mine.Used() + 1}
+	ref := record.Ref{Assignment: id, User: by.ID, Number: mine.Used() + 1}
 	return d.begin(by, ref, v, session.Terms{Theme: as.Theme, TimeLimit: record.Allowed(v.TimeLimit, terms), Closes: terms.Closes}, replyTo)
 }
 
 // Preview has staff play a template's draft, or a version, as a student would. It counts nowhere.
-func (d Dialogues) Preview(by course.Staff, name, theme string, replyTo chat.Address) (Started, error) {
+func (d Dialogues) Preview(by course.Teacher, name, theme string, replyTo course.Address) (Started, error) {
 	v, err := template.Draft(by.Scope, name)
 	if err != nil {
 		return Started{}, err
 	}
-	return d.begin(by.Participant(), record.Ref{User: by.User.ID, Number: 1}, v, session.Terms{Theme: theme, TimeLimit: v.TimeLimit}, replyTo)
+	return d.begin(by.Participant(), record.Ref{User: by.ID, Number: 1}, v, session.Terms{Theme: theme, TimeLimit: v.TimeLimit}, replyTo)
 }
 
 // begin makes a session. It takes the place, and the conversation, of one that used no attempt.
-func (d Dialogues) begin(by course.Participant, ref record.Ref, v template.Version, terms session.Terms, replyTo chat.Address) (Started, error) {
+func (d Dialogues) begin(by course.Participant, ref record.Ref, v template.Version, terms session.Terms, replyTo course.Address) (Started, error) {
 	terms.Worksheet = d.Agent == nil
 	played, err := session.New(v.Brief, terms, by.At)
 	if err != nil {
@@ -77,7 +77,7 @@ func (d Dialogues) begin(by course.Participant, ref record.Ref, v template.Versi
 	ref.ID = by.Tx.Next("dialogue.session")
 	at := &record.Attempt{Ref: ref, Title: v.Title, Template: v.Template, Version: v.Number, TimeLimit: v.TimeLimit, Session: played}
 	if old, ok := record.AttemptsOf(by.Scope, ref.Assignment, ref.User).Latest(); ok && old.Number == ref.Number {
-		at.Link.Conversation = old.Link.Conversation
+		at.Link.Via, at.Link.Conversation = old.Link.Via, old.Link.Conversation
 		if !ref.Preview() {
 			at.Session.OpenAs(old.Session)
 		}
@@ -91,7 +91,7 @@ type ResumeInput struct {
 	Assignment course.ActivityID
 	Session    int64
 	Anew       bool // in a new conversation
-	ReplyTo    chat.Address
+	ReplyTo    course.Address
 }
 
 // Resume makes a session the caller's live one again.
@@ -122,9 +122,18 @@ func (d Dialogues) takeUp(by course.Participant, at *record.Attempt, g Greeting)
 	}
 	g.Paused = d.pauseOthers(by, at)
 	at.Session.Resume(slices.MaxFunc([]time.Time{by.At, at.Link.Left}, time.Time.Compare)) // stamps may be out of order
-	if g.Anew && !at.Link.Greeting {
+	via := by.Course.Complete(course.Address{Address: chat.Address{Space: by.Space, User: by.User.ID}, Platform: by.Caller.Platform})
+	switch was := at.Address(by.Scope); {
+	case at.Link.Greeting:
+	case via.Platform != was.Platform || via.User != was.User || by.Space != "" && via.Space != was.Space:
+		// The session follows its student to another login. The old conversation worked, so its gap is not forgiven.
+		g.Anew = was.Channel != "" && len(at.Session.Transcript) > 0
 		at.LoseConversation(by.Scope)
-	} else if at.Link.Conversation != "" {
+		at.Link.Via, at.Link.Sending = via, 0
+	case g.Anew:
+		at.LoseConversation(by.Scope)
+	}
+	if at.Link.Conversation != "" {
 		at.TakeConversation(by.Scope, at.Link.Conversation)
 	}
 	started := Started{Title: at.Title, Opening: at.Link.Greeting}
@@ -137,7 +146,7 @@ func (d Dialogues) takeUp(by course.Participant, at *record.Attempt, g Greeting)
 
 // pauseOthers pauses the person's live dialogue, in whichever course it is, and returns its title.
 func (d Dialogues) pauseOthers(by course.Participant, keep *record.Attempt) (paused string) {
-	for _, active := range record.ActiveOf(by.Tx, by.Course.Platform, by.User.ID) {
+	for _, active := range record.ActiveOf(by.Tx, by.Login()) {
 		if active.Live && active.ID != keep.ID {
 			s, at := load(by.Scope, active)
 			pause(at, by.At)

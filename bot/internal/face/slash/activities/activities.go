@@ -19,7 +19,7 @@ type Kind interface {
 	// Keys describes the keys of the core's kind, in the same order.
 	Keys() []command.Arg
 	// Advice returns what staff should know on setting one up, or on exporting its settings. It may be empty.
-	Advice(by course.Staff, a course.Activity) *view.Message
+	Advice(by course.Teacher, a course.Activity) *view.Message
 	// Standing words how a person is doing. The message has the button for their next step, if there is one.
 	Standing(id course.ActivityID, st activity.Standing) (phrase.Phrase, *view.Message)
 
@@ -57,10 +57,10 @@ func (kinds Kinds) Feature(others []command.Feature) command.Feature {
 			{Name: "list", Who: command.Member, Help: "What is open, and when it is due", Run: kinds.list},
 			{Name: "show", Who: command.Member, Help: "The card of an assignment, a contest or a challenge", Work: kinds.with(Kind.Show),
 				Args: []command.Arg{{Name: "id", Type: command.Activity, Required: true, Help: "Such as week1, cup, cup/1001 or 3"}}},
-			{Name: "set", Who: command.Staff, Help: "Change an assignment's or a contest's settings", Run: kinds.set,
+			{Name: "set", Who: command.Teacher, Help: "Change an assignment's or a contest's settings", Run: kinds.set,
 				Args: append([]command.Arg{id}, kinds.keys()...)},
-			{Name: "close", Who: command.Staff, Help: "Close an assignment or a contest now", Run: kinds.close, Args: []command.Arg{id}},
-			{Name: "withdraw", Who: command.Staff, Help: "Hide one made by mistake, keeping any work", Run: kinds.withdraw,
+			{Name: "close", Who: command.Teacher, Help: "Close an assignment or a contest now", Run: kinds.close, Args: []command.Arg{id}},
+			{Name: "withdraw", Who: command.Teacher, Help: "Hide one made by mistake, keeping any work", Run: kinds.withdraw,
 				Args: []command.Arg{id, {Name: "undo", Type: command.Hidden}}},
 			{Name: "extend", Who: command.Staff, Help: "Give a person or a section a later date, more attempts or extra time", Run: kinds.extend,
 				Args: append([]command.Arg{id}, extendArgs...)},
@@ -118,6 +118,7 @@ func (kinds Kinds) exportCommand(others []command.Feature) *command.Command {
 		Work: func(ctx context.Context, c *command.Call) error {
 			for _, f := range others {
 				if export, ok := f.Exports[strings.ToLower(c.Arg("id"))]; ok {
+					c.NeedTeacher()
 					return export(ctx, c)
 				}
 			}

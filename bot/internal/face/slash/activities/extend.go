@@ -33,7 +33,7 @@ func (kinds Kinds) extend(c *command.Call) error {
 			return err
 		}
 	}
-	done, err := kinds.Core.Extend(c.Staff(), activity.ExtendInput{ID: a.ID, User: p.User, Section: c.Arg("section"), Terms: c.Keys()})
+	done, err := kinds.Core.Extend(c.Staff(), activity.ExtendInput{ID: a.ID, User: p.ID(), Section: c.Arg("section"), Terms: c.Keys()})
 	if err != nil {
 		return advise(err, a.ID)
 	}
@@ -57,7 +57,7 @@ func (kinds Kinds) extend(c *command.Call) error {
 
 func tellTerms(s *course.Scope, n activity.TermsNotice) {
 	m := view.Say("Your terms for *%s* have changed:", n.Activity.Title).Append(describe(s, n.Terms))
-	send.Letter(s, outbox.Letter{To: chat.Address{User: n.User}, Message: m.Primary("Show", "show "+string(n.Activity.ID)), Bulk: n.Bulk})
+	send.To(s, s.AddressOf(n.User), outbox.Letter{Message: m.Primary("Show", "show "+string(n.Activity.ID)), Bulk: n.Bulk})
 }
 
 func describe(s *course.Scope, t course.Terms) *view.Message {

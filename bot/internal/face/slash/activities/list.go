@@ -3,7 +3,6 @@ package activities
 import (
 	"slices"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
@@ -91,5 +90,5 @@ func Dates(s *course.Scope, t course.Terms) *view.Message {
 func (kinds Kinds) remind(s *course.Scope, n activity.ReminderNotice) {
 	standing, next := kinds.Of(n.Activity).Standing(n.Activity.ID, n.Standing)
 	m := view.Say("A reminder: *%s* closes %s.", n.Activity.Title, s.Date(n.Closes)).Note("%s · %s", s.Course.Title, standing)
-	send.Letter(s, outbox.Letter{To: chat.Address{User: n.User}, Message: m.Append(next), Bulk: true, Expires: n.Closes})
+	send.To(s, s.AddressOf(n.User), outbox.Letter{Message: m.Append(next), Bulk: true, Expires: n.Closes})
 }

@@ -33,11 +33,11 @@ func (kinds Kinds) set(c *command.Call) error {
 	if len(c.Keys()) == 0 {
 		return kinds.showSettings(c, a)
 	}
-	change, err := kinds.Core.Set(c.Staff(), a.ID, c.Keys())
+	change, err := kinds.Core.Set(c.Teacher(), a.ID, c.Keys())
 	if err != nil {
 		return advise(err, a.ID)
 	}
-	m := Report(c.Staff(), kinds.Of(a), change)
+	m := Report(c.Teacher(), kinds.Of(a), change)
 	if a.Withdrawn {
 		return c.Reply(m.Append(ifWithdrawn(a)))
 	}
@@ -45,7 +45,7 @@ func (kinds Kinds) set(c *command.Call) error {
 }
 
 func (kinds Kinds) showSettings(c *command.Call, a course.Activity) error {
-	settings, err := kinds.Core.Settings(c.Staff(), a.ID)
+	settings, err := kinds.Core.Settings(c.Teacher(), a.ID)
 	if err != nil {
 		return advise(err, a.ID)
 	}
@@ -60,7 +60,7 @@ func (kinds Kinds) showSettings(c *command.Call, a course.Activity) error {
 }
 
 // Report tells staff what they have set, with every date spelled out.
-func Report(by course.Staff, kind Kind, change activity.Change) *view.Message {
+func Report(by course.Teacher, kind Kind, change activity.Change) *view.Message {
 	a := change.Activity
 	switch {
 	case change.IsNew && a.Kind == course.Contest:
@@ -98,7 +98,7 @@ func (kinds Kinds) close(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	last, err := kinds.Core.Close(c.Staff(), a.ID)
+	last, err := kinds.Core.Close(c.Teacher(), a.ID)
 	if err != nil {
 		return advise(err, a.ID)
 	}
@@ -114,7 +114,7 @@ func (kinds Kinds) withdraw(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	if err := kinds.Core.SetWithdrawn(c.Staff(), a.ID, !c.Has("undo")); err != nil {
+	if err := kinds.Core.SetWithdrawn(c.Teacher(), a.ID, !c.Has("undo")); err != nil {
 		return advise(err, a.ID)
 	}
 	if c.Has("undo") {

@@ -17,7 +17,7 @@ func (r commands) showClock(c *command.Call) error {
 	case !c.Has("confirmed"):
 		return c.Reply(doubt(c.Scope, r.clock.Machine()))
 	}
-	if err := classroom.ConfirmClock(c.Staff(), r.clock); err != nil {
+	if err := classroom.ConfirmClock(c.Teacher(), r.clock); err != nil {
 		return err
 	}
 	return c.Reply(view.Say("It is %s, and all that was due by then is being carried out.", c.Date(r.clock.Machine())).Button("What is open", "list"))

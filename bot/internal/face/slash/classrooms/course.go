@@ -20,7 +20,7 @@ var keys = []command.Arg{
 }
 
 func setCourse(c *command.Call) error {
-	change, err := classroom.Configure(c.Staff(), c.Keys())
+	change, err := classroom.Configure(c.Teacher(), c.Keys())
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (r commands) archive(c *command.Call) error {
 		m := view.Say("End *%s*? Everything in it closes now, extensions too, and its channel is free for a new course. Its reports and exports stay. This cannot be undone.", c.Course.Title)
 		return c.Reply(m.Offer("Archive", chat.Danger, c.Again("confirmed", "yes")))
 	}
-	if err := r.core.Archive(c.Staff()); err != nil {
+	if err := r.core.Archive(c.Teacher()); err != nil {
 		return err
 	}
 	m := view.Say("*%s* has ended. `/challenge-admin export` still reaches it, here until the channel has a new course, and in a DM with the bot after that.", c.Course.Title)
@@ -72,7 +72,7 @@ const auditShown = 10
 func showAudit(c *command.Call) error {
 	m := view.Title("Audit record of %s", c.Course.Title)
 	var rows [][]string
-	for i, a := range classroom.Actions(c.Staff()) {
+	for i, a := range classroom.Actions(c.Teacher()) {
 		if i < auditShown {
 			m.Item("%s · %s · `%s` %s", c.Date(a.At), a.ByName, a.Command, phrase.Shorten(a.AboutName+" "+a.Detail, 80))
 		}

@@ -34,7 +34,7 @@ func (r commands) erase(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	erasure, err := classroom.PlanErasure(c.Staff(), p.User)
+	erasure, err := classroom.PlanErasure(c.Teacher(), p.ID())
 	if err != nil {
 		return view.Advise(err, classroom.ErrOnStaff, view.Next("Staff", "admin staff list"))
 	}
@@ -47,9 +47,9 @@ func (r commands) erase(c *command.Call) error {
 		if !erasure.RosterRow {
 			m = view.Say("Delete the transcripts, grades and entries of *%s* in *%s*? This cannot be undone.", p.Name, c.Course.Title).Append(rosterStays)
 		}
-		return c.Reply(m.Offer("Erase", chat.Danger, view.Action{Line: c.Line, Args: chat.Args{"user": command.Mention(p.User), "confirmed": "yes"}}))
+		return c.Reply(m.Offer("Erase", chat.Danger, view.Action{Line: c.Line, Args: chat.Args{"user": command.Mention(p.ID()), "confirmed": "yes"}}))
 	}
-	if _, err := r.core.Erase(c.Staff(), p.User); err != nil {
+	if _, err := r.core.Erase(c.Teacher(), p.ID()); err != nil {
 		return err
 	}
 	m := view.Say("Their data is deleted.").Append(rosterStays)
@@ -58,24 +58,51 @@ func (r commands) erase(c *command.Call) error {
 
 // eraseLetters deletes a person's buttons, kept letters and conversations.
 func eraseLetters(s *course.Scope, n classroom.ErasedNotice) {
-	outbox.Erase(s.Tx, s.Course.Platform, s.Course.ID, n.User)
-	if n.Last {
-		inbox.Forget(s.Tx, s.Course.Platform, s.Course.Space, n.User)
-		outbox.Erase(s.Tx, s.Course.Platform, 0, n.User)
+	for _, l := range n.Logins {
+		outbox.Erase(s.Tx, l.Platform, s.Course.ID, l.User)
+		for _, v := range n.Left {
+			if v.Platform == l.Platform {
+				inbox.Forget(s.Tx, v.Platform, v.Space, l.User)
+				outbox.Erase(s.Tx, v.Platform, 0, l.User)
+			}
+		}
+	}
+	for _, v := range s.Course.Venues() { // staff on any platform may have buttons about them
+		for _, id := range n.IDs {
+			outbox.Erase(s.Tx, v.Platform, s.Course.ID, chat.UserID(id))
+		}
 	}
 }
 
 func addStaff(c *command.Call) error {
-	p, err := c.AddMentioned("user")
+	p, err := c.MemberArg("user")
 	if err != nil {
 		return err
 	}
-	classroom.AddStaff(c.Staff(), p.User)
-	return c.Reply(view.Say("%s is on the staff of *%s*.", p.Name, c.Course.Title).Button("Staff", "admin staff list"))
+	role, err := classroom.AddStaff(c.Teacher(), p.User, classroom.Role{Assistant: c.Arg("role") == "assistant", Section: c.Arg("section")})
+	if err != nil {
+		return err
+	}
+	m := view.Say("%s is on the staff of *%s*.", p.Name, c.Course.Title)
+	if role.Section != "" {
+		m = view.Say("%s is an assistant in *%s*, for section %s.", p.Name, c.Course.Title, role.Section)
+	} else if role.Assistant {
+		m = view.Say("%s is an assistant in *%s*.", p.Name, c.Course.Title)
+	}
+	return c.Reply(m.Button("Staff", "admin staff list"))
 }
 
 func welcomeStaff(s *course.Scope, n classroom.StaffNotice) {
-	send.Private(s, n.User, view.Say("You are now on the staff of *%s*.", s.Course.Title).Primary("Commands for staff", "admin help"))
+	if !n.Assistant {
+		send.Private(s, n.User, view.Say("You are now on the staff of *%s*.", s.Course.Title).Primary("Commands for staff", "admin help"))
+		return
+	}
+	m := view.Say("You are now an assistant in *%s*.", s.Course.Title)
+	if n.Section != "" {
+		m = view.Say("You are now an assistant in *%s*, for section %s.", s.Course.Title, n.Section)
+	}
+	m.Line("After `/challenge-admin` you can use `progress`, `review`, `report`, `override`, `extend` and `export`.")
+	send.Private(s, n.User, m.Primary("Review", "admin review"))
 }
 
 func removeStaff(c *command.Call) error {
@@ -83,7 +110,7 @@ func removeStaff(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	if err := classroom.RemoveStaff(c.Staff(), p.User); err != nil {
+	if err := classroom.RemoveStaff(c.Teacher(), p.User); err != nil {
 		return view.Advise(err, refusal.CodeNotFound, view.Next("Staff", "admin staff list"))
 	}
 	return c.Reply(view.Say("%s is no longer on the staff.", p.Name).Button("Staff", "admin staff list"))
@@ -91,8 +118,15 @@ func removeStaff(c *command.Call) error {
 
 func listStaff(c *command.Call) error {
 	m := view.Title("Staff of %s", c.Course.Title)
-	for _, p := range classroom.Staff(c.Staff()) {
-		m.Item("%s", p.Name)
+	for _, p := range classroom.Staff(c.Teacher()) {
+		switch {
+		case p.Role.Section != "":
+			m.Item("%s, assistant for section %s", p.Name, p.Role.Section)
+		case p.Role.Assistant:
+			m.Item("%s, assistant", p.Name)
+		default:
+			m.Item("%s", p.Name)
+		}
 	}
 	return c.Reply(m.Note("Administrators count as staff in every course.").Button("Help", "admin help staff"))
 }

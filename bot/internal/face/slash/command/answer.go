@@ -35,11 +35,11 @@ func (c *Call) conclude(canOpenForm bool) chat.Answer {
 
 func (c *Call) send(m *view.Message) {
 	forStaff := c.command != nil && c.command.Admin()
-	outbox.Send(c.Tx, c.Now, outbox.Letter{Platform: c.Course.Platform, Course: cmp.Or(c.replyCourse, c.Course.ID), To: c.ReplyTo, Message: m, Confidential: forStaff})
+	outbox.Send(c.Tx, c.Now, outbox.Letter{Platform: c.ReplyTo.Platform, Course: cmp.Or(c.replyCourse, c.Course.ID), To: c.ReplyTo.Address, Message: m, Confidential: forStaff})
 }
 
 func (c *Call) bind(a view.Action) chat.ActionID {
-	return outbox.Bind(c.Tx, c.Now, c.Course.Platform, c.User.ID, a)
+	return outbox.Bind(c.Tx, c.Now, c.ReplyTo.Platform, c.User.ID, a)
 }
 
 func (c *Call) bindForm(a view.Action) *chat.Form {

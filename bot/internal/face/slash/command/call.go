@@ -23,10 +23,8 @@ type Request struct {
 	// At is when the person sent it, which decides whether it was in time.
 	At   time.Time `json:"at"`
 	User chat.User `json:"user"`
-	// IsStaff says that the person is staff of the course, or an administrator.
-	IsStaff bool `json:"staff,omitempty"`
 	// ReplyTo reaches the person where they asked. It may be stored, to answer later.
-	ReplyTo chat.Address `json:"reply_to"`
+	ReplyTo course.Address `json:"reply_to"`
 	// Channel and Conversation are as in chat.Event.
 	Channel      chat.ChannelID `json:"channel,omitempty"`
 	Conversation chat.ChannelID `json:"conversation,omitempty"`
@@ -41,6 +39,8 @@ type Call struct {
 	Request
 	// Platform is where the call came from.
 	Platform chat.Platform
+	// IsTeacher says that the person is a teacher of the course, or an administrator.
+	IsTeacher bool
 	// Prose tells Router.Hear that the message is no command, nor a slip for one.
 	Prose bool
 
@@ -48,12 +48,13 @@ type Call struct {
 	command     *Command
 	run         *job.Run // set in Work
 	request     string   // the event's id, until the rate limit has counted it
+	teacherOnly bool     // see NeedTeacher
 	pass        course.Pass
 	staff       *course.Staff // once Staff has been called in this transaction
 	replies     []*view.Message
-	replyCourse int64        // if not the call's own
-	asked       *view.Action // a form to open
-	about       chat.UserID  // whom a User argument named, for the audit record
+	replyCourse int64           // if not the call's own
+	asked       *view.Action    // a form to open
+	about       course.MemberID // whom a User argument named, for the audit record
 	// promised says that a reply will be sent to ReplyTo from elsewhere.
 	promised bool
 }
@@ -72,20 +73,32 @@ func (c *Call) Staff() course.Staff {
 	return *c.staff
 }
 
-// StaffReader returns the caller of a command that is for staff, for a use case that only reads. It adds
+// TeacherReader returns the caller of a command that is for teachers, for a use case that only reads. It adds
 // nothing to the audit record, and so serves to fill in a form or to complete an argument.
-func (c *Call) StaffReader() (course.Staff, error) {
+func (c *Call) TeacherReader() (course.Teacher, error) {
 	caller := c.caller()
 	caller.Request = "" // the rate limit has counted it
 	pass, err := c.env.ReadScope(c.Tx, c.Now, c.Course).Admit(caller, c.command.need())
 	if err != nil {
-		return course.Staff{}, err
+		return course.Teacher{}, err
 	}
-	return pass.Staff(c.command.Name, ""), nil
+	return pass.Staff(c.command.Name, "").Teacher()
 }
 
+// Teacher returns the caller of a command that is for teachers, as [Call.Staff] does.
+func (c *Call) Teacher() course.Teacher {
+	by, err := c.Staff().Teacher()
+	if err != nil {
+		panic("command: " + c.Line + " is open to assistants")
+	}
+	return by
+}
+
+// NeedTeacher makes the rest of a Work for teachers only, where the command as a whole is open to assistants.
+func (c *Call) NeedTeacher() { c.teacherOnly = true }
+
 // Mention returns how a command line names a person.
-func Mention(user chat.UserID) string { return "@" + string(user) }
+func Mention(user course.MemberID) string { return "@" + string(user) }
 
 // Reply answers the person, where only they see it.
 func (c *Call) Reply(m *view.Message) error {
@@ -177,32 +190,43 @@ func (c *Call) ActivityArg() (course.Activity, error) {
 	return a, view.Advise(err, course.ErrWrongKind, view.Next("Show "+string(a.ID), "show "+string(a.ID)))
 }
 
-func (c *Call) seesWithdrawn() bool { return c.IsStaff && c.command.Admin() }
+func (c *Call) seesWithdrawn() bool { return c.command.Admin() && !c.command.isHelp() }
 
-// PersonArg returns whom a User argument names: a member, or anyone mentioned.
+// PersonArg returns whom a User argument names: a member, a roster row, or anyone mentioned.
 // To keep a name for someone the course has not met, see [Call.AddMentioned].
 func (c *Call) PersonArg(name string) (course.Person, error) {
-	p, err := c.FindPerson(c.Arg(name))
 	if u, ok := c.mentioned(name); ok {
-		p, err = c.Person(u.ID), nil
-		if u.Name != "" && p.Name == string(u.ID) {
+		p := c.Person(c.MemberOf(course.Login{Platform: c.ReplyTo.Platform, User: u.ID}))
+		if u.Name != "" && p.Name == string(p.User) {
 			p.Name, p.Public = u.Name, u.Name
 		}
+		c.about = p.User
+		return p, nil
 	}
+	p, err := c.FindPerson(c.Arg(name))
 	if err != nil {
 		err = view.Advise(refusal.OfField(name, err), refusal.CodeInvalid, view.Also("Mention the one you mean with @."))
 		return p, view.Advise(err, course.ErrNobody, view.Also("Mention them with @, or put a name of several words in quotation marks."))
 	}
-	c.about = p.User
+	c.about = p.ID()
 	return p, nil
 }
 
 // AddMentioned is PersonArg, but makes a member of someone who was mentioned.
 func (c *Call) AddMentioned(name string) (course.Person, error) {
 	if u, ok := c.mentioned(name); ok {
-		c.UpsertMember(u, false)
+		c.UpsertMember(c.ReplyTo.Platform, u)
 	}
 	return c.PersonArg(name)
+}
+
+// MemberArg is AddMentioned, but refuses a roster row that nobody has claimed.
+func (c *Call) MemberArg(name string) (course.Person, error) {
+	p, err := c.AddMentioned(name)
+	if err == nil && p.User == "" {
+		err = view.Refuse("%s is on the roster, but has not come yet. Mention their login with @.", p.Name).At(name)
+	}
+	return p, err
 }
 
 func (c *Call) mentioned(name string) (chat.User, bool) {

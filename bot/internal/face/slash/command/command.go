@@ -32,6 +32,8 @@ type Command struct {
 
 	// Archives lets the command reach an archived course.
 	Archives bool
+	// OpenWith names an argument, such as a code, with which a staff command is anyone's. Its use case then decides.
+	OpenWith string
 }
 
 // Access says who may use a command. From Staff up, it belongs to
@@ -43,8 +45,9 @@ const (
 	Anyone  Access = iota // needs no course: its Call has the likeliest, and nobody is asked which
 	Visitor               // needs a course, but not to be admitted to it
 	Member
-	Staff
-	Founder // staff; in a channel with no course, an administrator's use makes one
+	Staff // assistants and teachers
+	Teacher
+	Founder // teachers; in a channel with no course, an administrator's use makes one
 )
 
 // An Arg is one argument of a command.

@@ -20,8 +20,7 @@ func (r *Router) complete(c *Call, asked chat.Complete) []chat.Choice {
 	typed, offered := strings.ToLower(asked.Typed), map[string]bool{}
 	var choices []chat.Choice
 	for _, in := range c.completable() {
-		m, _ := c.In(in).Member(c.User.ID)
-		c.Course, c.IsStaff = in, in.HasOnStaff(m, c.caller())
+		c.Course = in
 		for _, value := range arg.values(c) {
 			if len(choices) < maxChoices && !offered[value] && strings.Contains(value, typed) {
 				offered[value] = true
@@ -35,7 +34,7 @@ func (r *Router) complete(c *Call, asked chat.Complete) []chat.Choice {
 // completable returns the courses whose ids the person may see. The last is
 // an empty one, for what needs no course.
 func (c *Call) completable() []course.Course {
-	none := course.Course{Platform: c.Course.Platform, Space: c.ReplyTo.Space}
+	none := course.Course{Platform: c.ReplyTo.Platform, Space: c.ReplyTo.Space}
 	here, ok := c.channelCourse()
 	switch {
 	case !ok:

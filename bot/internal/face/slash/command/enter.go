@@ -24,17 +24,17 @@ func (c *Call) enter(chosen int64) error {
 	}
 	switch {
 	case found.ID == 0 && c.mayCreate():
-		found = course.Create(c.Tx, c.Course.Platform, c.ReplyTo.Space, c.Channel)
+		found = course.Create(c.Tx, c.ReplyTo.Platform, c.ReplyTo.Space, c.Channel)
 	case found.ID == 0 && c.command.Admin() && !c.command.isHelp():
 		return c.noCourse()
 	case found.ID == 0:
-		found = course.Commons(c.Tx, c.Course.Platform, c.ReplyTo.Space)
+		found = course.Commons(c.Tx, c.ReplyTo.Platform, c.ReplyTo.Space)
 	}
 	c.Course = found
 	c.recordMember()
 	err = c.admit()
 	if errors.Is(err, course.ErrNotAdmitted) && c.Ref().ID == course.Practice { // which is open to all
-		c.Course = course.Commons(c.Tx, c.Course.Platform, c.ReplyTo.Space)
+		c.Course = course.Commons(c.Tx, c.ReplyTo.Platform, c.ReplyTo.Space)
 		c.recordMember()
 		err = c.admit()
 	}
@@ -46,12 +46,12 @@ func (c *Command) isHelp() bool { return c.Name == "help" }
 // recordMember stores what the platform says of the caller, unless the course has ended.
 func (c *Call) recordMember() {
 	if !c.Course.Archived {
-		c.UpsertMember(c.User, c.Channel != "" && c.Channel == c.Course.Channel)
+		c.RecordVisit(c.caller(), c.Channel)
 	}
 }
 
 func (c *Call) caller() course.Caller {
-	return course.Caller{User: c.User, Space: c.ReplyTo.Space, At: c.At, Request: c.request}
+	return course.Caller{Platform: c.ReplyTo.Platform, User: c.User, Space: c.ReplyTo.Space, At: c.At, Request: c.request}
 }
 
 // need returns what the core is to check before the command runs.
@@ -63,15 +63,21 @@ func (c *Command) need() course.Need {
 		return course.Need{Role: course.AsVisitor, Archives: c.Archives}
 	case c.Who == Member:
 		return course.Need{Role: course.AsParticipant, Archives: c.Archives}
+	case c.Who == Staff:
+		return course.Need{Role: course.AsStaff, Archives: c.Archives}
 	}
-	return course.Need{Role: course.AsStaff, Archives: c.Archives}
+	return course.Need{Role: course.AsTeacher, Archives: c.Archives}
 }
 
 // admit has the core check the caller's rights, in the present transaction.
 func (c *Call) admit() (err error) {
 	c.staff = nil
-	c.pass, err = c.Admit(c.caller(), c.command.need())
-	c.IsStaff = c.pass.IsStaff()
+	need := c.command.need()
+	if c.teacherOnly {
+		need.Role = course.AsTeacher
+	}
+	c.pass, err = c.Admit(c.caller(), need)
+	c.IsTeacher = c.pass.IsTeacher()
 	switch {
 	case errors.Is(err, course.ErrArchived):
 		return view.Advise(err, nil, view.Next("What is open", "list"))
@@ -80,7 +86,8 @@ func (c *Call) admit() (err error) {
 	case errors.Is(err, course.ErrNotAdmitted) && c.Course.Members == course.ByRoster:
 		return view.Advise(err, nil, view.Also("Claim your place with `/challenge join` and your school e-mail address or student number."))
 	case errors.Is(err, course.ErrNotAdmitted):
-		return view.Reword(err, view.Say("To take part in *%s*, first use any command in %s.", c.Course.Title, view.Link(c.Course.Channel, "its channel")))
+		venue, _ := c.Course.VenueIn(c.ReplyTo.Platform, c.ReplyTo.Space)
+		return view.Reword(err, view.Say("To take part in *%s*, first use any command in %s.", c.Course.Title, view.Link(venue.Channel, "its channel")))
 	}
 	return err
 }
@@ -100,7 +107,7 @@ func (c *Call) channelCourse() (course.Course, bool) {
 	if c.Channel == "" {
 		return course.Course{}, false
 	}
-	here, ok := course.InChannel(c.Tx, c.Course.Platform, c.ReplyTo.Space, c.Channel)
+	here, ok := course.InChannel(c.Tx, c.ReplyTo.Platform, c.ReplyTo.Space, c.Channel)
 	return here, ok && (!here.Draft || c.mayCreate())
 }
 
@@ -149,26 +156,32 @@ func label(c course.Course) string {
 	return c.Title
 }
 
-// canAccess reports whether a course is on the call's platform and in its
-// space. A DM that has no space reaches the courses of any.
+// canAccess reports whether a course has a venue on the call's platform and in
+// its space. A DM that has no space reaches the courses of any.
 func (c *Call) canAccess(other course.Course) bool {
-	return other.Platform == c.Course.Platform && (c.ReplyTo.Space == "" || other.Space == c.ReplyTo.Space)
+	_, ok := other.VenueIn(c.ReplyTo.Platform, c.ReplyTo.Space)
+	return ok
+}
+
+// Here returns the channel of the call as a venue.
+func (c *Call) Here() course.Venue {
+	return course.Venue{Platform: c.ReplyTo.Platform, Space: c.ReplyTo.Space, Channel: c.Channel}
 }
 
 // candidates returns the courses that a command outside any course's channel may mean.
 func (c *Call) candidates() []course.Course {
-	all := course.InSpace(c.Tx, c.Course.Platform, c.ReplyTo.Space)
+	all := course.InSpace(c.Tx, c.ReplyTo.Platform, c.ReplyTo.Space)
 	if c.ReplyTo.Space == "" {
-		all = course.ForUser(c.Tx, c.Course.Platform, c.User.ID)
+		all = course.ForUser(c.Tx, c.caller().Login())
 	}
-	all = slices.DeleteFunc(all, func(other course.Course) bool { return !c.belongs(other) })
+	all = slices.DeleteFunc(all, func(other course.Course) bool { return !c.canAccess(other) || !c.belongs(other) })
 	if ref := c.Ref(); ref.ID != "" {
 		all = prefer(all, func(other course.Course) bool {
 			_, ok := c.In(other).Activity(ref.ID)
 			return ok
 		})
 	}
-	all = prefer(all, func(other course.Course) bool { return other.Channel == c.Channel })
+	all = prefer(all, func(other course.Course) bool { return other.HasVenue(c.Here()) })
 	if c.command.Archives && c.Ref().ID != "" && c.Ref().ID != course.Practice {
 		return all
 	}
@@ -177,7 +190,7 @@ func (c *Call) candidates() []course.Course {
 
 func (c *Call) belongs(other course.Course) bool {
 	s := c.In(other)
-	m, known := s.Member(c.User.ID)
+	m, known := s.Member(s.MemberOf(c.caller().Login()))
 	switch {
 	case other.Archived && !c.command.Archives:
 		return false

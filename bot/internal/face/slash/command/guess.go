@@ -95,7 +95,7 @@ func (c *Call) nearestActivity(typed string, ids []course.ActivityID) (course.Ac
 func (c *Call) openFirst(ids []course.ActivityID) []course.ActivityID {
 	var open, rest []course.ActivityID
 	for _, id := range ids {
-		if a, _ := c.Activity(id); c.Terms(a, c.User.ID).Open(c.Now) {
+		if a, _ := c.Activity(id); c.Terms(a, c.Visitor().ID).Open(c.Now) {
 			open = append(open, id)
 		} else {
 			rest = append(rest, id)

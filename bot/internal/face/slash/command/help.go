@@ -33,7 +33,7 @@ func (t Table) WithHelp() Table {
 func (t Table) help(c *Call, admin bool) error {
 	topic := strings.Join(strings.Fields(strings.ToLower(c.Arg("command"))), " ")
 	if topic == "" {
-		return c.Reply(t.overview(admin, c.IsStaff))
+		return c.Reply(t.overview(admin, c.onStaff()))
 	}
 	for _, half := range []bool{admin, !admin} {
 		m := new(view.Message)
@@ -100,3 +100,5 @@ func (t Table) Reference(admin bool) string {
 	}
 	return b.String()
 }
+
+func (c *Call) onStaff() bool { return c.IsTeacher || c.Person(c.Visitor().ID).Staff }

@@ -13,7 +13,7 @@ import (
 // Upload returns the command's Input, which is there and not known to be too large.
 func (c *Call) Upload() upload.Upload {
 	a, _ := c.command.input()
-	return upload.Upload{What: a.Name, Limit: a.Limit, Text: c.Arg(a.Name), File: c.File}
+	return upload.Upload{What: a.Name, Limit: a.Limit, Text: c.Arg(a.Name), File: c.File, Platform: c.ReplyTo.Platform}
 }
 
 // Read returns the command's Input. It is for Work, outside any transaction.

@@ -48,6 +48,12 @@ func (r *Router) readCommand(c *Call, typed chat.Command) (err error) {
 		if value, ok := typed.Args[a.Name]; ok && a.Type != Hidden {
 			c.Args[a.Name] = value
 		}
+		if who := typed.Args[whoOption]; a.Type == User && who != "" {
+			if c.Arg(a.Name) != "" {
+				return view.Refuse("Give `%s` or `%s`, not both.", a.Name, whoOption)
+			}
+			c.Args[a.Name] = who
+		}
 	}
 	return c.attach(typed.Files)
 }
@@ -104,7 +110,7 @@ func (r *Router) prose(text chat.Text) bool {
 }
 
 func (r *Router) readStored(c *Call, id chat.ActionID) (a view.Action, err error) {
-	a, ok := outbox.Action(c.Tx, c.Course.Platform, c.User.ID, id)
+	a, ok := outbox.Action(c.Tx, c.ReplyTo.Platform, c.User.ID, id)
 	if !ok {
 		return a, view.Refuse("That button is someone else's, or too old to work.").Then("What is open", "list")
 	}

@@ -54,7 +54,7 @@ func (r *Router) Route(tx *store.Tx, now time.Time, p chat.PlatformName, e chat.
 		answer, err = c.refuse(refused), nil
 	}
 	if answer.Replies && e.Token != "" {
-		outbox.SendKept(tx, now, p, c.ReplyTo)
+		outbox.SendKept(tx, now, p, c.ReplyTo.Address)
 	}
 	return answer, err
 }
@@ -67,7 +67,7 @@ func (r *Router) newCall(tx *store.Tx, now time.Time, p chat.PlatformName, e cha
 	return &Call{
 		Scope:    r.Env.Scope(tx, now, course.Course{Platform: p, Space: e.Space}),
 		Platform: r.Env.Platforms[p],
-		Request:  Request{At: e.At, User: e.User, Channel: e.Channel, Conversation: e.Conversation, ReplyTo: replyTo},
+		Request:  Request{At: e.At, User: e.User, Channel: e.Channel, Conversation: e.Conversation, ReplyTo: course.Address{Address: replyTo, Platform: p}},
 		env:      r.Env,
 	}
 }
@@ -90,7 +90,7 @@ func (c *Call) afterRefusal() {
 		return
 	}
 	c.Course = stored
-	if c.Channel == stored.Channel && !stored.IsCommons() {
+	if stored.HasVenue(c.Here()) {
 		c.recordMember()
 	}
 }
@@ -119,6 +119,11 @@ func (r *Router) carryOut(c *Call, e chat.Event) error {
 	action, err := r.read(c, e.Action)
 	if err != nil || c.command == nil {
 		return err
+	}
+	if name := c.command.OpenWith; name != "" && c.Arg(name) != "" {
+		open := *c.command
+		open.Who = Anyone
+		c.command = &open
 	}
 	c.request = e.ID
 	if err := c.enter(action.Course); err != nil {

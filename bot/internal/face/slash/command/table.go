@@ -71,6 +71,9 @@ func helpLine(admin bool, topic string) string {
 // fileOption is the option that carries an Input's file, where options are typed.
 const fileOption = upload.Field
 
+// whoOption is typed in place of a User where that is a picker, which cannot name a roster row or someone on another platform.
+const whoOption = "who"
+
 // Specs describes the commands to a platform.
 func (t Table) Specs() []chat.CommandSpec {
 	specs := make([]chat.CommandSpec, len(t))
@@ -78,6 +81,9 @@ func (t Table) Specs() []chat.CommandSpec {
 		specs[i] = chat.CommandSpec{Admin: c.Admin(), Name: c.Name, Help: c.Help}
 		for _, a := range c.Args {
 			specs[i].Options = append(specs[i].Options, a.options()...)
+		}
+		if _, ok := c.find(func(a Arg) bool { return a.Type == User }); ok {
+			specs[i].Options = append(specs[i].Options, chat.Option{Name: whoOption, Help: "In place of user: a name, address or number"})
 		}
 		slices.SortStableFunc(specs[i].Options, requiredFirst)
 	}
@@ -100,7 +106,7 @@ func (a Arg) options() []chat.Option {
 	case Hidden:
 		return nil
 	case User:
-		o.Kind = chat.OptionUser
+		o.Kind, o.Required = chat.OptionUser, false
 	case Input:
 		return []chat.Option{o, {Name: fileOption, Help: "The " + a.Name + " as a file", Kind: chat.OptionFile}}
 	case File:

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -13,7 +14,7 @@ const workJob job.Kind[Request] = "command"
 
 // queueWork leaves the rest of a call to a job. One person's run in order.
 func (c *Call) queueWork() {
-	workJob.Add(c.Tx, c.Lane(course.Requests(c.Course.Platform), "command", string(c.User.ID)), c.Request)
+	workJob.Add(c.Tx, c.Lane(course.Requests(c.ReplyTo.Platform), "command", string(c.User.ID)), c.Request)
 	c.promised = true
 }
 
@@ -22,6 +23,7 @@ func (r *Router) Handler() job.Handler {
 	return workJob.Handle(job.Worker[Request]{
 		Run: r.work,
 		Parked: course.OnParked(func(s *course.Scope, req Request) error {
+			req.ReplyTo.Platform = cmp.Or(req.ReplyTo.Platform, s.Course.Platform)
 			c := &Call{Scope: s, Request: req}
 			c.send(apology().Offer("Try again", "", req.action()))
 			return nil
@@ -40,7 +42,8 @@ func (r *Router) work(ctx context.Context, run *job.Run, req Request) error {
 	}
 	c := &Call{Request: req, command: cmd, run: run, env: r.Env}
 	err = course.View(ctx, run, func(s *course.Scope) error {
-		c.Scope, c.Platform = r.Env.Scope(nil, s.Now, s.Course), s.Platform()
+		c.ReplyTo.Platform = cmp.Or(c.ReplyTo.Platform, s.Course.Platform)
+		c.Scope, c.Platform = r.Env.Scope(nil, s.Now, s.Course), s.Platform(c.ReplyTo.Platform)
 		return nil
 	})
 	if err == nil {

@@ -70,13 +70,13 @@ func commands() []*command.Command {
 			Args: []command.Arg{board}},
 		{Name: "contest", Who: command.Founder, Help: "Set up a contest", Run: create,
 			Args: append([]command.Arg{{Name: "id", Required: true, Help: "A short name, such as cup"}}, Kind{}.Keys()...)},
-		{Name: "post", Who: command.Staff, Help: "Post a board here: now, live or on a schedule", Work: post,
+		{Name: "post", Who: command.Teacher, Help: "Post a board here: now, live or on a schedule", Work: post,
 			Args: []command.Arg{
 				requiredBoard, {Name: "when", Type: command.Text, Help: "live, off, or every friday 17:00; default now"},
 			}},
-		{Name: "disqualify", Who: command.Staff, Help: "Take someone off a contest's boards", Run: disqualify,
+		{Name: "disqualify", Who: command.Teacher, Help: "Take someone off a contest's boards", Run: disqualify,
 			Args: []command.Arg{whole, user, {Name: "reason", Type: command.Text, Required: true, Help: "They are told this"}}},
-		{Name: "reinstate", Who: command.Staff, Help: "Put someone back on a contest's boards", Run: reinstate,
+		{Name: "reinstate", Who: command.Teacher, Help: "Put someone back on a contest's boards", Run: reinstate,
 			Args: []command.Arg{whole, user}},
 	}
 }

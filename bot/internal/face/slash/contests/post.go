@@ -1,7 +1,6 @@
 package contests
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -9,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/contest"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
@@ -33,13 +31,16 @@ func post(ctx context.Context, c *command.Call) error {
 	err := c.View(ctx, func() (err error) {
 		k, t, err = target(c, contestArg)
 		if err == nil && now {
-			page, err = contest.BoardToPost(c.Staff(), t)
+			page, err = contest.BoardToPost(c.Teacher(), t)
 		}
 		return err
 	})
 	if err == nil {
 		err = c.Update(ctx, func() error {
-			channel := cmp.Or(c.Channel, c.Course.Channel)
+			channel := c.Here()
+			if c.Channel == "" {
+				channel, _ = c.Course.VenueIn(channel.Platform, channel.Space)
+			}
 			if now {
 				return postNow(c, t, page, channel)
 			}
@@ -49,22 +50,26 @@ func post(ctx context.Context, c *command.Call) error {
 	return view.Advise(err, contest.ErrWithdrawn, view.Next("Bring it back", "admin withdraw "+string(k.ID)+" undo=yes"))
 }
 
-func postNow(c *command.Call, t contest.Target, page contest.BoardPage, channel chat.ChannelID) error {
-	send.Letter(c.Scope, outbox.Letter{To: chat.Address{Channel: channel}, Message: boardPost(c.Scope, page)})
-	m := view.Say("Posted in %s.", view.Link(channel, "the channel"))
+func postNow(c *command.Call, t contest.Target, page contest.BoardPage, channel course.Venue) error {
+	if c.Course.HasVenue(channel) {
+		send.Post(c.Scope, boardPost(c.Scope, page))
+	} else {
+		send.To(c.Scope, channel.Address(), outbox.Letter{Message: boardPost(c.Scope, page)})
+	}
+	m := view.Say("Posted in %s.", view.Link(channel.Channel, "the channel"))
 	if !page.Ended {
 		m.Button("Keep one live", line("admin post", t)+" live")
 	}
 	return c.Reply(m)
 }
 
-func planPosts(c *command.Call, k contest.Info, t contest.Target, channel chat.ChannelID) error {
+func planPosts(c *command.Call, k contest.Info, t contest.Target, channel course.Venue) error {
 	if t.Challenge == k.MainBoard() {
 		t.Challenge = contest.All
 	}
 	again := line("admin post", t)
-	where := view.Link(channel, "the channel")
-	planned, err := contest.PlanPosts(c.Staff(), t, c.Arg("when"), channel)
+	where := view.Link(channel.Channel, "the channel")
+	planned, err := contest.PlanPosts(c.Teacher(), t, c.Arg("when"), channel)
 	switch {
 	case err != nil:
 		err = view.Advise(err, contest.ErrPlan, view.Also("Or say `live`, `off`, or nothing to post it now."))
@@ -109,7 +114,7 @@ func postScheduled(s *course.Scope, n contest.ScheduledNotice) {
 	} else if n.Compared {
 		m.Line("Since last time: nobody moved.")
 	}
-	send.Letter(s, outbox.Letter{To: chat.Address{Channel: n.Channel}, Message: m})
+	send.To(s, n.To, outbox.Letter{Message: m})
 }
 
 const liveHook outbox.Hook[contest.PostingID] = "contest.live"
@@ -127,9 +132,7 @@ func editLive(s *course.Scope, n contest.LiveNotice) {
 		return
 	}
 	contest.LiveSending(s, n.Posting, shown)
-	send.Letter(s, outbox.Letter{
-		To: chat.Address{Channel: n.Channel}, Message: m, Replace: n.Message, Then: liveHook.With(n.Posting),
-	})
+	send.To(s, n.To, outbox.Letter{Message: m, Replace: n.Message, Then: liveHook.With(n.Posting)})
 }
 
 func liveDelivered(s *course.Scope, id contest.PostingID, r outbox.Result) error {

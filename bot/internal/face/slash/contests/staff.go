@@ -44,17 +44,17 @@ func (Kind) Keys() []command.Arg {
 }
 
 func create(c *command.Call) error {
-	change, err := activity.Configure(c.Staff(), contest.Kind{}, c.Arg("id"), c.Keys())
+	change, err := activity.Configure(c.Teacher(), contest.Kind{}, c.Arg("id"), c.Keys())
 	if err != nil {
 		return err
 	}
 	id := string(change.Activity.ID)
-	m := activities.Report(c.Staff(), Kind{}, change)
+	m := activities.Report(c.Teacher(), Kind{}, change)
 	return c.Reply(m.Primary("Show", "show "+id).Button("Settings", "admin set "+id))
 }
 
 // Advice implements activities.Kind.
-func (Kind) Advice(by course.Staff, a course.Activity) *view.Message {
+func (Kind) Advice(by course.Teacher, a course.Activity) *view.Message {
 	k, err := contest.Describe(by, a.ID)
 	if err != nil {
 		return new(view.Message)
@@ -142,6 +142,7 @@ func addProgress(m *view.Message, k contest.Info, board challenge.ID, p contest.
 
 // Export implements activities.Kind.
 func (Kind) Export(ctx context.Context, c *command.Call, _ course.Activity) error {
+	c.NeedTeacher()
 	return c.View(ctx, func() error {
 		k, t, err := target(c, idArg)
 		if err != nil {
@@ -155,7 +156,7 @@ func (Kind) Export(ctx context.Context, c *command.Call, _ course.Activity) erro
 }
 
 func exportTable(c *command.Call, k contest.Info, t contest.Target) error {
-	csv, entrants, err := contest.ExportTable(c.Staff(), t)
+	csv, entrants, err := contest.ExportTable(c.Teacher(), t)
 	if err != nil {
 		return err
 	}
@@ -174,7 +175,7 @@ func exportTable(c *command.Call, k contest.Info, t contest.Target) error {
 
 func exportSeason(c *command.Call, k contest.Info, t contest.Target) error {
 	asTable := view.Next("Export as CSV", line("admin export", t))
-	season, err := contest.ExportSeason(c.Staff(), t)
+	season, err := contest.ExportSeason(c.Teacher(), t)
 	if err != nil {
 		err = view.Advise(err, contest.ErrNoSeason, view.Also("Each entrant's result files come with `/challenge entries`."))
 		err = view.Advise(err, contest.ErrNotFinal, dates(c.Scope, k))
@@ -200,7 +201,7 @@ func disqualify(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	k, err := contest.Disqualify(c.Staff(), id, p.User, c.Arg("reason"))
+	k, err := contest.Disqualify(c.Teacher(), id, p.User, c.Arg("reason"))
 	if err != nil {
 		return err
 	}
@@ -214,7 +215,7 @@ func reinstate(c *command.Call) error {
 		return err
 	}
 	board := view.Next("Board", "board "+string(id))
-	k, err := contest.Reinstate(c.Staff(), id, p.User)
+	k, err := contest.Reinstate(c.Teacher(), id, p.User)
 	if err != nil {
 		return view.Advise(err, contest.ErrNotDisqualified, board)
 	}
@@ -230,7 +231,7 @@ func entrantArgs(c *command.Call) (course.ActivityID, course.Person, error) {
 	if err != nil {
 		return "", course.Person{}, err
 	}
-	p, err := c.AddMentioned("user")
+	p, err := c.MemberArg("user")
 	return a.ID, p, err
 }
 

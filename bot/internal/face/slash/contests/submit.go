@@ -79,7 +79,7 @@ func refund(why *refusal.Error, sent contest.Submission) *view.Refusal {
 }
 
 func tellRefund(s *course.Scope, n contest.RefundedNotice) {
-	send.Letter(s, outbox.Letter{To: n.ReplyTo, Message: refund(n.Refusal, n.Submission).Message})
+	send.To(s, n.ReplyTo, outbox.Letter{Message: refund(n.Refusal, n.Submission).Message})
 }
 
 func tellScore(s *course.Scope, n contest.ScoredNotice) {
@@ -103,7 +103,7 @@ func tellScore(s *course.Scope, n contest.ScoredNotice) {
 	if n.Board != contest.All || len(n.Challenges) == 1 {
 		m.Offer("Try it", chat.Plain, withProgram(line("try", t), n.Program))
 	}
-	send.Letter(s, outbox.Letter{To: n.ReplyTo, Message: m.Button("Your entries", line("entries", t))})
+	send.To(s, n.ReplyTo, outbox.Letter{Message: m.Button("Your entries", line("entries", t))})
 }
 
 func oneOutcome(k contest.Info, o contest.Outcome) *view.Message {

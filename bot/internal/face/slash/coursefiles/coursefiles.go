@@ -40,7 +40,7 @@ func (f commands) apply(ctx context.Context, c *command.Call) error {
 		return listMistakes(err)
 	}
 	return c.Update(ctx, func() error {
-		applied, err := file.Apply(c.Staff())
+		applied, err := file.Apply(c.Teacher())
 		if err != nil {
 			return listMistakes(err)
 		}
@@ -49,7 +49,7 @@ func (f commands) apply(ctx context.Context, c *command.Call) error {
 			m = view.Say("Nothing changed: *%s* has all that this file says, or was changed in chat since.", c.Course.Title)
 		}
 		for _, change := range applied.Changes {
-			m.Blocks = append(m.Blocks, f.report(c.Staff(), change).Blocks...)
+			m.Blocks = append(m.Blocks, f.report(c.Teacher(), change).Blocks...)
 		}
 		if len(applied.Gone) > 0 {
 			m.Line("No longer in the file, but kept: %s. `/challenge-admin withdraw` hides an assignment or a contest.", phrase.Shorten(spell.List(applied.Gone, "and"), 300))
@@ -58,7 +58,7 @@ func (f commands) apply(ctx context.Context, c *command.Call) error {
 	})
 }
 
-func (f commands) report(by course.Staff, change coursefile.Change) *view.Message {
+func (f commands) report(by course.Teacher, change coursefile.Change) *view.Message {
 	var m *view.Message
 	switch t := change.Template; {
 	case change.Course != nil:
@@ -102,7 +102,7 @@ func listMistakes(err error) error {
 }
 
 func (f commands) export(c *command.Call) error {
-	x := coursefile.Export(c.Staff(), f.kinds.Core)
+	x := coursefile.Export(c.Teacher(), f.kinds.Core)
 	m := view.Say("Here is *%s* as it now stands. Edit it and apply it, here or in the channel of a new course.", c.Course.Title)
 	var omitted []string
 	for _, id := range x.Withdrawn {
@@ -115,7 +115,7 @@ func (f commands) export(c *command.Call) error {
 		m.Note("Left out: %s.", phrase.Shorten(spell.List(omitted, "and"), 500))
 	}
 	for _, a := range x.Assignments {
-		m.Append(f.kinds.Of(a).Advice(c.Staff(), a))
+		m.Append(f.kinds.Of(a).Advice(c.Teacher(), a))
 	}
 	return c.Reply(m.File("course.yaml", x.YAML).Button("Apply a file", "admin apply"))
 }

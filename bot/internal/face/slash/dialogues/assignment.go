@@ -45,7 +45,7 @@ func (Kind) Keys() []command.Arg {
 }
 
 // Advice implements activities.Kind.
-func (Kind) Advice(by course.Staff, a course.Activity) *view.Message {
+func (Kind) Advice(by course.Teacher, a course.Activity) *view.Message {
 	advice, m := report.Advise(by, a.ID), new(view.Message)
 	if advice.HasDraft {
 		m.Note("It uses `%s`, not the draft.", advice.Version.Name())
@@ -69,7 +69,7 @@ func (d commands) assign(c *command.Call) error {
 	settings := c.Keys()
 	delete(settings, "id")
 	settings["template"] = c.Arg("template")
-	change, err := d.Assign(c.Staff(), c.Arg("id"), settings)
+	change, err := d.Assign(c.Teacher(), c.Arg("id"), settings)
 	if taken, ok := errors.AsType[dialogue.TakenError](err); ok {
 		advice := view.Also("Change it with `/challenge-admin set`, or give this one another id, as in `id=%s-2`.", taken.ID)
 		return view.Advise(err, nil, advice.Button("Settings", "admin set "+string(taken.ID)))
@@ -77,7 +77,7 @@ func (d commands) assign(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	m := activities.Report(c.Staff(), Kind{}, change)
+	m := activities.Report(c.Teacher(), Kind{}, change)
 	if c.Course.Title == course.DefaultTitle {
 		m.Note("Students see this course as “%s”. Name it, and say where it is, with `/challenge-admin course set title=… timezone=…`.", c.Course.Title)
 	}
@@ -227,7 +227,7 @@ func usage(c *command.Call) error {
 		rows  [][]string
 		total session.Usage
 	)
-	for _, cost := range report.Costs(c.Staff()) {
+	for _, cost := range report.Costs(c.Teacher()) {
 		budget := "none"
 		if cost.Budget > 0 {
 			budget = phrase.Number(cost.Budget)

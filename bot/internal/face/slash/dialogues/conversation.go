@@ -3,7 +3,6 @@ package dialogues
 import (
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
@@ -26,11 +25,6 @@ type sentReply struct {
 	Revision int        `json:"revision"`
 }
 
-// address reaches the student in the session's conversation or, if it has none, by DM.
-func address(s report.Session) chat.Address {
-	return chat.Address{Channel: s.Conversation, User: s.User}
-}
-
 func delivery(r outbox.Result) talk.Delivery {
 	return talk.Delivery{At: r.At, Conversation: r.Sent.Channel, Failed: r.Failed}
 }
@@ -45,12 +39,13 @@ func greet(s *course.Scope, n talk.GreetingNotice) {
 	} else if n.Begun {
 		m.Append(spoken(n.Question)).Note("%s", clock(n.Session, s.Now))
 	}
-	l := outbox.Letter{To: address(n.Session), Message: m, Then: greetingHook.With(n.Greeting)}
-	if n.Greeting.Opens {
-		l.To.Channel, l.Open = s.Course.Channel, send.ConversationTitle
-		l.Delayed = delayHook.With(n.Greeting)
+	l := outbox.Letter{Message: m, Then: greetingHook.With(n.Greeting)}
+	if !n.Greeting.Opens {
+		send.To(s, n.Address, l)
+		return
 	}
-	send.Letter(s, l)
+	l.Delayed = delayHook.With(n.Greeting)
+	send.Opening(s, n.Address, l)
 }
 
 func briefing(n talk.GreetingNotice) *view.Message {
@@ -72,7 +67,7 @@ func (d commands) greeted(s *course.Scope, g talk.Greeting, r outbox.Result) err
 // answerGreeted answers the command that led to a greeting.
 func answerGreeted(s *course.Scope, n talk.GreetedNotice) {
 	g := n.Greeting
-	here := g.ReplyTo.Channel == n.Conversation
+	here := g.ReplyTo.Channel == n.Address.Channel
 	var m *view.Message
 	switch {
 	case n.Failed != nil:
@@ -87,7 +82,7 @@ func answerGreeted(s *course.Scope, n talk.GreetedNotice) {
 	case here:
 		m = view.Say("*%s* is under way here.", n.Title)
 	default:
-		m = view.Say("*%s* is waiting for you in private: %s.", n.Title, view.Link(n.Conversation, "see your messages"))
+		m = view.Say("*%s* is waiting for you in private: %s.", n.Title, view.Link(n.Address.Channel, "see your messages"))
 		if !g.Opens {
 			m.Button("I cannot open it", about("resume", n.Ref)+" anew=yes")
 		}
@@ -95,7 +90,7 @@ func answerGreeted(s *course.Scope, n talk.GreetedNotice) {
 	if g.Paused != "" {
 		m.Line("One dialogue is live at a time, so *%s* is paused.", g.Paused)
 	}
-	send.Letter(s, outbox.Letter{To: g.ReplyTo, Message: m})
+	send.To(s, g.ReplyTo, outbox.Letter{Message: m})
 }
 
 // explainDelay tells a student when their conversation will open.
@@ -110,7 +105,7 @@ func explainDelay(s *course.Scope, g talk.Greeting, r outbox.Result) error {
 	if closes := waiting.Terms.Closes; !closes.IsZero() && !due.Before(closes) {
 		m.Line("It closes before then, but this uses no attempt, and the staff can give you the time back.")
 	}
-	send.Letter(s, outbox.Letter{To: g.ReplyTo, Message: m})
+	send.To(s, g.ReplyTo, outbox.Letter{Message: m})
 	return nil
 }
 
@@ -133,12 +128,12 @@ func sendReply(s *course.Scope, n talk.ReplyNotice) {
 	default:
 		m.Note("%s", clock(n.Session, s.Now))
 	}
-	l := outbox.Letter{To: address(n.Session), Message: m}
-	if n.Conversation != "" {
+	l := outbox.Letter{Message: m}
+	if n.Address.Channel != "" {
 		l.Archive = n.Result != nil && n.MayArchive
 		l.Then = replyHook.With(sentReply{n.Ref, n.Revision})
 	}
-	send.Letter(s, l)
+	send.To(s, n.Address, l)
 }
 
 func (d commands) delivered(s *course.Scope, sent sentReply, r outbox.Result) error {

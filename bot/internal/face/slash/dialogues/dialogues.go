@@ -40,7 +40,7 @@ func Feature(core dialogue.Dialogues) command.Feature {
 func (d commands) playCommands() []*command.Command {
 	which := command.Arg{Name: "session", Type: command.Hidden}
 	return []*command.Command{
-		{Name: "assign", Who: command.Staff, Help: "Set a template for the class", Run: d.assign, Args: append([]command.Arg{
+		{Name: "assign", Who: command.Teacher, Help: "Set a template for the class", Run: d.assign, Args: append([]command.Arg{
 			{Name: "template", Required: true, Help: "Such as night-bus or night-bus@2", Complete: templates.Complete},
 			{Name: "id", Type: command.Key, Help: "Default: the template's"},
 		}, Kind{}.Keys()[1:]...)},
@@ -53,7 +53,7 @@ func (d commands) playCommands() []*command.Command {
 		{Name: "abandon", Who: command.Anyone, Help: "Give up your dialogue, ungraded", Run: d.abandon,
 			Args: []command.Arg{which, {Name: "confirmed", Type: command.Hidden}}},
 		{Name: "status", Who: command.Anyone, Help: "Turns, time and milestones so far", Run: status},
-		{Name: "preview", Who: command.Staff, Help: "Play a template as a student would; it counts nowhere", Run: d.preview, Args: []command.Arg{
+		{Name: "preview", Who: command.Teacher, Help: "Play a template as a student would; it counts nowhere", Run: d.preview, Args: []command.Arg{
 			{Name: "template", Required: true, Help: "Its draft, or a version", Complete: templates.Complete},
 			{Name: "theme", Type: command.Key, Help: "A story to try it in"},
 		}},
@@ -70,7 +70,7 @@ func reportCommands() []*command.Command {
 			{Name: "assignment", Type: command.Activity, Of: course.Assignment, Required: true, Help: "The assignment"},
 			{Name: "user", Type: command.User, Required: true, Help: "The student"}, attempt,
 		}},
-		{Name: "course usage", Who: command.Staff, Archives: true, Help: "Model tokens by assignment", Work: command.Query(usage)},
+		{Name: "course usage", Who: command.Teacher, Archives: true, Help: "Model tokens by assignment", Work: command.Query(usage)},
 	}
 }
 
@@ -82,7 +82,7 @@ func (d commands) gradeCommands() []*command.Command {
 			Args: []command.Arg{one, {Name: "text", Type: command.Text, Help: "What they should look at"}, {Name: "number", Type: command.Hidden}}},
 		{Name: "review", Who: command.Staff, Archives: true, Help: "Sessions that are appealed, flagged, pending or cut short", Work: d.review,
 			Args: []command.Arg{some, {Name: "from", Type: command.Hidden}, {Name: "restore", Type: command.Hidden}}},
-		{Name: "release", Who: command.Staff, Archives: true, Help: "Show held-back grades to students", Work: release, Args: []command.Arg{one}},
+		{Name: "release", Who: command.Teacher, Archives: true, Help: "Show held-back grades to students", Work: release, Args: []command.Arg{one}},
 		{Name: "override", Who: command.Staff, Help: "Give your own score; it outlives any regrade", Run: override, Args: []command.Arg{
 			one,
 			{Name: "user", Type: command.User, Required: true, Help: "The student"},
@@ -91,7 +91,7 @@ func (d commands) gradeCommands() []*command.Command {
 			{Name: "attempt", Type: command.Key, Help: "Default: the one that counts"},
 			{Name: "passed", Type: command.Key, Help: "yes or no; default yes from 60"},
 		}},
-		{Name: "regrade", Who: command.Staff, Help: "Grade again, and compare before anything changes", Work: d.regrade, Args: []command.Arg{
+		{Name: "regrade", Who: command.Teacher, Help: "Grade again, and compare before anything changes", Work: d.regrade, Args: []command.Arg{
 			one,
 			{Name: "user", Type: command.User, Help: "Only this student"},
 			{Name: "version", Type: command.Key, Help: "Whose criteria to use"},

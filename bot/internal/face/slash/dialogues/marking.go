@@ -46,7 +46,7 @@ func appeal(c *command.Call) error {
 
 func tellAppeal(s *course.Scope, n grade.AppealNotice) {
 	m := view.Say("%s appeals attempt %d at *%s*:", n.Student, n.Attempt.Number, n.Title).Quote(n.Text)
-	send.Staff(s, m.Primary("Report", staffLine("report", n.Attempt)))
+	send.Signed(s, s.MarkersOf(n.Attempt.User), m.Primary("Report", staffLine("report", n.Attempt)))
 }
 
 // scoreForm is the way to override without typing a command.
@@ -95,7 +95,10 @@ func override(c *command.Call) error {
 		m.Note("A pass is %d or more, unless you give `passed=yes` before the reason.", session.PassMark)
 	}
 	if o.Held {
-		m.Line("They will see it once it is released.").Button("Release", "admin release "+id)
+		m.Line("They will see it once it is released.")
+	}
+	if o.Held && c.IsTeacher {
+		m.Button("Release", "admin release "+id)
 	}
 	return c.Reply(m.Primary("Review", "admin review "+id))
 }
@@ -127,7 +130,7 @@ func release(ctx context.Context, c *command.Call) error {
 		if err != nil {
 			return err
 		}
-		r, err := grade.ReleaseAll(c.Staff(), a.ID)
+		r, err := grade.ReleaseAll(c.Teacher(), a.ID)
 		if err != nil {
 			return err
 		}

@@ -23,12 +23,12 @@ const noticeHook outbox.Hook[sentNotice] = "dialogue.notice"
 
 // tell writes in a session's conversation, and puts that away if it is no longer needed. Bulk is as in a Letter.
 func tell(s *course.Scope, to report.Session, m *view.Message, bulk bool) {
-	l := outbox.Letter{To: address(to), Message: m, Bulk: bulk}
-	if to.Conversation != "" {
+	l := outbox.Letter{Message: m, Bulk: bulk}
+	if to.Address.Channel != "" {
 		l.Archive = to.MayArchive
 		l.Then = noticeHook.With(sentNotice{to.Ref, m.Rendered(l.Language)})
 	}
-	send.Letter(s, l)
+	send.To(s, to.Address, l)
 }
 
 func resendByDM(s *course.Scope, n sentNotice, r outbox.Result) error {

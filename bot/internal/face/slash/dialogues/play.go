@@ -35,7 +35,7 @@ func (d commands) start(c *command.Call) error {
 }
 
 func (d commands) preview(c *command.Call) error {
-	started, err := d.Talk.Preview(c.Staff(), c.Arg("template"), c.Arg("theme"), c.ReplyTo)
+	started, err := d.Talk.Preview(c.Teacher(), c.Arg("template"), c.Arg("theme"), c.ReplyTo)
 	return answerStarted(c, started, err)
 }
 
@@ -170,10 +170,14 @@ func explainNoTurn(c *command.Call, text chat.Text, last *report.Result) (taken 
 	}
 	current := talk.StatusOf(c.Visitor()).Current
 	if current != nil && current.Live {
-		if current.Conversation == "" {
+		if current.Address.Channel == "" {
 			return true, c.ReplyIn(current.Course, view.Say("Your dialogue is still being opened, so that was not counted. Send it again once it has begun."))
 		}
-		m := view.Say("That was not counted. *%s* goes on in a conversation of its own: %s.", current.Title, view.Link(current.Conversation, "see your messages"))
+		if current.Address.Platform != c.ReplyTo.Platform || current.Address.User != c.User.ID {
+			m := view.Say("That was not counted. *%s* goes on under your other login. Bring it here, and send that again.", current.Title)
+			return true, c.ReplyIn(current.Course, m.Primary("Continue here", about("resume", current.Ref)))
+		}
+		m := view.Say("That was not counted. *%s* goes on in a conversation of its own: %s.", current.Title, view.Link(current.Address.Channel, "see your messages"))
 		return true, c.ReplyIn(current.Course, m.Primary("Continue", about("resume", current.Ref)))
 	}
 	switch {

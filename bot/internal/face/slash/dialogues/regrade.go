@@ -30,7 +30,7 @@ func (d commands) regrade(ctx context.Context, c *command.Call) error {
 		if err != nil {
 			return err
 		}
-		plan, err = d.Grader.PlanRegrade(c.Staff(), grade.RegradeInput{Assignment: r.Assignment, Only: r.Only, Version: c.Arg("version")})
+		plan, err = d.Grader.PlanRegrade(c.Teacher(), grade.RegradeInput{Assignment: r.Assignment, Only: r.Only, Version: c.Arg("version")})
 		err = view.Advise(err, grade.ErrNoModel, view.Also("Give scores with `/challenge-admin override`.").Button("Review", "admin review "+string(r.Assignment)))
 		return view.Advise(err, grade.ErrNothingToGrade, view.Next("Progress", "admin progress "+string(r.Assignment)))
 	})
@@ -38,7 +38,7 @@ func (d commands) regrade(ctx context.Context, c *command.Call) error {
 		return err
 	}
 	return c.Update(ctx, func() error {
-		r, n := grade.StartRegrade(c.Staff(), plan, c.ReplyTo)
+		r, n := grade.StartRegrade(c.Teacher(), plan, c.ReplyTo)
 		m := view.Say("Grading %s again. You will see old and new side by side, and nothing changes until you apply it.", phrase.Count(n, "session", "sessions"))
 		return c.Reply(m.Offer("Cancel", chat.Plain, decision(r, "discard")))
 	})
@@ -51,7 +51,7 @@ func regradeArgs(c *command.Call) (grade.Regrade, error) {
 	if err == nil && c.Arg("user") != "" {
 		p, err = c.PersonArg("user")
 	}
-	return grade.Regrade{ID: hiddenNumber(c, "apply") + hiddenNumber(c, "discard"), Assignment: a.ID, Only: p.User}, err
+	return grade.Regrade{ID: hiddenNumber(c, "apply") + hiddenNumber(c, "discard"), Assignment: a.ID, Only: p.ID()}, err
 }
 
 // decision returns the action that applies or discards a regrade.
@@ -70,12 +70,12 @@ func decide(c *command.Call) error {
 	}
 	review := view.Next("Review", "admin review "+string(r.Assignment))
 	if c.Has("discard") {
-		if err := grade.DiscardRegrade(c.Staff(), r); err != nil {
+		if err := grade.DiscardRegrade(c.Teacher(), r); err != nil {
 			return view.Advise(err, grade.ErrRegradeGone, review)
 		}
 		return c.Reply(view.Say("The regrade is discarded, and no grade has changed.").Append(review))
 	}
-	done, err := grade.ApplyRegrade(c.Staff(), r)
+	done, err := grade.ApplyRegrade(c.Teacher(), r)
 	if err != nil {
 		return view.Advise(err, grade.ErrRegradeGone, review)
 	}
@@ -84,7 +84,7 @@ func decide(c *command.Call) error {
 	if len(done.Outdated) > 0 {
 		m.Line("Left as they are, since they were graded again after this comparison: %s.", phrase.Shorten(strings.Join(done.Outdated, ", "), 500))
 	}
-	m.Append(otherCriteria(r.Assignment, report.Advise(c.Staff(), r.Assignment)))
+	m.Append(otherCriteria(r.Assignment, report.Advise(c.Teacher(), r.Assignment)))
 	m.Note("Students whose results changed are told, once their grades are released.")
 	return c.Reply(m.Append(review).Button("Export", "admin export "+string(r.Assignment)))
 }
@@ -104,7 +104,7 @@ func showComparison(s *course.Scope, n grade.ComparisonNotice) {
 		m.Line("Nothing has changed yet.").File(string(n.Assignment)+"-regrade.csv", comparisonFile(slices.Concat(n.Graded, n.Failed)))
 		m.Offer("Apply", chat.Primary, decision(n.Regrade, "apply")).Offer("Discard", chat.Plain, decision(n.Regrade, "discard"))
 	}
-	send.Letter(s, outbox.Letter{To: n.ReplyTo, Message: m, Confidential: true})
+	send.To(s, n.ReplyTo, outbox.Letter{Message: m, Confidential: true})
 }
 
 func sideBySide(pairs []grade.Pair) *view.Message {

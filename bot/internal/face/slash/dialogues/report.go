@@ -135,7 +135,7 @@ func attemptArgs(c *command.Call) (in report.AttemptInput, err error) {
 		return in, err
 	}
 	number, err := c.Int("attempt", 1, mostAttempts)
-	return report.AttemptInput{Assignment: a.ID, User: p.User, Attempt: number}, err
+	return report.AttemptInput{Assignment: a.ID, User: p.ID(), Attempt: number}, err
 }
 
 func staffReport(c *command.Call) error {
@@ -156,6 +156,8 @@ func staffReport(c *command.Call) error {
 	}
 	if d.Played && !c.Course.Archived {
 		m.Offer("Give a score", chat.Primary, scoreForm(d.Result))
+	}
+	if d.Played && !c.Course.Archived && c.IsTeacher {
 		m.Button("Regrade", fmt.Sprintf("admin regrade %s @%s", d.Assignment, d.User))
 	}
 	m.Append(otherAttempts(d.Result, func(other report.Ref) string { return staffLine("report", other) }))

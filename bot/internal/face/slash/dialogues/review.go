@@ -24,6 +24,7 @@ const (
 
 func (d commands) review(ctx context.Context, c *command.Call) error {
 	if c.Has("restore") {
+		c.NeedTeacher()
 		return c.Update(ctx, func() error { return d.restore(c) })
 	}
 	return c.View(ctx, func() error { return listConcerns(c) })
@@ -96,7 +97,7 @@ func (d commands) restore(c *command.Call) error {
 		return err
 	}
 	review := view.Next("Review", "admin review "+string(a.ID))
-	n, err := d.Grader.Restore(c.Staff(), a.ID)
+	n, err := d.Grader.Restore(c.Teacher(), a.ID)
 	if err != nil {
 		return view.Advise(err, grade.ErrNobodyOwed, review)
 	}

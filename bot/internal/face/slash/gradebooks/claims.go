@@ -45,7 +45,7 @@ func (g commands) claims(ctx context.Context, c *command.Call) error {
 	}
 	approve, decline := parseNumbers(c.Arg("approve")), parseNumbers(c.Arg("decline"))
 	return c.Update(ctx, func() error {
-		decided, err := g.core.DecideClaims(c.Staff(), approve, decline)
+		decided, err := g.core.DecideClaims(c.Teacher(), approve, decline)
 		if err != nil {
 			return err
 		}
@@ -86,14 +86,14 @@ const (
 )
 
 func listClaims(c *command.Call) *view.Message {
-	list := gradebook.ListClaims(c.Staff())
+	list := gradebook.ListClaims(c.Teacher())
 	switch all := len(list.Ready) + len(list.Doubtful); {
 	case !list.HasRoster:
 		return view.Say("There is no roster yet, and %s waiting for one.", phrase.Count(all, "claim is", "claims are")).
 			Primary("Upload a roster", "admin roster upload")
 	case all == 0:
-		return view.Say("No claims are waiting.").Append(linkSummary(c.Staff())).
-			File("roster.csv", gradebook.ExportLinks(c.Staff())).Button("Export grades", "admin export grades")
+		return view.Say("No claims are waiting.").Append(linkSummary(c.Teacher())).
+			File("roster.csv", gradebook.ExportLinks(c.Teacher())).Button("Export grades", "admin export grades")
 	}
 	m := new(view.Message)
 	offer := func(verb string, tone chat.Tone, shown []gradebook.Claim, all int) {
@@ -129,12 +129,14 @@ func addDoubt(m *view.Message, cl gradebook.Claim) {
 		m.Item("%s gave `%s`: %s rows have that, so link them by name", cl.ChatName, text, phrase.Number(cl.Count))
 	case gradebook.RowIsLinked:
 		m.Item("%s gave `%s`: %s is already linked to %s", cl.ChatName, text, rowName, cl.HolderName)
+	case gradebook.RowHasWork:
+		m.Item("%s gave `%s`: %s has a score or an extension already, so approve this one by itself", cl.ChatName, text, rowName)
 	case gradebook.RowDisputed:
 		m.Item("%s gave `%s`: %d people claim to be %s", cl.ChatName, text, cl.Count, rowName)
 	}
 }
 
-func linkSummary(by course.Staff) *view.Message {
+func linkSummary(by course.Teacher) *view.Message {
 	linked, rows := gradebook.CountLinks(by)
 	m := view.Say("Linked to a person here: *%s of %s*.", phrase.Number(linked), phrase.Number(rows))
 	if linked < rows {
@@ -145,12 +147,12 @@ func linkSummary(by course.Staff) *view.Message {
 
 func (g commands) link(ctx context.Context, c *command.Call) error {
 	return c.Update(ctx, func() error {
-		p, err := c.AddMentioned("user")
+		p, err := c.MemberArg("user")
 		if err != nil {
 			return err
 		}
-		in := gradebook.LinkInput{User: p.User, Row: c.Arg("row"), From: chat.UserID(c.Arg("from"))}
-		link, err := g.core.Link(c.Staff(), in)
+		in := gradebook.LinkInput{User: p.User, Row: c.Arg("row"), From: course.MemberID(c.Arg("from"))}
+		link, err := g.core.Link(c.Teacher(), in)
 		if taken, ok := errors.AsType[gradebook.RowTaken](err); ok {
 			m := view.Say("*%s* is linked to %s. Give the row to %s instead? The gradebook will then show %s's grades in it.",
 				taken.RowName, taken.HolderName, taken.ChatName, taken.ChatName)
@@ -172,7 +174,7 @@ func (g commands) unlink(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	undone, err := g.core.Unlink(c.Staff(), p.User)
+	undone, err := g.core.Unlink(c.Teacher(), p.User)
 	if err != nil {
 		return view.Advise(err, gradebook.ErrNoClaim, view.Next("Claims", "admin roster claims"))
 	}

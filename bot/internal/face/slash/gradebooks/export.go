@@ -20,7 +20,7 @@ func (g commands) export(ctx context.Context, c *command.Call) error {
 	}
 	gather := func() (b *gradebook.Book, err error) {
 		err = c.View(ctx, func() error {
-			b, err = g.core.Gather(c.Staff())
+			b, err = g.core.Gather(c.Teacher())
 			return err
 		})
 		return b, err

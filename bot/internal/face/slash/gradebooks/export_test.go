@@ -200,7 +200,7 @@ func TestARosterStoredWithMergedRowsIsPointedOut(t *testing.T) {
 	const roster = "No,Name,Roll No\n1,Ana Abreu,4\n2,Ben Bright,4\n"
 	upload(w, roster)
 	err := w.Store.Update(t.Context(), func(tx *store.Tx) error { // as the first release stored it
-		s := &course.Scope{Tx: tx, Now: w.Now(), Course: course.ForUser(tx, "test", teacher.User.ID)[0]}
+		s := &course.Scope{Tx: tx, Now: w.Now(), Course: course.ForUser(tx, course.Login{Platform: "test", User: teacher.User.ID})[0]}
 		for _, row := range s.Students() {
 			s.DeleteStudent(row.Key)
 		}

@@ -23,18 +23,18 @@ func Feature(core gradebook.Gradebook) command.Feature {
 		Commands: []*command.Command{
 			{Name: "join", Who: command.Visitor, Help: "Claim your place on the course's roster", Run: join,
 				Args: []command.Arg{{Name: claimArg, Type: command.Text, Help: "Your school e-mail address or student number"}}},
-			{Name: "roster upload", Who: command.Staff, Help: "Read the class from a gradebook export or any table",
+			{Name: "roster upload", Who: command.Teacher, Help: "Read the class from a gradebook export or any table",
 				Work: g.upload, Args: []command.Arg{
 					{Name: "roster", Type: command.Input, Limit: sheet.MaxBytes, Help: "Names, with e-mail addresses or ids"},
 				}},
-			{Name: "roster claims", Who: command.Staff, Help: "Approve those who have asked to join", Work: g.claims,
+			{Name: "roster claims", Who: command.Teacher, Help: "Approve those who have asked to join", Work: g.claims,
 				Args: []command.Arg{{Name: "approve", Type: command.Hidden}, {Name: "decline", Type: command.Hidden}}},
-			{Name: "roster link", Who: command.Staff, Help: "Link a person to a roster row", Work: g.link, Args: []command.Arg{
+			{Name: "roster link", Who: command.Teacher, Help: "Link a person to a roster row", Work: g.link, Args: []command.Arg{
 				user,
 				{Name: "row", Type: command.Text, Help: "Its address, id or name; default their claim"},
 				{Name: "from", Type: command.Hidden},
 			}},
-			{Name: "roster unlink", Who: command.Staff, Help: "Undo a person's link, or decline their claim", Run: g.unlink,
+			{Name: "roster unlink", Who: command.Teacher, Help: "Undo a person's link, or decline their claim", Run: g.unlink,
 				Args: []command.Arg{user}},
 		},
 		Exports: map[string]func(context.Context, *command.Call) error{"grades": g.export},

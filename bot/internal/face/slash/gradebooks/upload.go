@@ -23,7 +23,7 @@ func (g commands) upload(ctx context.Context, c *command.Call) error {
 	err = g.core.WithFile(data, func(f gradebook.File) error {
 		described := Describe(f.Roster, notesShown)
 		return c.Update(ctx, func() error {
-			change, err := g.core.Upload(c.Staff(), f, people)
+			change, err := g.core.Upload(c.Teacher(), f, people)
 			if err != nil {
 				return err
 			}
@@ -31,19 +31,26 @@ func (g commands) upload(ctx context.Context, c *command.Call) error {
 			if directoryErr != nil {
 				m.Line("The workspace's members could not be listed just now, so each is matched by address at their next command.")
 			}
-			m.Append(linkSummary(c.Staff())).Append(allNotes(f.Roster))
+			m.Append(linkSummary(c.Teacher())).Append(allNotes(f.Roster))
 			return c.Reply(m.Primary("Claims", "admin roster claims").Button("Export grades", "admin export grades"))
 		})
 	})
 	return view.Advise(err, gradebook.ErrUnreadable, view.Next("Send it again", "admin roster upload"))
 }
 
-// directory lists the people in the course's space, if the platform can.
-func directory(ctx context.Context, c *command.Call) ([]chat.User, error) {
-	if d, ok := c.Platform.(chat.Directory); ok {
-		return d.People(ctx, c.Course.Space)
+// directory lists the people in the course's spaces, where their platforms can.
+func directory(ctx context.Context, c *command.Call) (gradebook.Directory, error) {
+	all := gradebook.Directory{}
+	for _, v := range c.Course.Venues() {
+		if d, ok := c.Scope.Platform(v.Platform).(chat.Directory); ok {
+			people, err := d.People(ctx, v.Space)
+			if err != nil {
+				return nil, err
+			}
+			all[v.Platform] = append(all[v.Platform], people...)
+		}
 	}
-	return nil, nil
+	return all, nil
 }
 
 // notesShown is how many skipped rows, doubtful rows or differing marks a reply lists.

@@ -17,7 +17,7 @@ func noneYet() *view.Message {
 }
 
 func list(c *command.Call) error {
-	all := template.List(c.Staff())
+	all := template.List(c.Teacher())
 	if len(all) == 0 {
 		return c.Reply(noneYet())
 	}
@@ -39,7 +39,7 @@ func list(c *command.Call) error {
 }
 
 func show(c *command.Call, name string) error {
-	v, err := template.Show(c.Staff(), name)
+	v, err := template.Show(c.Teacher(), name)
 	if err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ func label(key string) string { return strings.ToUpper(key[:1]) + key[1:] }
 // create asks for the type, then for the story, and saves a draft.
 func create(c *command.Call) error {
 	if c.Filled != nil {
-		saved, err := template.Create(c.Staff(), c.Arg("id"), setting.Values(c.Args))
+		saved, err := template.Create(c.Teacher(), c.Arg("id"), setting.Values(c.Args))
 		if err != nil {
 			return err
 		}
@@ -88,7 +88,7 @@ func proposedID(c *command.Call) (string, error) {
 	if c.Arg("id") == "" {
 		return "", nil
 	}
-	by, err := c.StaffReader()
+	by, err := c.TeacherReader()
 	if err != nil {
 		return "", err
 	}
@@ -103,7 +103,7 @@ func edit(c *command.Call, name string) error {
 		return askForEdits(c, name)
 	}
 	maps.DeleteFunc(c.Args, func(key, text string) bool { return c.Arg(shownAs+key) == checksum(text) })
-	saved, err := template.Edit(c.Staff(), name, setting.Values(c.Args))
+	saved, err := template.Edit(c.Teacher(), name, setting.Values(c.Args))
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func edit(c *command.Call, name string) error {
 }
 
 func askForEdits(c *command.Call, name string) error {
-	by, err := c.StaffReader()
+	by, err := c.TeacherReader()
 	if err != nil {
 		return err
 	}
@@ -168,7 +168,7 @@ func describeSaved(v template.Details) *view.Message {
 }
 
 func discard(c *command.Call, name string) error {
-	v, err := template.Show(c.Staff(), name)
+	v, err := template.Show(c.Teacher(), name)
 	if err != nil {
 		return err
 	}
@@ -176,7 +176,7 @@ func discard(c *command.Call, name string) error {
 		m := view.Say("Throw away the draft of *%s*? This cannot be undone.", v.Title)
 		return c.Reply(m.Offer("Discard", chat.Danger, c.Again("discard", "yes")))
 	}
-	if err := template.DiscardDraft(c.Staff(), name); err != nil {
+	if err := template.DiscardDraft(c.Teacher(), name); err != nil {
 		return err
 	}
 	return c.Reply(view.Say("The draft of *%s* is gone.", v.Title).Button("Templates", "admin template list"))

@@ -18,13 +18,13 @@ func Feature() command.Feature {
 		Commands: []*command.Command{
 			{Name: "template new", Who: command.Founder, Help: "Write a dialogue exercise, by form", Run: create,
 				Args: []command.Arg{{Name: "id", Help: "A short name, such as night-bus"}, {Name: "type", Type: command.Hidden}}},
-			{Name: "template edit", Who: command.Staff, Help: "Change a template's draft", Run: withName(edit),
+			{Name: "template edit", Who: command.Teacher, Help: "Change a template's draft", Run: withName(edit),
 				Args: []command.Arg{id, {Name: "part", Type: command.Hidden}, {Name: "discard", Type: command.Hidden}}},
-			{Name: "template publish", Who: command.Staff, Help: "Make a draft the next version", Run: withName(publish),
+			{Name: "template publish", Who: command.Teacher, Help: "Make a draft the next version", Run: withName(publish),
 				Args: []command.Arg{id}},
-			{Name: "template list", Who: command.Staff, Archives: true, Help: "The course's templates",
+			{Name: "template list", Who: command.Teacher, Archives: true, Help: "The course's templates",
 				Work: command.Query(list)},
-			{Name: "template show", Who: command.Staff, Archives: true, Help: "A template, or a version such as night-bus@2",
+			{Name: "template show", Who: command.Teacher, Archives: true, Help: "A template, or a version such as night-bus@2",
 				Run: withName(show), Args: []command.Arg{id}},
 		},
 	}
@@ -32,7 +32,7 @@ func Feature() command.Feature {
 
 // Complete lists the course's templates, for an argument of a staff command.
 func Complete(c *command.Call) []string {
-	by, err := c.StaffReader()
+	by, err := c.TeacherReader()
 	if err != nil {
 		return nil
 	}
@@ -95,7 +95,7 @@ func askWhich(c *command.Call, known []string) error {
 }
 
 func publish(c *command.Call, name string) error {
-	before, v, err := template.PublishDraft(c.Staff(), name)
+	before, v, err := template.PublishDraft(c.Teacher(), name)
 	if err != nil {
 		return err
 	}

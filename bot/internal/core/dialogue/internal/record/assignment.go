@@ -8,7 +8,6 @@ package record
 import (
 	"time"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/store"
@@ -87,7 +86,7 @@ func (as Assignment) Version(s *course.Scope) template.Version {
 }
 
 // Due returns when a person's grades come out by themselves, or false if they never do.
-func (as Assignment) Due(s *course.Scope, user chat.UserID) (time.Time, bool) {
+func (as Assignment) Due(s *course.Scope, user course.MemberID) (time.Time, bool) {
 	switch as.Release {
 	case AtOnce:
 		return s.Now, true
@@ -124,7 +123,7 @@ func (as Assignment) Shown(s *course.Scope, at *Attempt) *Attempt {
 }
 
 // ShownTo returns a person's attempts as they may see them.
-func (as Assignment) ShownTo(s *course.Scope, user chat.UserID) Attempts {
+func (as Assignment) ShownTo(s *course.Scope, user course.MemberID) Attempts {
 	all := AttemptsOf(s, as.ID, user)
 	for i, at := range all {
 		all[i] = as.Shown(s, at)

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strconv"
@@ -17,7 +18,7 @@ import (
 // A Ref names an attempt.
 type Ref struct {
 	Assignment course.ActivityID `json:"assignment,omitempty"` // empty for a preview
-	User       chat.UserID       `json:"user"`
+	User       course.MemberID   `json:"user"`
 	// Number counts a person's attempts from 1. A session with no turn uses
 	// none, so the next takes its number and its place. ID tells them apart.
 	Number int   `json:"number"`
@@ -62,6 +63,8 @@ type Attempt struct {
 
 // A Link is the state of the connection between a session and its student.
 type Link struct {
+	// Via is the login with which the session is played. It is zero for the student's own, at the course's home.
+	Via          course.Address `json:"via,omitzero"`
 	Conversation chat.ChannelID `json:"conversation,omitempty"` // empty until it is open, and if it is lost
 	Greeting     bool           `json:"greeting,omitempty"`     // the message that opens or resumes it is on its way
 	Sending      int            `json:"sending,omitempty"`      // the revision of the reply that is on its way
@@ -111,7 +114,7 @@ func Get(s *course.Scope, r Ref) (*Attempt, bool) {
 }
 
 // AttemptsOf returns a person's attempts at an assignment.
-func AttemptsOf(s *course.Scope, id course.ActivityID, user chat.UserID) Attempts {
+func AttemptsOf(s *course.Scope, id course.ActivityID, user course.MemberID) Attempts {
 	return attempts.All(s.Tx, s.Key(string(id), string(user)))
 }
 
@@ -138,7 +141,7 @@ func ByPerson(s *course.Scope, id course.ActivityID) iter.Seq[Attempts] {
 func Everything(s *course.Scope) iter.Seq2[store.Key, *Attempt] { return attempts.Scan(s.Tx, s.Key()) }
 
 // EverythingOf returns all of a person's attempts in the course, any preview first.
-func EverythingOf(s *course.Scope, user chat.UserID) Attempts {
+func EverythingOf(s *course.Scope, user course.MemberID) Attempts {
 	all := AttemptsOf(s, "", user)
 	for _, id := range s.ActivityIDs(course.Assignment, true) {
 		all = append(all, AttemptsOf(s, id, user)...)
@@ -166,5 +169,12 @@ func Exists(s *course.Scope, r Ref) bool { return attempts.Has(s.Tx, r.key(s)) }
 // student's may be using its conversation.
 func (at *Attempt) MayArchive(s *course.Scope) bool {
 	otherLive := func(other ActiveSession) bool { return other.Live && other.Course == s.Course.ID && other.ID != at.ID }
-	return !at.UnderWay() && !slices.ContainsFunc(ActiveOf(s.Tx, s.Course.Platform, at.User), otherLive)
+	return !at.UnderWay() && !slices.ContainsFunc(ActiveOf(s.Tx, s.Course.LoginOf(at.User)), otherLive)
+}
+
+// Address reaches the student in the attempt's conversation or, if it has none, by DM.
+func (at *Attempt) Address(s *course.Scope) course.Address {
+	a := cmp.Or(at.Link.Via, s.Course.OwnAddress(at.User))
+	a.Channel = at.Link.Conversation
+	return a
 }

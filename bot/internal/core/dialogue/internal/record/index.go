@@ -1,8 +1,11 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
@@ -14,12 +17,13 @@ import (
 // whether its transcript needs to be read at all.
 type ActiveSession struct {
 	Ref
-	Course       int64          `json:"course"`
-	Live         bool           `json:"live,omitempty"`
-	Conversation chat.ChannelID `json:"conversation,omitempty"`
-	TimeLimit    time.Duration  `json:"time_limit,omitempty"` // the version's
-	Allowed      time.Duration  `json:"allowed,omitempty"`    // the session's
-	Closes       time.Time      `json:"closes,omitzero"`
+	Course       int64             `json:"course"`
+	Live         bool              `json:"live,omitempty"`
+	Conversation chat.ChannelID    `json:"conversation,omitempty"`
+	Platform     chat.PlatformName `json:"platform,omitempty"`   // of the conversation, if the session has a Via
+	TimeLimit    time.Duration     `json:"time_limit,omitempty"` // the version's
+	Allowed      time.Duration     `json:"allowed,omitempty"`    // the session's
+	Closes       time.Time         `json:"closes,omitzero"`
 }
 
 // An AttemptRef names an attempt in any course.
@@ -39,13 +43,17 @@ var (
 
 func (at *Attempt) active(s *course.Scope) ActiveSession {
 	return ActiveSession{
-		Ref: at.Ref, Course: s.Course.ID, Live: at.Live(), Conversation: at.Link.Conversation,
+		Ref: at.Ref, Course: s.Course.ID, Live: at.Live(), Conversation: at.Link.Conversation, Platform: at.Link.Via.Platform,
 		TimeLimit: at.TimeLimit, Allowed: at.Session.Terms.TimeLimit, Closes: at.Session.Terms.Closes.UTC(),
 	}
 }
 
 func (r Ref) personKey(s *course.Scope) store.Key {
-	return store.K(string(s.Course.Platform), string(r.User)).Int(r.ID)
+	return loginKey(s.Course.LoginOf(r.User)).Int(r.ID)
+}
+
+func loginKey(l course.Login) store.Key {
+	return store.K(string(l.Platform), string(l.User))
 }
 
 // index writes only what has changed, which in most turns is nothing.
@@ -71,16 +79,21 @@ func Active(s *course.Scope, id course.ActivityID) []ActiveSession {
 	return sessions.All(s.Tx, s.Key(string(id)))
 }
 
-// ActiveOf returns a person's sessions under way in all courses, oldest first.
-func ActiveOf(tx *store.Tx, p chat.PlatformName, user chat.UserID) []ActiveSession {
-	return activeByPerson.All(tx, store.K(string(p), string(user)))
+// ActiveOf returns a person's sessions under way in all courses, under any of their logins, oldest first.
+func ActiveOf(tx *store.Tx, l course.Login) (sessions []ActiveSession) {
+	for _, l := range course.Account(tx, l) {
+		sessions = append(sessions, activeByPerson.All(tx, loginKey(l))...)
+	}
+	slices.SortFunc(sessions, func(a, b ActiveSession) int { return cmp.Compare(a.ID, b.ID) })
+	return sessions
 }
 
-// LiveConversations lists the conversations of a platform's live sessions.
+// LiveConversations lists a platform's conversations of live sessions.
 func LiveConversations(tx *store.Tx, p chat.PlatformName) []chat.ChannelID {
 	var live []chat.ChannelID
-	for _, active := range activeByPerson.Scan(tx, store.K(string(p))) {
-		if active.Live && active.Conversation != "" {
+	for key, active := range activeByPerson.Scan(tx, store.K()) {
+		here := active.Platform == p || active.Platform == "" && strings.HasPrefix(string(key), string(store.K(string(p))))
+		if here && active.Live && active.Conversation != "" {
 			live = append(live, active.Conversation)
 		}
 	}
@@ -98,13 +111,13 @@ func InConversation(tx *store.Tx, p chat.PlatformName, id chat.ChannelID) (Attem
 // TakeConversation makes a conversation the attempt's.
 func (at *Attempt) TakeConversation(s *course.Scope, id chat.ChannelID) {
 	at.Link.Conversation = id
-	conversations.Put(s.Tx, store.K(string(s.Course.Platform), string(id)), AttemptRef{at.Ref, s.Course.ID})
+	conversations.Put(s.Tx, store.K(string(at.Address(s).Platform), string(id)), AttemptRef{at.Ref, s.Course.ID})
 }
 
 // LoseConversation leaves the attempt with none.
 func (at *Attempt) LoseConversation(s *course.Scope) {
-	if place, _ := InConversation(s.Tx, s.Course.Platform, at.Link.Conversation); place.Ref == at.Ref {
-		conversations.Delete(s.Tx, store.K(string(s.Course.Platform), string(at.Link.Conversation)))
+	if place, _ := InConversation(s.Tx, at.Address(s).Platform, at.Link.Conversation); place.Ref == at.Ref {
+		conversations.Delete(s.Tx, store.K(string(at.Address(s).Platform), string(at.Link.Conversation)))
 	}
 	at.Link.Conversation = ""
 }
@@ -135,7 +148,7 @@ func (at *Attempt) check(s *course.Scope, key store.Key) error {
 	active, _ := sessions.Get(s.Tx, key)
 	personal, listed := activeByPerson.Get(s.Tx, at.personKey(s))
 	live := 0
-	for _, other := range ActiveOf(s.Tx, s.Course.Platform, at.User) {
+	for _, other := range activeByPerson.All(s.Tx, loginKey(s.Course.LoginOf(at.User))) {
 		if other.Live {
 			live++
 		}
