@@ -140,7 +140,26 @@ func (s *site) compose(line string, extras ...extra) fakechat.Command {
 	for _, add := range extras {
 		add(&c)
 	}
+	if s.name == onDiscord.name {
+		c.Args = shareOneOption(spec, c.Args)
+	}
 	return c
+}
+
+// shareOneOption moves the keys that have no option of their own into the option "more".
+func shareOneOption(spec chat.CommandSpec, args []fakechat.Arg) (options []fakechat.Arg) {
+	var more []string
+	for _, a := range args {
+		if slices.ContainsFunc(spec.Options, func(o chat.Option) bool { return o.Name == a.Name }) {
+			options = append(options, a)
+		} else {
+			more = append(more, a.Name+"="+a.Value)
+		}
+	}
+	if len(more) > 0 {
+		options = append(options, fakechat.Arg{Name: "more", Value: strings.Join(more, " "), Keyed: true})
+	}
+	return options
 }
 
 // personByText names a command's person in the text option that stands in for a picker.

@@ -57,6 +57,9 @@ type Arg struct {
 	Type     Type
 	Required bool
 	Choices  []string // if any, the only values, in lower case
+	// More offers a Key through the shared option "more", as in "points=20 due=friday", on a platform
+	// that has an option for each argument. Discord allows a command 25 options. A typed line is not affected.
+	More bool
 	// Of narrows an Activity to one kind.
 	Of course.Kind
 	// Limit is the most bytes of an Input.

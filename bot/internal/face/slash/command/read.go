@@ -55,6 +55,9 @@ func (r *Router) readCommand(c *Call, typed chat.Command) (err error) {
 			c.Args[a.Name] = who
 		}
 	}
+	if err := c.command.readMore(typed.Args[moreOption], c.Args); err != nil {
+		return err
+	}
 	return c.attach(typed.Files)
 }
 

@@ -85,6 +85,7 @@ func (t Table) Specs() []chat.CommandSpec {
 		if _, ok := c.find(func(a Arg) bool { return a.Type == User }); ok {
 			specs[i].Options = append(specs[i].Options, chat.Option{Name: whoOption, Help: "In place of user: a name, address or number"})
 		}
+		specs[i].Options = append(specs[i].Options, c.moreOptions()...)
 		slices.SortStableFunc(specs[i].Options, requiredFirst)
 	}
 	return specs
@@ -101,6 +102,9 @@ func requiredFirst(a, b chat.Option) int {
 }
 
 func (a Arg) options() []chat.Option {
+	if a.More {
+		return nil
+	}
 	o := chat.Option{Name: a.Name, Help: a.Help, Required: a.Required, Choices: a.Choices, Complete: a.Complete != nil || a.Type == Activity}
 	switch a.Type {
 	case Hidden:
