@@ -52,6 +52,7 @@ linters:
           arguments: [{allowTypesBefore: "*testing.T,testing.TB"}]
         - name: error-return
         - name: exported
+          arguments: [disable-stuttering-check] # a notice's name ends in Notice, whatever its package
         - name: indent-error-flow
         - name: package-comments
         - name: receiver-naming

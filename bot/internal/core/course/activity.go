@@ -99,9 +99,10 @@ func (s *Scope) findActivity(id ActivityID, kind Kind, withdrawnToo bool) (Activ
 	switch {
 	case !ok, a.Withdrawn && !withdrawnToo:
 		r := refusal.NotFound("There is no assignment or contest called `%s` here.", phrase.Shorten(string(id), 60))
-		if kind == Assignment {
+		switch kind {
+		case Assignment:
 			r = refusal.NotFound("There is no assignment called `%s` here.", phrase.Shorten(string(id), 60))
-		} else if kind == Contest {
+		case Contest:
 			r = refusal.NotFound("There is no contest called `%s` here.", phrase.Shorten(string(id), 60))
 		}
 		return Activity{}, r.Because(ErrNoActivity)

@@ -210,7 +210,8 @@ func (p Pass) Staff(action, detail string) Staff {
 }
 
 func (p Pass) as(role Role) actor {
-	if p.actor.Scope == nil || p.role < role && !(role == AsParticipant && p.actor.teacher) {
+	checked := p.role >= role || role == AsParticipant && p.actor.teacher
+	if p.actor.Scope == nil || !checked {
 		panic("course: a use case is called without the check of its role")
 	}
 	return p.actor

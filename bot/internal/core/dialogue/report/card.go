@@ -76,7 +76,7 @@ func StandingOf(s *course.Scope, as record.Assignment, user course.MemberID) act
 	detail := Standing{Used: mine.Used() > 0}
 	underWay := begun && latest.UnderWay()
 	noneLeft := mine.Used() >= terms.Attempts
-	done := detail.Used && !(underWay && latest == main) && (main.HandedIn() || main.Marked() || noneLeft)
+	done := detail.Used && (!underWay || latest != main) && (main.HandedIn() || main.Marked() || noneLeft)
 	if detail.Used || underWay {
 		detail.Main = new(describe(s, as, main, mine))
 	}
