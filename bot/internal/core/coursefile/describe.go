@@ -7,7 +7,6 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/classroom"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/template"
-	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 )
 
@@ -29,7 +28,7 @@ func (f *File) Describe(by course.Teacher) (string, map[string]any) {
 			if date := dates[key]; date != "" {
 				fmt.Fprintf(&text, "\n• %s: %s", key, date)
 			} else if settings[key] != "" {
-				fmt.Fprintf(&text, "\n• %s: %s", key, phrase.Shorten(settings[key], 60))
+				fmt.Fprintf(&text, "\n• %s: %s", key, summary(key, settings[key]))
 			}
 		}
 		settings["id"] = id

@@ -33,7 +33,7 @@ type entry struct {
 	version  int           // of a template that is written as "night-bus@2"
 	settings setting.Values
 	line     int
-	lines    map[string]int // by key
+	lines    map[string]int // by key, and by path within a list
 }
 
 // Read reads a course file. Its error says on which lines the file is wrong, and why.
@@ -137,7 +137,7 @@ func (r *reader) readEntry(n *node, where string, keys []string) entry {
 			continue
 		}
 		e.lines[p.key] = p.line
-		if text := r.readValue(p); text != "" {
+		if text := r.readSetting(p, e.lines); text != "" {
 			e.settings[p.key] = text
 		}
 	}
@@ -167,6 +167,8 @@ func (r *reader) readValue(p pair) string {
 		}
 	}
 	switch {
+	case p.key == readingsKey: // a file's name may have a comma
+		return strings.Join(texts, "\n")
 	case !isProse(p.key):
 		return plaintext.Straighten(strings.Join(texts, ", "))
 	case len(texts) > 0 && p.value.items != nil:

@@ -2,9 +2,11 @@ package coursefile
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 )
@@ -65,6 +67,12 @@ func (m *Mistakes) addRefusal(e entry, err error) error {
 	if !ok {
 		return fmt.Errorf("applying line %d: %w", e.line, err)
 	}
-	m.Remarks = append(m.Remarks, Remark{cmp.Or(e.lines[r.Field], e.line), r.Phrase})
+	found, several := errors.AsType[template.Mistakes](err)
+	for _, one := range found {
+		m.add(e.lineOf(one.Path), "%s", one.Message)
+	}
+	if !several {
+		m.Remarks = append(m.Remarks, Remark{e.lineOf(r.Field), r.Phrase})
+	}
 	return nil
 }

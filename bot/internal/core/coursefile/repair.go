@@ -13,7 +13,9 @@ import (
 // isProse reports whether a key's value is for reading, and so keeps its own
 // curly quotes and dashes.
 func isProse(key string) bool {
-	return slices.Contains([]string{"title", "description", "scenario", "constraints", "goal", "criteria", "theme"}, key)
+	return slices.Contains([]string{
+		"title", "description", "scenario", "constraints", "goal", "criteria", "theme", "agent", "met_when", "ask", "about", "means",
+	}, key)
 }
 
 // foldKey makes one key of "Time limit", "time-limit" and "time_limit".

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 )
 
@@ -28,7 +29,16 @@ func (w *writer) entry(id string, keys []string, settings setting.Values) {
 
 func (w *writer) settings(indent string, keys []string, settings setting.Values) {
 	for _, key := range keys {
-		if value := settings[key]; value != "" {
+		switch value := settings[key]; {
+		case value == "":
+		case template.ItemKeys[key] != nil:
+			w.items(indent, key, itemsOf(value))
+		case key == readingsKey:
+			w.WriteString(indent + key + ":\n")
+			for name := range strings.SplitSeq(value, "\n") {
+				w.WriteString(indent + "  - " + scalar(name, "") + "\n")
+			}
+		default:
 			w.WriteString(indent + key + ": " + scalar(value, indent+"  ") + "\n")
 		}
 	}

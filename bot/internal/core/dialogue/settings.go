@@ -24,7 +24,7 @@ const (
 )
 
 func (kind) Keys() []string {
-	return []string{"template", "theme", activity.OpensKey, activity.ClosesKey, "attempts", "dimensions", "release", "budget", activity.RemindKey}
+	return []string{"template", "theme", activity.OpensKey, activity.ClosesKey, "attempts", "dimensions", "show_rubric", "release", "budget", activity.RemindKey}
 }
 
 func (k kind) Configure(s *course.Scope, a *course.Activity, isNew bool, settings setting.Values) error {
@@ -67,6 +67,10 @@ func set(s *course.Scope, as *record.Assignment, key, text string) (err error) {
 		as.Attempts, err = setting.ParseInt(key, cmp.Or(text, strconv.Itoa(defaultAttempts)), 1, mostAttempts)
 	case "dimensions":
 		as.Dimensions, err = setting.ParseBool(key, cmp.Or(text, "yes"))
+	case "show_rubric":
+		var show bool
+		show, err = setting.ParseBool(key, cmp.Or(text, "yes"))
+		as.HideRubric = !show
 	case "release":
 		as.Release, err = setting.ParseChoice(key, cmp.Or(text, string(record.AtOnce)), record.AtOnce, record.AtClose, record.OnReview)
 	case "budget":
@@ -89,6 +93,9 @@ func (kind) Settings(s *course.Scope, a course.Activity) setting.Values {
 	}
 	if newest, _ := template.Newest(s, as.Template); as.Pinned || v.Number != newest.Number {
 		settings["template"] = v.Name()
+	}
+	if as.HideRubric {
+		settings["show_rubric"] = "false"
 	}
 	if as.Budget > 0 {
 		settings["budget"] = strconv.FormatInt(as.Budget, 10)

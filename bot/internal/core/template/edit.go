@@ -116,7 +116,7 @@ func Edit(by course.Teacher, name string, settings setting.Values) (Details, err
 }
 
 func draftFrom(s *course.Scope, base Version, settings setting.Values) (Details, error) {
-	edited, err := base.with(settings)
+	edited, err := base.with(s, settings)
 	if err != nil {
 		return Details{}, err
 	}

@@ -1,6 +1,8 @@
 package template
 
 import (
+	"slices"
+
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
@@ -13,7 +15,7 @@ import (
 func Publish(s *course.Scope, id string, minNumber int, settings setting.Values) (before, after Version, err error) {
 	before, _ = Newest(s, id)
 	before.Template = id
-	after, err = before.with(settings)
+	after, err = before.with(s, settings)
 	if err != nil {
 		return before, after, err
 	}
@@ -34,12 +36,21 @@ func rebaseDraft(s *course.Scope, before, after Version) {
 		return
 	}
 	drafted, old, published := d.Settings(), before.Settings(), after.Settings()
+	news := setting.Values{}
 	for _, key := range before.Differences(after) {
-		if drafted[key] != old[key] {
-			continue
+		if drafted[key] == old[key] {
+			news[key] = published[key]
 		}
-		// Skip a number of rounds, or a depth, that the draft's own type does not allow.
-		if next, err := d.with(setting.Values{key: published[key]}); err == nil {
+	}
+	// Some keys are valid only together, such as the custom type and its checkpoints.
+	if next, err := d.with(s, news); err == nil {
+		saveDraft(s, next)
+		return
+	}
+	// Skip what the draft's own type does not allow, such as a number of rounds.
+	for _, key := range Keys {
+		value, isNew := news[key]
+		if next, err := d.with(s, setting.Values{key: value}); isNew && err == nil {
 			d = next
 		}
 	}
@@ -69,7 +80,7 @@ func HasDraft(s *course.Scope, id string) bool { return versions.Has(s.Tx, key(s
 // Restore stores a version under its own number, as is needed to carry it to
 // another course. It reports false if the course has that very version already.
 func Restore(s *course.Scope, id string, number int, settings setting.Values) (bool, error) {
-	v, err := Version{Template: id, Number: number}.with(settings)
+	v, err := Version{Template: id, Number: number}.with(s, settings)
 	if err != nil {
 		return false, err
 	}
@@ -77,6 +88,10 @@ func Restore(s *course.Scope, id string, number int, settings setting.Values) (b
 	if !ok {
 		put(s, v)
 		return true, nil
+	}
+	v.Examples = stored.Examples // no file has them
+	if slices.Equal(v.readingNames(), stored.readingNames()) {
+		v.Readings = stored.Readings // a name may mean a later upload by now
 	}
 	if keys := stored.Differences(v); len(keys) > 0 {
 		return false, refusal.Conflict("`%s` is published, and a version never changes, but this differs in its %s. "+

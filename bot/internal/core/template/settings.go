@@ -3,10 +3,12 @@ package template
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
@@ -18,7 +20,11 @@ import (
 // Keys are a template's settings, in the order of the course file.
 var Keys = []string{
 	"title", "type", "description", "scenario", "constraints", "goal", "criteria", "time_limit", "rounds", "depth",
+	"readings", "agent", "checkpoints", "rubric", "pass_mark", "misconceptions",
 }
+
+// Types lists the types that a template may have.
+func Types() []session.Type { return append(session.Types(), session.Custom) }
 
 // The most characters in a title, and in any other text.
 const (
@@ -28,7 +34,14 @@ const (
 
 // Settings returns v as the course file would have it. What is unset is left out.
 func (v Version) Settings() setting.Values {
-	settings := setting.Values{"type": string(v.Brief.Type)}
+	settings := setting.Values{
+		"type": string(v.Brief.Type), "readings": strings.Join(v.readingNames(), "\n"),
+		"checkpoints": listSetting(v.Materials.Checkpoints), "rubric": listSetting(v.Materials.Rubric),
+		"misconceptions": listSetting(v.Materials.Misconceptions),
+	}
+	if v.Materials.PassMark > 0 {
+		settings["pass_mark"] = strconv.Itoa(v.Materials.PassMark) + "%"
+	}
 	for key, text := range v.texts() {
 		settings[key] = *text
 	}
@@ -47,27 +60,31 @@ func (v *Version) texts() map[string]*string {
 	return map[string]*string{
 		"title": &v.Title, "description": &v.Description, "scenario": &v.Brief.Scenario,
 		"constraints": &v.Brief.Constraints, "goal": &v.Brief.Goal, "criteria": &v.Brief.Criteria,
+		"agent": &v.Materials.Agent,
 	}
 }
 
-// Differences lists the keys whose values are not the same in other.
+// Differences lists the keys whose values are not the same in other, and "examples" if those are not.
 func (v Version) Differences(other Version) []string {
 	var keys []string
 	mine, theirs := v.Settings(), other.Settings()
 	for _, key := range Keys {
-		if mine[key] != theirs[key] {
+		if mine[key] != theirs[key] || key == "readings" && !slices.Equal(v.Readings, other.Readings) {
 			keys = append(keys, key)
 		}
+	}
+	if !slices.Equal(v.Examples, other.Examples) {
+		keys = append(keys, "examples")
 	}
 	return keys
 }
 
 // with returns v with some settings changed. It refuses, at the key, whatever
 // could not be played, so that even a draft is always ready to preview.
-func (v Version) with(settings setting.Values) (Version, error) {
+func (v Version) with(s *course.Scope, settings setting.Values) (Version, error) {
 	for _, key := range Keys {
 		if text, ok := settings[key]; ok {
-			if err := v.set(key, strings.TrimSpace(text)); err != nil {
+			if err := v.set(s, key, strings.TrimSpace(text)); err != nil {
 				return v, err
 			}
 		}
@@ -75,11 +92,21 @@ func (v Version) with(settings setting.Values) (Version, error) {
 			return v, err
 		}
 	}
-	return v, nil
+	return v, refuseMistakes(v.Exercise(s))
 }
 
-func (v *Version) set(key, text string) (err error) {
+func (v *Version) set(s *course.Scope, key, text string) (err error) {
 	switch key {
+	case "readings":
+		return v.setReadings(s, text)
+	case "checkpoints":
+		v.Materials.Checkpoints, err = parseList[session.CustomCheckpoint](key, text)
+	case "rubric":
+		v.Materials.Rubric, err = parseList[session.Row](key, text)
+	case "misconceptions":
+		v.Materials.Misconceptions, err = parseList[session.Misconception](key, text)
+	case "pass_mark":
+		v.Materials.PassMark, err = parsePassMark(text)
 	case "type":
 		return v.setType(text)
 	case "rounds":
@@ -114,7 +141,7 @@ func (v *Version) set(key, text string) (err error) {
 func (v *Version) setType(text string) (err error) {
 	var t session.Type
 	if text != "" {
-		t, err = setting.ParseChoice("type", text, session.Types()...)
+		t, err = setting.ParseChoice("type", text, Types()...)
 	}
 	guide := t.Guide()
 	if guide.SizeKey != v.Brief.Type.Guide().SizeKey || max(v.Brief.Rounds, v.Brief.Depth) > guide.MaxSize {
@@ -143,7 +170,7 @@ func (v Version) checkRequired(key string) error {
 	case key == "title" && v.Title == "":
 		return refusal.Invalid("`%s` needs a `title`.", v.Template).At(key)
 	case key == "type" && v.Brief.Type == "":
-		return refusal.Invalid("`%s` needs a `type`: %s.", v.Template, spell.List(session.Types(), "or")).At(key)
+		return refusal.Invalid("`%s` needs a `type`: %s.", v.Template, spell.List(Types(), "or")).At(key)
 	case key == "scenario" && v.Brief.Scenario == "":
 		return refusal.Invalid("`%s` needs a `scenario`. %s", v.Template, v.Brief.Type.Guide().Advice).At(key)
 	}

@@ -29,6 +29,11 @@ type Version struct {
 	Description string        `json:"description,omitempty"`
 	Brief       session.Brief `json:"brief"`
 	TimeLimit   time.Duration `json:"time_limit,omitempty"` // 0 means none
+
+	// Materials lacks its readings and examples, which are stored apart. [Version.Exercise] puts them together.
+	Materials session.Materials `json:"materials,omitzero"`
+	Readings  []Reading         `json:"readings,omitempty"`
+	Examples  []int64           `json:"examples,omitempty"` // their ids
 }
 
 // The draft is stored as version 0, so a template's last record is its newest
@@ -117,8 +122,10 @@ func refuseUnknown(s *course.Scope, id string) *refusal.Error {
 	return refusal.NotFound("There is no template `%s`. %s", id, phrase.Hint(id, known)).Because(Problem{id, ErrUnknown})
 }
 
-// Feature returns the check of the templates' records.
-func Feature() feature.Feature { return feature.Feature{Name: "templates", Check: check} }
+// Feature returns the check of the templates' records, and what their marked examples hold of people.
+func Feature() feature.Feature {
+	return feature.Feature{Name: "templates", Check: check, Data: exampleData, Erase: eraseExamples}
+}
 
 func check(s *course.Scope) error {
 	for _, id := range IDs(s) {
@@ -130,7 +137,7 @@ func check(s *course.Scope) error {
 		if at != key(s, v.Template, v.Number) || !exists(s, v.Template) {
 			return fmt.Errorf("%s is misfiled", v.Name())
 		}
-		if err := v.Brief.Validate(); err != nil {
+		if err := v.Exercise(s).Validate(); err != nil {
 			return fmt.Errorf("%s: %w", v.Name(), err)
 		}
 	}

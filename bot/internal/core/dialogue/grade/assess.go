@@ -38,15 +38,17 @@ func (t regradeTask) regrading(s *course.Scope) (regrading, bool) {
 // assess grades one attempt again.
 func (g Grader) assess(ctx context.Context, run *job.Run, t regradeTask) error {
 	var (
-		at      *record.Attempt
-		version template.Version
-		wanted  bool
+		at       *record.Attempt
+		version  template.Version
+		exercise session.Exercise
+		wanted   bool
 	)
 	err := course.View(ctx, run, func(s *course.Scope) error {
 		r, current := t.regrading(s)
 		at, wanted = record.Get(s, t.Ref)
 		if wanted && current {
 			version, _ = template.Get(s, at.Template, r.criteriaFor(at))
+			exercise = gradedBy(at.PlayedUnder(s).Exercise(s), version.Exercise(s))
 		}
 		wanted = wanted && current && g.Judge != nil
 		return nil
@@ -57,10 +59,8 @@ func (g Grader) assess(ctx context.Context, run *job.Run, t regradeTask) error {
 	caller := g.Scheduler.For(run.ID())
 	p, usage := proposal{Failure: "there is no model"}, session.Usage{}
 	if wanted {
-		brief := at.Session.Brief
-		brief.Criteria = version.Brief.Criteria
 		p = proposal{Grade: transcripts.Grade{Version: version.Number}}
-		p.Grade.Grade, usage, err = session.Assess(ctx, caller.Model(g.Judge), brief, at.Session.Transcript)
+		p.Grade.Grade, usage, err = exercise.Assess(ctx, caller.Model(g.Judge), at.Session.Transcript)
 		p.Grade.Flagged = p.Grade.Flagged || at.Session.Unearned(p.Grade.Grade)
 	}
 	failure, known := errors.AsType[*session.ModelError](err)
@@ -87,6 +87,15 @@ func (g Grader) assess(ctx context.Context, run *job.Run, t regradeTask) error {
 		propose(s, t, p)
 		return nil
 	})
+}
+
+// gradedBy returns the exercise that a student played, with another's standard of grading.
+func gradedBy(played, standard session.Exercise) session.Exercise {
+	played.Brief.Criteria = standard.Brief.Criteria
+	played.Materials.Rubric = standard.Materials.Rubric
+	played.Materials.PassMark = standard.Materials.PassMark
+	played.Materials.Examples = standard.Materials.Examples
+	return played
 }
 
 // criteriaFor returns the version by whose criteria an attempt is graded again.

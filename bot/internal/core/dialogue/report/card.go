@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
+	"github.com/agon-chat/agon/session"
 )
 
 // A Card presents an assignment.
@@ -13,8 +15,12 @@ type Card struct {
 	ID                 course.ActivityID
 	Title, Description string
 	Task               *Task // nil for a student before it opens
-	Terms              course.Terms
-	TimeLimit          time.Duration
+	// Rubric and Readings are empty whenever Task is nil, and Rubric also if the assignment hides it.
+	Rubric    session.Rubric
+	PassMark  int       // the least score that passes by the Rubric
+	Readings  []Reading // [Readings] returns their files
+	Terms     course.Terms
+	TimeLimit time.Duration
 	// Held says that grades are not shown at once. ReleaseAtClose is as in a [Result].
 	Held, ReleaseAtClose bool
 }
@@ -25,11 +31,16 @@ type OpenedNotice struct{ Card }
 // CardOf returns an assignment's card under some terms.
 func CardOf(s *course.Scope, as record.Assignment, terms course.Terms) Card {
 	v := as.Version(s)
-	return Card{
+	c := Card{
 		ID: as.ID, Title: v.Title, Description: v.Description, Task: new(TaskOf(v.Brief, as.Theme)),
 		Terms: terms, TimeLimit: record.Allowed(v.TimeLimit, terms),
 		Held: as.Release != record.AtOnce, ReleaseAtClose: releasesAtClose(as),
+		Readings: v.Readings,
 	}
+	if !as.HideRubric && len(v.Materials.Rubric) > 0 {
+		c.Rubric, c.PassMark = v.Materials.Rubric, cmp.Or(v.Materials.PassMark, session.PassMark)
+	}
+	return c
 }
 
 // Shown is an assignment as one person finds it.
@@ -49,7 +60,7 @@ func Show(by course.Participant, id course.ActivityID) (Shown, error) {
 	if by.IsTeacher() {
 		shown.Version = as.Version(by.Scope).Name()
 	} else if by.Now.Before(shown.Terms.Opens) {
-		shown.Task = nil
+		shown.Task, shown.Rubric, shown.Readings = nil, nil, nil
 	}
 	return shown, nil
 }

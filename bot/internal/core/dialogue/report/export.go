@@ -31,7 +31,7 @@ func ExportTable(by course.Staff, id course.ActivityID) (csv []byte, n int, err 
 		return nil, 0, err
 	}
 	sessions := allSessions(by, as, false)
-	return table(sessions, as.Version(by.Scope).Brief, by.Course.Zone()), len(sessions), nil
+	return table(sessions, as.Version(by.Scope).Outline(), by.Course.Zone()), len(sessions), nil
 }
 
 func allSessions(by course.Staff, as record.Assignment, withTranscripts bool) []transcripts.Session {
@@ -69,7 +69,7 @@ func exported(s *course.Scope, theirs record.Attempts) []transcripts.Session {
 		if mark, ok := at.Mark(); ok {
 			e.Score, e.Passed = &mark.Score, &mark.Passed
 		}
-		for _, c := range played.Brief.Checkpoints() {
+		for _, c := range played.Checkpoints() {
 			m, met := played.Milestone(c.ID)
 			e.Checkpoints = append(e.Checkpoints, transcripts.Checkpoint{ID: c.ID, Optional: c.Optional, Met: met, Turn: m.Turn, Quote: m.Quote})
 		}
@@ -79,7 +79,7 @@ func exported(s *course.Scope, theirs record.Attempts) []transcripts.Session {
 }
 
 // table has a column for each checkpoint of the present brief, and of any that a session had.
-func table(sessions []transcripts.Session, present session.Brief, zone *time.Location) []byte {
+func table(sessions []transcripts.Session, present session.Exercise, zone *time.Location) []byte {
 	header := append(course.PersonColumns(), "attempt", "counts", "version", "status", "score", "passed", "model_score", "turns", "hint_level", "minutes", "ended_at")
 	for _, d := range session.Dimensions() {
 		header = append(header, string(d))

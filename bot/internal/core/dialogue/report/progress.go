@@ -129,7 +129,7 @@ func ProgressOf(by course.Staff, id course.ActivityID, section string) (p Progre
 	for theirs := range record.ByPerson(by.Scope, as.ID) {
 		begun[theirs[0].User] = studentOf(theirs)
 	}
-	required := slices.DeleteFunc(as.Version(by.Scope).Brief.Checkpoints(), func(c session.Checkpoint) bool { return c.Optional })
+	required := slices.DeleteFunc(as.Version(by.Scope).Outline().Checkpoints(), func(c session.Checkpoint) bool { return c.Optional })
 	p = Progress{Assignment: as.Activity, Section: section}
 	for _, c := range required {
 		p.Steps = append(p.Steps, Step{Label: c.Label})

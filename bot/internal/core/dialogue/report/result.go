@@ -25,6 +25,8 @@ type Result struct {
 	Graded     bool
 	Feedback   string
 	Dimensions []session.Rating
+	// Rows are the levels that stand, if it is marked by a rubric that the reader may see.
+	Rows []Row
 	// StaffReason is not empty if the Mark is staff's own.
 	StaffReason string
 	Appealed    time.Time // zero unless an appeal is open
@@ -54,6 +56,7 @@ func describe(s *course.Scope, as record.Assignment, at *record.Attempt, all rec
 		Session: SessionOf(s, at), Transcript: at.Session.Transcript, Abridged: at.Session.Abridged,
 		Pending: at.Pending(), Withheld: at.Withheld, ReleaseAtClose: releasesAtClose(as),
 		Attempts: len(all), MayRetry: mayRetry(s, as, all), Withdrawn: as.Withdrawn,
+		Rows: rowsOf(s, at),
 	}
 	if mark, ok := at.Mark(); ok {
 		r.Mark = &mark

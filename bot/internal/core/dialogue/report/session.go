@@ -71,7 +71,7 @@ func SessionOf(s *course.Scope, at *record.Attempt) Session {
 		Turns: played.Turns, HintLevel: played.HintLevel, TimeUsed: played.TimeUsed(s.Now),
 		Address: at.Address(s), MayArchive: at.MayArchive(s),
 	}
-	for _, c := range played.Brief.Checkpoints() {
+	for _, c := range played.Checkpoints() {
 		checkpoint := Checkpoint{Checkpoint: c}
 		if m, ok := played.Milestone(c.ID); ok {
 			checkpoint.Met = &m

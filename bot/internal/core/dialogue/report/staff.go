@@ -60,9 +60,10 @@ func ForStaff(by course.Staff, in AttemptInput) (Dossier, error) {
 // A Doubt says why an attempt's grade, or its lack of one, needs staff.
 type Doubt struct {
 	Reason     Reason
-	Mark       Mark    // the judge's, if the attempt is flagged
-	Dimensions float64 // their mean, if the Reason is AtOdds
-	Trouble    string  // how the model is failing it, if it is
+	Mark       Mark     // the judge's, if the attempt is flagged
+	Dimensions float64  // their mean, if the Reason is AtOdds
+	Rows       []string // the ids of the rubric's rows, if the Reason is Unsupported
+	Trouble    string   // how the model is failing it, if it is
 }
 
 // A Reason is a kind of Doubt.
@@ -70,13 +71,14 @@ type Reason int
 
 // The reasons.
 const (
-	NoDoubt  Reason = iota
-	Unearned        // it passed, but met no required checkpoint
-	AtOdds          // the verdict disagrees with the dimensions, or with the score
-	GivenUp         // the model is no longer asked for its grade
-	Pending         // the model owes it a grade
-	Unscored        // it is a worksheet with no score
-	HeldUp          // a turn waits for a model that fails
+	NoDoubt     Reason = iota
+	Unearned           // it passed, but met no required checkpoint
+	AtOdds             // the verdict disagrees with the dimensions, or with the score
+	GivenUp            // the model is no longer asked for its grade
+	Pending            // the model owes it a grade
+	Unscored           // it is a worksheet with no score
+	HeldUp             // a turn waits for a model that fails
+	Unsupported        // the judge gave a level of the rubric with no quote that is in the transcript
 )
 
 // DoubtOf returns the doubt about an attempt.
@@ -85,6 +87,14 @@ func DoubtOf(at *record.Attempt) Doubt {
 	switch t := at.Trouble; {
 	case at.Flagged() && at.Session.Unearned(g.Grade):
 		return Doubt{Reason: Unearned, Mark: Mark{Score: g.Score, Passed: g.Passed}}
+	case at.Flagged() && len(g.Rows) > 0:
+		d := Doubt{Reason: Unsupported, Mark: Mark{Score: g.Score, Passed: g.Passed}}
+		for _, row := range g.Rows {
+			if row.Unsupported {
+				d.Rows = append(d.Rows, row.ID)
+			}
+		}
+		return d
 	case at.Flagged():
 		sum := 0
 		for _, r := range g.Dimensions {

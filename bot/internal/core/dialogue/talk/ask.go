@@ -49,10 +49,11 @@ func (d Dialogues) ask(ctx context.Context, run *job.Run, ref record.Ref) error 
 	err := course.View(ctx, run, func(s *course.Scope) error {
 		at, wanted = record.Get(s, ref)
 		wanted = wanted && d.hasQuestion(s, at, run.Lane())
-		if wanted {
-			platform = s.Platform(at.Address(s).Platform)
+		if !wanted {
+			return nil
 		}
-		return nil
+		platform = s.Platform(at.Address(s).Platform)
+		return at.Attach(s)
 	})
 	if err != nil {
 		return err
@@ -91,6 +92,9 @@ func (d Dialogues) askOnce(ctx context.Context, run *job.Run, caller *scheduler.
 		at, found = record.Get(s, asked.Ref)
 		if !found {
 			return true, nil
+		}
+		if err := at.Attach(s); err != nil {
+			return false, err
 		}
 		retry = nil
 		if at.Session.Next().Revision == revision && len(at.Grades) == 0 {

@@ -70,12 +70,18 @@ func (d Dialogues) Preview(by course.Teacher, name, theme string, replyTo course
 // begin makes a session. It takes the place, and the conversation, of one that used no attempt.
 func (d Dialogues) begin(by course.Participant, ref record.Ref, v template.Version, terms session.Terms, replyTo course.Address) (Started, error) {
 	terms.Worksheet = d.Agent == nil
-	played, err := session.New(v.Brief, terms, by.At)
+	if awaited := v.Awaited(); len(awaited) > 0 {
+		return Started{}, refusal.Conflict("*%s* cannot start until the staff have uploaded its reading `%s`.", v.Title, awaited[0])
+	}
+	played, err := v.Exercise(by.Scope).Start(terms, by.At)
 	if err != nil {
 		return Started{}, err
 	}
 	ref.ID = by.Tx.Next("dialogue.session")
 	at := &record.Attempt{Ref: ref, Title: v.Title, Template: v.Template, Version: v.Number, TimeLimit: v.TimeLimit, Session: played}
+	if v.IsDraft() {
+		at.Draft = &v
+	}
 	if old, ok := record.AttemptsOf(by.Scope, ref.Assignment, ref.User).Latest(); ok && old.Number == ref.Number {
 		at.Link.Via, at.Link.Conversation = old.Link.Via, old.Link.Conversation
 		if !ref.Preview() {

@@ -194,6 +194,8 @@ func doubt(d report.Doubt) phrase.Phrase {
 		return phrase.New("flagged. The judge gave %s, though no required checkpoint was met.", mark(d.Mark))
 	case d.Reason == report.AtOdds:
 		return phrase.New("flagged. The judge gave %s; the dimensions average %.0f.", mark(d.Mark), d.Dimensions)
+	case d.Reason == report.Unsupported:
+		return phrase.New("flagged. The judge gave %s, but its evidence for %s is not in the transcript.", mark(d.Mark), strings.Join(d.Rows, ", "))
 	case d.Reason == report.GivenUp:
 		return phrase.New("pending, and no longer tried: %s", d.Trouble)
 	case d.Reason == report.Pending && d.Trouble != "":

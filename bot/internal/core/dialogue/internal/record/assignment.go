@@ -24,6 +24,7 @@ type Assignment struct {
 	Pinned     bool    `json:"pinned,omitempty"`
 	Theme      string  `json:"theme,omitempty"`
 	Dimensions bool    `json:"dimensions"`
+	HideRubric bool    `json:"hide_rubric,omitempty"`
 	Release    Release `json:"release"`
 	Budget     int64   `json:"budget,omitempty"` // tokens; 0 for no cap
 }
@@ -106,13 +107,15 @@ func (as Assignment) Holds(s *course.Scope, at *Attempt) bool {
 // Shown returns an attempt as its student may see it. The copy is not to be saved.
 func (as Assignment) Shown(s *course.Scope, at *Attempt) *Attempt {
 	shown, played := *at, *at.Session
+	as.hideSecrets(&shown)
+	grades := shown.Grades
 	played.Brief.Criteria, played.Grade = "", nil
 	shown.Session, shown.Grades, shown.Trouble = &played, nil, Trouble{}
 	if as.Holds(s, at) {
 		shown.Overrides, shown.Withheld = nil, at.Marked()
 		return &shown
 	}
-	for _, g := range at.Grades {
+	for _, g := range grades {
 		g.Flagged = false
 		if !as.Dimensions {
 			g.Dimensions, g.JudgeScore = nil, g.Score // the two scores would give their mean away

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/internal/app/transcripts"
 	"github.com/agon-chat/agon/session"
@@ -46,6 +47,10 @@ type Attempt struct {
 	// TimeLimit is the version's, before any extension.
 	TimeLimit time.Duration    `json:"time_limit,omitempty"`
 	Session   *session.Session `json:"session"`
+	// Draft is the draft that a preview began with, which may have been edited since.
+	Draft *template.Version `json:"draft,omitempty"`
+	// Tags say which misconceptions the transcript shows. They are for staff only.
+	Tags []session.Tag `json:"tags,omitempty"`
 
 	Link    Link    `json:"line,omitzero"`
 	Trouble Trouble `json:"trouble,omitzero"`

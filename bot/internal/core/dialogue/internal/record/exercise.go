@@ -1,0 +1,66 @@
+package record
+
+import (
+	"slices"
+
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/template"
+	"github.com/agon-chat/agon/session"
+)
+
+// PlayedUnder returns the version that the attempt began with.
+func (at *Attempt) PlayedUnder(s *course.Scope) template.Version {
+	if at.Draft != nil {
+		return *at.Draft
+	}
+	v, _ := template.Get(s, at.Template, at.Version)
+	return v
+}
+
+// Attach gives the attempt's session its materials, which it needs to make a request or to take an answer.
+func (at *Attempt) Attach(s *course.Scope) error {
+	return at.Session.Attach(at.PlayedUnder(s).Exercise(s).Materials)
+}
+
+// Scale returns the rubric and pass mark by which the attempt is marked: those
+// of its latest grade or, if it has none, of its own version. The rubric may be empty.
+func (at *Attempt) Scale(s *course.Scope) session.Materials {
+	v := at.PlayedUnder(s)
+	if g, ok := at.Grade(); ok && g.Version != at.Version {
+		v, _ = template.Get(s, at.Template, g.Version)
+	}
+	return session.Materials{Rubric: v.Materials.Rubric, PassMark: v.Materials.PassMark}
+}
+
+// Rows returns the levels that stand: those of staff's latest score, if it has any, or else the model's.
+func (at *Attempt) Rows() []session.RowGrade {
+	if o, _ := at.Override(); len(o.Rows) > 0 {
+		return o.Rows
+	}
+	g, _ := at.Grade()
+	return g.Rows
+}
+
+// hideSecrets removes from a student's copy of an attempt what comes of the teacher's own materials and is not for them.
+func (as Assignment) hideSecrets(shown *Attempt) {
+	shown.Tags = nil
+	shown.Overrides = slices.Clone(shown.Overrides)
+	shown.Grades = slices.Clone(shown.Grades)
+	for i, o := range shown.Overrides {
+		shown.Overrides[i].Rows = as.shownRows(o.Rows)
+	}
+	for i, g := range shown.Grades {
+		shown.Grades[i].Rows = as.shownRows(g.Rows)
+	}
+}
+
+func (as Assignment) shownRows(rows []session.RowGrade) (shown []session.RowGrade) {
+	if as.HideRubric {
+		return nil
+	}
+	for _, row := range rows {
+		row.Unsupported = false
+		shown = append(shown, row)
+	}
+	return shown
+}
