@@ -159,8 +159,13 @@ func checkProgram(data []byte) (string, json.RawMessage, error) {
 	if err != nil {
 		return "", nil, err
 	}
+	programs := file.Programs()
 	record, err := json.Marshal(file.Program)
-	text := fmt.Sprintf("Read a program of %s, %s bytes as canonical JSON.\n%s",
-		phrase.Count(len(file.Program.Rules), "rule", "rules"), phrase.Number(len(record)), notation.Format(file.Program))
+	what := "a program of " + phrase.Count(len(file.Program.Rules), "rule", "rules").String()
+	if len(programs) > 1 {
+		record, err = json.Marshal(programs)
+		what = fmt.Sprintf("%s for the courier and one of %s for the keeper", what, phrase.Count(len(programs[1].Rules), "rule", "rules"))
+	}
+	text := fmt.Sprintf("Read %s, %s bytes as canonical JSON.\n%s", what, phrase.Number(len(record)), notation.FormatPrograms(programs))
 	return text, record, err
 }

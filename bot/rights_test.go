@@ -113,6 +113,7 @@ func useCases(w *coretest.World) map[string]useCase {
 		"contest.PlanPosts":     {teachers, func(p P) error { return second(contest.PlanPosts(teacher(p), cup, "live", course.Venue{})) }},
 		"contest.Programs":      {class, func(p P) error { return second(contest.Programs(me(p), "cup")) }},
 		"contest.Progress":      {staff, func(p P) error { return second(contest.Progress(st(p), cup, "")) }},
+		"contest.ReceiptOf": {class, func(p P) error { return second(contest.ReceiptOf(me(p), "cup", "none")) }},
 		"contest.Reinstate":     {teachers, func(p P) error { return second(contest.Reinstate(teacher(p), "cup", "ana")) }},
 		"contest.Resolve":       {class, func(p P) error { _, _, err := contest.Resolve(me(p), course.Ref{ID: "cup"}); return err }},
 		"contest.Result":        {class, func(p P) error { return second(contest.Result(me(p), "cup", 1)) }},

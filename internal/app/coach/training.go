@@ -77,3 +77,16 @@ func (t *training) run(programs challenge.Programs) (trial, error) {
 	}
 	return r, nil
 }
+
+// TrainingWorlds returns the worlds on which [Try] runs a program, with par in their cells.
+func TrainingWorlds(id challenge.ID) ([]habitat.Experiment, error) {
+	t, err := trainingOf(id)
+	if err != nil {
+		return nil, err
+	}
+	var worlds []habitat.Experiment
+	for _, w := range t.par.worlds {
+		worlds = append(worlds, w.Experiment())
+	}
+	return worlds, nil
+}

@@ -99,7 +99,7 @@ func (r Rules) overall() standings.Overall {
 	switch {
 	case r.Overall != "":
 		return r.Overall
-	case r.Has(challenge.Warren): // where few clear anything
+	case r.Has(challenge.Warren), r.Has(challenge.Pilot): // where few clear anything
 		return standings.Cases
 	}
 	return standings.Clears
@@ -143,11 +143,15 @@ type record struct {
 var records = store.NewTable[record]("contest")
 
 var practice = record{Started: true, Rules: Rules{
-	Challenges: slices.Concat(challenge.Published(), firstWarrens), Worlds: PublicWorlds, Cases: fewCases, Programs: PrivatePrograms,
+	Challenges: slices.Concat(challenge.Published(), firstWarrens, firstPilots),
+	Worlds: PublicWorlds, Cases: fewCases, Programs: PrivatePrograms,
 }}
 
-// firstWarrens has one challenge of each band.
-var firstWarrens = []challenge.ID{1001, 1002, 1003, 1004}
+// These have one challenge of each band.
+var (
+	firstWarrens = []challenge.ID{1001, 1002, 1003, 1004}
+	firstPilots = []challenge.ID{2001, 2002, 2003, 2004}
+)
 
 // A contest is the activity and the record of one contest, in one transaction.
 type contest struct {

@@ -39,7 +39,7 @@ var (
 	entrants     = store.NewTable[entrant]("contest.entrant")
 	reservations = store.NewTable[reservation]("contest.place")       // then by arrival
 	entries      = store.NewTable[standings.Entry]("contest.entry")   // then by challenge and hash
-	programs     = store.NewTable[habitat.Program]("contest.program") // then by hash
+	programs     = store.NewTable[challenge.Programs]("contest.program") // then by hash
 )
 
 func (k *contest) reservationKey(p reservation) store.Key {
@@ -75,7 +75,7 @@ func (k *contest) entriesOf(user course.MemberID) []standings.Entry {
 
 func (k *contest) submission(e standings.Entry) challenge.Submission {
 	program, _ := programs.Get(k.s.Tx, k.key(string(e.User), e.Score.SubmissionHash))
-	return challenge.Submission{Challenge: e.Challenge, Program: program, Agent: e.Agent}
+	return challenge.NewSubmission(e.Challenge, program, e.Agent)
 }
 
 // entriesLeft returns how many more entries a person may send to a challenge that has a quota.
@@ -94,7 +94,7 @@ func (k *contest) hasEntryLeft(user course.MemberID, id challenge.ID) bool {
 }
 
 // storeEntries stores the entries that one program made, and moves the boards.
-func (k *contest) storeEntries(program habitat.Program, made []standings.Entry) {
+func (k *contest) storeEntries(program challenge.Programs, made []standings.Entry) {
 	last := made[len(made)-1]
 	programs.Put(k.s.Tx, k.key(string(last.User), last.Score.SubmissionHash), program)
 	for _, e := range made {
@@ -156,7 +156,7 @@ type Entry struct {
 	Score     challenge.Score
 	BeatsPar  bool
 	IsBest    bool             // it is the one that counts on its challenge
-	Program   *habitat.Program // set for a best entry in the result of Entries
+	Program   challenge.Programs // set for a best entry in the result of Entries
 }
 
 func entryFrom(e standings.Entry) Entry {
@@ -189,7 +189,7 @@ func Entries(by course.Participant, t Target) (OwnEntries, error) {
 	for _, e := range sent {
 		entry := entryFrom(e)
 		if best, _ := sheet.Best(e.Challenge); best.Number == e.Number {
-			entry.IsBest, entry.Program = true, new(k.submission(e).Program)
+			entry.IsBest, entry.Program = true, k.submission(e).Programs()
 		}
 		own.Entries = append(own.Entries, entry)
 	}

@@ -123,7 +123,7 @@ type BestProgram struct {
 	Row
 	Challenge challenge.ID
 	Entrant   string // names the person in the season's files
-	Program   habitat.Program
+	Program   challenge.Programs
 }
 
 // Published are the programs of a contest that has ended.
@@ -143,7 +143,7 @@ func Programs(by course.Participant, id course.ActivityID) (p Published, err err
 	}
 	for _, id := range k.Challenges {
 		for _, r := range k.index().Page(id, 0, k.index().Size(id)) {
-			p.Programs = append(p.Programs, BestProgram{k.row(r), id, r.Entrant, k.submission(k.entryOf(id, r)).Program})
+			p.Programs = append(p.Programs, BestProgram{k.row(r), id, r.Entrant, k.submission(k.entryOf(id, r)).Programs()})
 		}
 	}
 	if len(p.Programs) == 0 {

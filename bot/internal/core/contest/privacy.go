@@ -17,6 +17,7 @@ type ownContest struct {
 	Disqualified string            `json:"disqualified,omitempty"`
 	Entries      []ownEntry        `json:"entries,omitempty"`
 	Unscored     []time.Time       `json:"unscored,omitempty"`
+	Receipts []Receipt `json:"receipts,omitempty"`
 }
 
 // ownEntry leaves out the number of an entry's arrival, from which one could
@@ -40,11 +41,14 @@ func data(s *course.Scope, user course.MemberID) (json.RawMessage, error) {
 		}
 		own := ownContest{Contest: k.ID, Entrant: who.ID, Disqualified: who.Disqualified}
 		for _, e := range k.entriesOf(user) {
-			program := notation.Format(k.submission(e).Program)
+			program := notation.FormatPrograms(k.submission(e).Programs())
 			own.Entries = append(own.Entries, ownEntry{e.Number, e.Challenge, e.At, e.Score, e.BeatsPar, e.Agent, program})
 		}
 		for _, p := range reservations.All(s.Tx, k.key(string(user))) {
 			own.Unscored = append(own.Unscored, p.At)
+		}
+		for _, r := range receipts.All(s.Tx, k.key(string(user))) {
+			own.Receipts = append(own.Receipts, r.Receipt)
 		}
 		all = append(all, own)
 	}
@@ -60,6 +64,7 @@ func erase(s *course.Scope, user course.MemberID) error {
 		reservations.DeleteAll(s.Tx, key)
 		entries.DeleteAll(s.Tx, key)
 		programs.DeleteAll(s.Tx, key)
+		receipts.DeleteAll(s.Tx, key)
 		entrants.Delete(s.Tx, key)
 		k.index().Set(user, nil)
 		k.refreshLive()

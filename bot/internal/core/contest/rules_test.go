@@ -30,8 +30,11 @@ func newCup(t *testing.T, settings string) *coretest.World {
 // submit sends the nth of many programs that do nothing, and waits for its score.
 func submit(w *coretest.World, user chat.UserID, to contest.Target, n int) (entered []challenge.ID, err error) {
 	program := upload.Upload{Text: fmt.Sprintf("else: wait, remember m0 = %d", n)}
-	err = w.Student(user, func(by course.Participant) (err error) {
-		entered, err = contest.Submit(by, contest.Submission{Target: to, Program: program})
+	err = w.Student(user, func(by course.Participant) error {
+		receipt, err := contest.Submit(by, contest.Submission{Target: to, Program: program})
+		for _, e := range receipt.Entries {
+			entered = append(entered, e.Challenge)
+		}
 		return err
 	})
 	return entered, err

@@ -21,10 +21,11 @@ type ScoredNotice struct {
 	Board    challenge.ID // as they named it
 	User     course.MemberID
 	ReplyTo  course.Address
-	Program  habitat.Program
+	Program  challenge.Programs
 	Outcomes []Outcome
 	Overall  Rank           // on the overall board
 	Skipped  []challenge.ID // the challenges named on which they had no entry left
+	Unfit []challenge.ID // the challenges named that the program does not fit
 	Hidden   bool           // a freeze keeps it off the boards
 }
 
@@ -57,7 +58,12 @@ type arrival struct {
 	Agent       challenge.Agent   `json:"agent,omitzero"`
 	Platform    chat.PlatformName `json:"platform"`
 	ReplyTo     course.Address    `json:"reply_to"`
+	Sender course.MemberID `json:"sender,omitempty"`
+	Receipt string `json:"receipt,omitempty"`
 }
+
+// sender returns the person who sent the program. An earlier release stored them only in the reservation.
+func (a arrival) sender() course.MemberID { return cmp.Or(a.Sender, a.Reservation.User) }
 
 const scoreJob job.Kind[arrival] = "contest.score"
 
@@ -97,6 +103,7 @@ func (sc scorer) run(ctx context.Context, r *job.Run, sent arrival) error {
 		if made := v.newEntries(); len(made) > 0 {
 			k.storeEntries(v.program, made)
 		}
+		sent.ReplyTo = k.settleReceipt(sent, v.fillReceipt)
 		s.Notify(k.scoredNotice(sent, v))
 		return nil
 	})
@@ -113,16 +120,18 @@ func (k *contest) release(sent arrival) {
 // refund releases an arrival that cannot be scored, and tells its sender why.
 func (k *contest) refund(sent arrival, why *refusal.Error) {
 	k.release(sent)
+	sent.ReplyTo = k.settleReceipt(sent, func(r *Receipt) { r.Status, r.Reason = Refused, why.Error() })
 	k.s.Notify(RefundedNotice{
 		Submission: Submission{Target: k.target(sent.Board), Program: sent.Upload, Agent: sent.Agent, ReplyTo: sent.ReplyTo},
-		User:       sent.Reservation.User,
+		User: sent.sender(),
 		Refusal:    why,
 	})
 }
 
 // A verdict is how a program did on each challenge of its reservation, before that is stored.
 type verdict struct {
-	program     habitat.Program
+	program     challenge.Programs
+	fits []challenge.ID // of those named, with an entry left or not
 	entries     []judged
 	overallRank int // 0 if there is none to tell
 }
@@ -145,6 +154,13 @@ func (v verdict) newEntries() (made []standings.Entry) {
 	return made
 }
 
+func (v verdict) fillReceipt(r *Receipt) {
+	r.Status, r.Entries = Scored, nil
+	for _, e := range v.entries {
+		r.Entries = append(r.Entries, ReceiptEntry{Challenge: e.Challenge, Score: e.Score, Repeat: e.repeat})
+	}
+}
+
 // judge does all that is slow, outside any transaction that writes. What it reads of
 // the entrant stays true until the job ends, since their lane runs one job at a time.
 func (sc scorer) judge(ctx context.Context, r *job.Run, sent arrival) (v verdict, err error) {
@@ -152,15 +168,21 @@ func (sc scorer) judge(ctx context.Context, r *job.Run, sent arrival) (v verdict
 	if err != nil {
 		return v, err
 	}
-	file, err := readProgram(data, sent.Reservation.Challenges)
-	if err != nil {
-		return v, err
-	}
-	v.program = file.Program
 	var w worlds
-	err = course.View(ctx, r, func(s *course.Scope) (err error) {
+	err = course.View(ctx, r, func(s *course.Scope) error {
 		k := loadID(s, sent.Contest)
-		v.entries = k.numberEntries(sent.Reservation, file.Program, reported(sent.Agent, file.Agent))
+		file, fits, err := readProgram(data, k.ChallengesOn(sent.Board))
+		if err != nil {
+			return err
+		}
+		v.program, v.fits = file.Programs(), fits
+		place := sent.Reservation
+		unfit := func(id challenge.ID) bool { return !slices.Contains(fits, id) }
+		place.Challenges = slices.DeleteFunc(slices.Clone(place.Challenges), unfit)
+		if len(place.Challenges) == 0 {
+			return k.noEntriesLeft(sent.Board)
+		}
+		v.entries = k.numberEntries(place, v.program, reported(sent.Agent, file.Agent))
 		w, err = k.worlds()
 		return err
 	})
@@ -172,7 +194,7 @@ func (sc scorer) judge(ctx context.Context, r *job.Run, sent arrival) (v verdict
 		if e.repeat {
 			continue
 		}
-		if e.Score, e.par, err = w.score(e.Entry, file.Program); err != nil {
+		if e.Score, e.par, err = w.score(e.Entry, v.program); err != nil {
 			return v, err
 		}
 		e.BeatsPar = coach.BeatsPar(e.Score, e.par)
@@ -186,9 +208,9 @@ func (sc scorer) judge(ctx context.Context, r *job.Run, sent arrival) (v verdict
 
 // numberEntries makes an entry, as yet with no score, on each challenge that has not
 // had the program. Only those take a number, so a refund leaves a person's next worlds as they were.
-func (k *contest) numberEntries(p reservation, program habitat.Program, agent *challenge.Agent) (all []judged) {
+func (k *contest) numberEntries(p reservation, program challenge.Programs, agent *challenge.Agent) (all []judged) {
 	who, _ := k.entrant(p.User)
-	_, hash := challenge.Identify(program)
+	_, hash := program.Identify()
 	origin := standings.Origin{User: who.User, Entrant: who.ID, At: p.At, Arrival: p.Arrival}
 	for _, id := range p.Challenges {
 		e, repeat := entries.Get(k.s.Tx, k.entriesKey(who.User, id).Str(hash))
@@ -231,19 +253,21 @@ func (k *contest) scoredNotice(sent arrival, v verdict) ScoredNotice {
 		return Rank{place, max(place, k.index().Size(board))}
 	}
 	n := ScoredNotice{
-		Info: k.info(), Board: sent.Board, User: sent.Reservation.User, ReplyTo: sent.ReplyTo, Program: v.program,
+		Info: k.info(), Board: sent.Board, User: sent.sender(), ReplyTo: sent.ReplyTo, Program: v.program,
 		Overall: rank(All, v.overallRank), Hidden: k.hiddenByFreeze(sent.Reservation.At),
 	}
 	for _, e := range v.entries {
 		o := Outcome{Entry: entryFrom(e.Entry), Repeat: e.repeat, Par: e.par, Best: e.best, Rank: rank(e.Challenge, e.rank)}
 		o.IsBest = e.best == e.Number
 		if k.Quota > 0 {
-			o.Left = k.entriesLeft(e.User, e.Challenge)
+			o.Left = k.entriesLeft(sent.sender(), e.Challenge)
 		}
 		n.Outcomes = append(n.Outcomes, o)
 	}
 	for _, id := range k.ChallengesOn(sent.Board) {
-		if !slices.Contains(sent.Reservation.Challenges, id) {
+		if !slices.Contains(v.fits, id) {
+			n.Unfit = append(n.Unfit, id)
+		} else if !slices.Contains(sent.Reservation.Challenges, id) {
 			n.Skipped = append(n.Skipped, id)
 		}
 	}

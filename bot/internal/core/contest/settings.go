@@ -78,7 +78,11 @@ func (kind Kind) Configure(s *course.Scope, a *course.Activity, isNew bool, sett
 func (k *contest) set(key, text string) (err error) {
 	switch key {
 	case "challenges":
+		hadDefaultCases := k.Cases == k.defaultCases()
 		k.Challenges, err = parseChallenges(cmp.Or(text, FormatChallenges(defaults.Challenges)))
+		if hadDefaultCases {
+			k.Cases = k.defaultCases()
+		}
 	case "entries":
 		k.Quota, err = setting.ParseInt(key, cmp.Or(text, strconv.Itoa(defaults.Quota)), 1, season.MaxEntries)
 	case "worlds":
@@ -114,10 +118,14 @@ func (k *contest) set(key, text string) (err error) {
 }
 
 func (r Rules) defaultCases() int {
-	if r.Worlds == SharedWorlds {
-		return defaults.Cases
+	if r.Worlds != SharedWorlds {
+		return fewCases
 	}
-	return fewCases
+	cases := defaults.Cases
+	for _, id := range r.Challenges {
+		cases = max(cases, id.Guide().ContestCases)
+	}
+	return cases
 }
 
 func parsePassMark(text string) (int, error) {

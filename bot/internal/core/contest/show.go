@@ -147,16 +147,23 @@ func Try(by course.Participant, t Target) (Trial, error) {
 // Tried is how a program did on the training worlds.
 type Tried struct {
 	coach.Report
-	Program habitat.Program
+	Program challenge.Programs
 	Agent   *challenge.Agent // what the program's file says of its agent, if anything
 }
 
 // Run reads a program, as text or JSON, and scores it. A mistake in it is refused as [Submit] refuses it.
-func (t Trial) Run(data []byte) (Tried, error) {
-	file, err := readProgram(data, []challenge.ID{t.Challenge})
+// The report's example is the training world with that number or, for 0, the first that failed.
+func (t Trial) Run(data []byte, world int) (Tried, error) {
+	if world < 0 || world > coach.Cases {
+		return Tried{}, refusal.Invalid("The training worlds are numbered from 1 to %d.", coach.Cases).At("case")
+	}
+	file, _, err := readProgram(data, []challenge.ID{t.Challenge})
 	if err != nil {
 		return Tried{}, err
 	}
-	report, err := coach.Try(t.Challenge, file.Program)
-	return Tried{report, file.Program, reported(challenge.Agent{}, file.Agent)}, err
+	report, err := coach.Try(t.Challenge, file.Programs()...)
+	if err == nil && world > 0 {
+		report.Example, err = coach.Watch(t.Challenge, world, file.Programs()...)
+	}
+	return Tried{report, file.Programs(), reported(challenge.Agent{}, file.Agent)}, err
 }

@@ -22,8 +22,11 @@ type Submission struct {
 	Target
 	Program upload.Upload
 	Agent   challenge.Agent // what helped, as they report it
-	// ReplyTo is handed back in the [ScoredNotice] or [RefundedNotice] that follows.
+	// ReplyTo is handed back in the [ScoredNotice] or [RefundedNotice] that follows. If it is empty, chat sends nothing.
 	ReplyTo course.Address
+	// Key, if set, is an idempotency key. The same submission with the same key,
+	// from the same person to the same contest, gets the first one's receipt and enters nothing.
+	Key string
 }
 
 // ProgramField is the field of a refusal of a program's text. If the mistake
@@ -42,13 +45,61 @@ type DisqualifiedError struct{ Reason string }
 
 func (DisqualifiedError) Error() string { return "disqualified" }
 
-// Submit fixes an entry's time, reserves its share of the quota, and leaves the
-// scoring to a job. It returns the challenges entered, which are those named that have an entry left.
-func Submit(by course.Participant, in Submission) ([]challenge.ID, error) {
+// Submit fixes an entry's time, reserves its share of the quota, and leaves the scoring to a job.
+// Of the challenges named, it enters those that the program fits and that have an entry left.
+func Submit(by course.Participant, in Submission) (Receipt, error) {
 	k, err := find(by, in.Target)
 	if err != nil {
-		return nil, err
+		return Receipt{}, err
 	}
+	receipt := newReceipt(in, by.At)
+	if earlier, retried := k.findReceipt(by.ID, receipt.ID); retried {
+		if earlier.Digest != receipt.Digest {
+			return Receipt{}, refusal.Conflict("That idempotency key came before with a different submission. Use a new key.").
+				Because(ErrKeyReused)
+		}
+		return k.withEntriesLeft(by.ID, earlier.Receipt), nil
+	}
+	if k, err = k.openFor(by); err != nil {
+		return Receipt{}, err
+	}
+	in.Program.What, in.Program.Limit = ProgramField, habitat.MaxProgramFile
+	if err := in.Program.Check(); err != nil {
+		return Receipt{}, err
+	}
+	ids := slices.Clone(k.ChallengesOn(in.Challenge))
+	if in.Program.File == nil { // refuse at once, so that a form can show the mistake beside the text
+		if _, ids, err = readProgram([]byte(in.Program.Text), ids); err != nil {
+			return Receipt{}, err
+		}
+	}
+	user := by.ID
+	ids = slices.DeleteFunc(ids, func(id challenge.ID) bool { return !k.hasEntryLeft(user, id) })
+	if len(ids) == 0 {
+		return Receipt{}, k.noEntriesLeft(in.Challenge)
+	}
+	who := k.ensureEntrant(user)
+	sent := arrival{
+		Contest: k.ID, Board: in.Challenge, Upload: in.Program, Agent: in.Agent,
+		Sender: user, Receipt: receipt.ID, Platform: by.Caller.Platform, ReplyTo: in.ReplyTo,
+		Reservation: reservation{User: who.User, Challenges: ids, At: by.At, Arrival: by.Tx.Next("contest.arrival")},
+	}
+	reservations.Put(by.Tx, k.reservationKey(sent.Reservation), sent.Reservation)
+	scoreJob.Add(by.Tx, k.laneFor(sent), sent)
+	for _, id := range ids {
+		receipt.Entries = append(receipt.Entries, ReceiptEntry{Challenge: id})
+	}
+	receipts.Put(by.Tx, k.key(string(user), receipt.ID), receipt)
+	return k.withEntriesLeft(user, receipt.Receipt), nil
+}
+
+func (k *contest) noEntriesLeft(board challenge.ID) error {
+	return refusal.Limit("You have no entries left on `%s`: the limit is %d per challenge.", k.target(board), k.Quota).
+		Because(ErrQuota)
+}
+
+// openFor returns the contest, opened and started if that is due, or refuses as checkOpen does.
+func (k *contest) openFor(by course.Participant) (*contest, error) {
 	if err := activity.OpenIfDue(by.Scope, Kind{}, &k.Activity); err != nil {
 		return nil, err
 	}
@@ -56,34 +107,7 @@ func Submit(by course.Participant, in Submission) ([]challenge.ID, error) {
 	if err := k.checkOpen(by); err != nil {
 		return nil, err
 	}
-	if err := k.start(); err != nil { // the bot may have been off since before it opened
-		return nil, err
-	}
-	in.Program.What, in.Program.Limit = ProgramField, habitat.MaxProgramFile
-	if err := in.Program.Check(); err != nil {
-		return nil, err
-	}
-	named := k.ChallengesOn(in.Challenge)
-	if in.Program.File == nil { // refuse at once, so that a form can show the mistake beside the text
-		if _, err := readProgram([]byte(in.Program.Text), named); err != nil {
-			return nil, err
-		}
-	}
-	user := by.ID
-	ids := slices.DeleteFunc(slices.Clone(named), func(id challenge.ID) bool { return !k.hasEntryLeft(user, id) })
-	if len(ids) == 0 {
-		return nil, refusal.Limit("You have no entries left on `%s`: the limit is %d per challenge.", in.Target, k.Quota).
-			Because(ErrQuota)
-	}
-	k.ensureEntrant(user)
-	sent := arrival{
-		Contest: k.ID, Board: in.Challenge, Upload: in.Program, Agent: in.Agent,
-		Platform: by.Caller.Platform, ReplyTo: in.ReplyTo,
-		Reservation: reservation{User: user, Challenges: ids, At: by.At, Arrival: by.Tx.Next("contest.arrival")},
-	}
-	reservations.Put(by.Tx, k.reservationKey(sent.Reservation), sent.Reservation)
-	scoreJob.Add(by.Tx, k.laneFor(sent), sent)
-	return ids, nil
+	return k, k.start() // the bot may have been off since before it opened
 }
 
 // checkOpen refuses an entry that is early, late or from someone disqualified.
@@ -126,19 +150,32 @@ func (k *contest) laneFor(sent arrival) job.Lane {
 	return typed
 }
 
-// readProgram reads a program that is to run on those challenges.
-func readProgram(data []byte, ids []challenge.ID) (notation.File, error) {
-	file, err := notation.Read(data)
-	for i := 0; err == nil && i < len(ids); i++ {
-		_, err = file.For(ids[i])
-	}
-	if e, ok := errors.AsType[*notation.Error](err); ok {
-		return file, refusal.Invalid("Line %d, column %d: %s", e.Line, e.Column, e.Message).At(ProgramField).Because(e)
-	}
+// readProgram reads a program, and returns those of the challenges that it fits. It refuses one that fits none.
+func readProgram(data []byte, ids []challenge.ID) (file notation.File, fits []challenge.ID, err error) {
+	file, err = notation.Read(data)
 	if err != nil {
-		return file, refusal.Invalid("%s", err).At(ProgramField)
+		return file, nil, ProgramRefusal(err)
 	}
-	return file, nil
+	var first error
+	for _, id := range ids {
+		_, err := file.For(id)
+		if err == nil {
+			fits = append(fits, id)
+		}
+		first = cmp.Or(first, err)
+	}
+	if len(fits) == 0 {
+		return file, nil, ProgramRefusal(first)
+	}
+	return file, fits, nil
+}
+
+// ProgramRefusal turns a mistake that package notation found into a refusal at [ProgramField].
+func ProgramRefusal(mistake error) error {
+	if e, ok := errors.AsType[*notation.Error](mistake); ok {
+		return refusal.Invalid("Line %d, column %d: %s", e.Line, e.Column, e.Message).At(ProgramField).Because(e)
+	}
+	return refusal.Invalid("%s", mistake).At(ProgramField)
 }
 
 const longestAgent = 40

@@ -103,21 +103,21 @@ func (w worlds) par(id challenge.ID) (challenge.Score, error) {
 		if err != nil {
 			return challenge.Score{}, err
 		}
-		return cases.Score(challenge.Par())
+		return cases.ScorePrograms(id.Par())
 	})
 }
 
 // score returns a program's score on the worlds of an entry, and par's on the same.
-func (w worlds) score(e standings.Entry, program habitat.Program) (score, par challenge.Score, err error) {
+func (w worlds) score(e standings.Entry, program challenge.Programs) (score, par challenge.Score, err error) {
 	cases, err := w.cases(e.Challenge, e.Entrant, e.Number)
 	if err != nil {
 		return score, par, err
 	}
-	if score, err = cases.Score(program); err != nil {
+	if score, err = cases.ScorePrograms(program); err != nil {
 		return score, par, err
 	}
 	if w.kind == PersonalWorlds {
-		par, err = cases.Score(challenge.Par())
+		par, err = cases.ScorePrograms(e.Challenge.Par())
 	} else {
 		par, err = w.par(e.Challenge)
 	}

@@ -171,7 +171,7 @@ func sendPrograms(c *command.Call, k contest.Info) error {
 	var text bytes.Buffer
 	for _, p := range published.Programs {
 		fmt.Fprintf(&text, "# Challenge %d, rank %d: %s (%s), with %s\n%s\n",
-			p.Challenge, p.Rank, p.Name, p.Entrant, scoreText(k, p.Challenge, p.Row), notation.Format(p.Program))
+			p.Challenge, p.Rank, p.Name, p.Entrant, scoreText(k, p.Challenge, p.Row), notation.FormatPrograms(p.Program))
 	}
 	m := view.Say("Here is everyone's best program in *%s*.", k.Title).File(id+"-programs.txt", text.Bytes())
 	if published.Season != nil {

@@ -99,6 +99,7 @@ func card(s *course.Scope, k contest.Info) *view.Message {
 	m := view.Title("%s", k.Title).Line("%s", game)
 	if k.IsPractice() {
 		m.Item("`crossing`, 1-32: open ground. Start here.").Item("`warren`, 1001-1004: tunnels, against the clock.")
+		m.Item("`pilot`, 2001-2004: two programs, which must signal to each other.")
 		m.Line("Always open, with no limit on entries. They are scored on %s.", worldsText(k.Rules))
 	} else {
 		addRules(m, k.Rules)
@@ -164,10 +165,13 @@ func challengeCard(c *command.Call, t contest.Target) (*view.Message, error) {
 	}
 	m := view.Title("%s · challenge %d", k.Title, k.Challenge)
 	m.Line("%s On each tick, the first rule that matches is followed.", game)
+	if len(k.Challenge.Guide().Cells) > 1 {
+		m.Also("Here you also write the rules of a keeper, who has the chart and signals to the courier.")
+	}
 	try := line("try", t)
-	edit, _ := editor(try, notation.Format(challenge.Par()))
+	edit, _ := editor(try, notation.FormatPrograms(k.Challenge.Par()))
 	m.Offer("Edit the starter", chat.Primary, edit)
-	m.Offer("Try the starter", chat.Plain, withProgram(try, challenge.Par())).Button("Try a program", try)
+	m.Offer("Try the starter", chat.Plain, withProgram(try, k.Challenge.Par())).Button("Try a program", try)
 	m.Line("Entries are scored on %s.", worldsText(k.Rules))
 	if k.Worlds == contest.PersonalWorlds {
 		m.Also("%s", luck)
@@ -188,15 +192,15 @@ func addPrimer(m *view.Message, id challenge.ID) error {
 	if err != nil {
 		return err
 	}
-	bundle, err := challenge.NewBundle(id)
+	worlds, err := coach.TrainingWorlds(id)
 	if err != nil {
 		return err
 	}
-	training, err := json.Marshal(bundle.Train)
+	training, err := json.Marshal(worlds)
 	m.Line("This starter is *par*. It passes %d of %d training worlds, with %s work.",
 		primer.Par.CasesPassed, primer.Par.CasesTotal, phrase.Number(primer.Par.TotalWork))
 	m.Listing(primer.Starter).Line("%s", primer.Hint)
-	m.Note("The files have the full rules and the training cases, for you or your coding agent.")
+	m.Note("The files have the full rules and all %d training worlds, for you or your coding agent.", coach.Cases)
 	m.Picture(primer.Worlds.Name, primer.Worlds.Data, primer.Worlds.Alt)
 	m.File("rules.md", primer.Rules).File(id.String()+"-training.json", training)
 	return err

@@ -21,6 +21,7 @@ import (
 // The names under which commands take a contest, a challenge or a program.
 const (
 	challengeArg = "challenge"
+	caseArg = "case"
 	contestArg   = "contest"
 	idArg        = "id" // in the commands of package activities
 	programArg   = contest.ProgramField
@@ -56,7 +57,7 @@ func commands() []*command.Command {
 	user := command.Arg{Name: "user", Type: command.User, Required: true, Help: "The entrant"}
 	return []*command.Command{
 		{Name: "try", Who: command.Member, Help: "Test a program on training worlds, for free", Work: try,
-			Args: []command.Arg{puzzle, program}},
+			Args: []command.Arg{puzzle, {Name: caseArg, Type: command.Key, Help: "A training world to watch, from 1 to 64"}, program}},
 		{Name: "submit", Who: command.Member, Help: "Enter a program in a challenge, or in all of a contest's", Run: submit,
 			Args: []command.Arg{
 				puzzle,
@@ -113,7 +114,7 @@ func askWhich(c *command.Call, arg string, found []contest.Info, id challenge.ID
 }
 
 // programWords are what a beginner types where the challenge belongs.
-var programWords = []string{"if", "else", "else:", "challenge"}
+var programWords = []string{"if", "else", "else:", "challenge", "[courier]"}
 
 // candidates returns the contests that a call may mean, at least one, and the challenge that it names or contest.All.
 func candidates(c *command.Call) ([]contest.Info, challenge.ID, error) {
@@ -133,14 +134,20 @@ func candidates(c *command.Call) ([]contest.Info, challenge.ID, error) {
 	return found, id, view.Advise(err, contest.ErrNoChallenge, view.Next("Show "+string(ref.ID), "show "+string(ref.ID)))
 }
 
-// few keeps a long list of challenges from becoming a wall of buttons. Its two
-// ends have both families, if there are two.
-func few(ids []challenge.ID) []challenge.ID {
-	const end = 4
-	if len(ids) > 2*end {
-		return slices.Concat(ids[:end], ids[len(ids)-end:])
+// few keeps a long list of challenges from becoming a wall of buttons. It keeps the first of each family.
+func few(ids []challenge.ID) (kept []challenge.ID) {
+	const most, mostOfFamily = 8, 4
+	if len(ids) <= most {
+		return ids
 	}
-	return ids
+	seen := map[challenge.Family]int{}
+	for _, id := range ids {
+		seen[id.Family()]++
+		if seen[id.Family()] <= mostOfFamily {
+			kept = append(kept, id)
+		}
+	}
+	return kept
 }
 
 func challengeLabel(id challenge.ID) string { return "Challenge " + strconv.Itoa(int(id)) }

@@ -47,7 +47,7 @@ func showEntries(c *command.Call) error {
 		listEntries(m, own.Entries, mostListed-len(best))
 	}
 	if len(best) == 1 {
-		m.Line("The program of entry %d:", best[0].Number).Listing(notation.Format(*best[0].Program))
+		m.Line("The program of entry %d:", best[0].Number).Listing(notation.FormatPrograms(best[0].Program))
 	}
 	addUnscored(m, own.Unscored)
 	if own.Disqualified != "" {

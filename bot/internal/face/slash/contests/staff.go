@@ -33,7 +33,7 @@ func (Kind) Keys() []command.Arg {
 		activities.ClosesKey,
 		key("entries", "For each person and challenge; default 16"),
 		key("worlds", "shared (default), personal or public"),
-		key("cases", "How many shared worlds; default 64"),
+		key("cases", "How many shared worlds; default 64, for pilot 256"),
 		key("overall", "The overall board counts cases or clears"),
 		key("pass_mark", "Earns the grade, e.g. 60%; default beating par"),
 		key("freeze", "Stop the board this long before the close"),
@@ -61,9 +61,12 @@ func (Kind) Advice(by course.Teacher, a course.Activity) *view.Message {
 	}
 	m := view.Say("%s, with %s per person and challenge. Scored on %s.",
 		challengesText(k.Challenges), countEntries(k.Quota), worldsText(k.Rules))
+	if k.Has(challenge.Pilot) {
+		m.Note("`pilot` (2001-2999) is the hardest family: an entry is two programs, which must agree on a code.")
+	}
 	if k.Has(challenge.Crossing) {
 		m.Note("`crossing` (1-999) is the warm-up: par passes every world, and the best known program saves only 3%% of its work, so expect ties. For a cup choose `warren` (1001-1999).")
-	} else {
+	} else if k.Has(challenge.Warren) {
 		m.Note("`warren` suits a cup: par passes about a quarter of its worlds, so there is room to climb.")
 	}
 	switch k.Worlds {

@@ -95,6 +95,9 @@ func tellScore(s *course.Scope, n contest.ScoredNotice) {
 	if len(n.Skipped) > 0 {
 		m.Line("Not entered in %s, where you have no entries left.", contest.FormatChallenges(n.Skipped))
 	}
+	if len(n.Unfit) > 0 {
+		m.Line("Not entered in %s, which this program does not fit.", contest.FormatChallenges(n.Unfit))
+	}
 	if n.Hidden {
 		m.Note("The board is frozen, so there is no rank until the final standings. Your best entry counts.")
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/notation"
 	"github.com/agon-chat/agon/internal/app/coach"
+"github.com/agon-chat/agon/internal/app/picture"
 )
 
 func try(ctx context.Context, c *command.Call) error {
@@ -47,12 +48,16 @@ func try(ctx context.Context, c *command.Call) error {
 	if err != nil {
 		return err
 	}
+	world, err := c.Int(caseArg, 1, coach.Cases)
+	if err != nil {
+		return err
+	}
 	data, err := c.Read(ctx)
 	if err != nil {
 		return err
 	}
 	typed := c.Upload().Text
-	tried, err := trial.Run(data)
+	tried, err := trial.Run(data, world)
 	if mistake, ok := withExcerpt(err); ok {
 		if mend, fits := editor("try "+name, typed); fits && c.Filled == nil { // a form offers itself again
 			mistake.Offer(mendLabel, chat.Primary, mend)
@@ -62,13 +67,16 @@ func try(ctx context.Context, c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	m := reportMessage(tried.Report)
+	m := reportMessage(tried.Report, tried.Example.Animation(), world > 0)
+	if world > 0 {
+		m.File(fmt.Sprintf("world-%d-trace.txt", world), []byte(tried.Example.Trace()))
+	}
 	editTone, submitTone := chat.Primary, chat.Plain
 	if trial.Open && tried.BeatsPar {
 		editTone, submitTone = submitTone, editTone
 	}
 	if !strings.Contains(typed, "#") { // a rule to a line is easier to edit, but would lose comments
-		typed = notation.Format(tried.Program)
+		typed = notation.FormatPrograms(tried.Program)
 	}
 	if edit, fits := editor("try "+name, typed); fits {
 		m.Offer("Edit it", editTone, edit)
@@ -76,12 +84,18 @@ func try(ctx context.Context, c *command.Call) error {
 	if trial.Open {
 		m.Offer("Submit it", submitTone, withAgent(withProgram("submit "+name, tried.Program), tried.Agent))
 	}
+	if i := slices.IndexFunc(tried.Failed, func(n int) bool { return n > tried.Example.Number }); i >= 0 {
+		next := withProgram("try "+name, tried.Program)
+		next.Args[caseArg] = strconv.Itoa(tried.Failed[i])
+		m.Offer("Next failure", chat.Plain, next)
+	}
 	return c.Reply(m.Button("Try another", "try "+name))
 }
 
-func reportMessage(r coach.Report) *view.Message {
+// reportMessage words a report. An example that passed is explained only if it was asked for.
+func reportMessage(r coach.Report, film picture.Picture, asked bool) *view.Message {
 	m := view.Say("%s", r.Verdict())
-	if !r.Example.Passed {
+	if asked || !r.Example.Passed {
 		m.Line("*World %d.* %s", r.Example.Number, r.Example.Explanation)
 	}
 	for _, note := range r.Notes() {
@@ -91,7 +105,6 @@ func reportMessage(r coach.Report) *view.Message {
 	for _, share := range r.Work {
 		rows = append(rows, []string{share.Part, phrase.Number(share.Work), phrase.Number(share.Par)})
 	}
-	film := r.Example.Animation()
 	return m.Table([]string{"Work", "Yours>", "Par>"}, rows).Picture(film.Name, film.Data, film.Alt)
 }
 
@@ -113,8 +126,8 @@ const (
 )
 
 // withProgram gives a command a program which the bot already has.
-func withProgram(line string, p habitat.Program) view.Action {
-	return view.Action{Line: line, Args: chat.Args{programArg: notation.Format(p)}}
+func withProgram(line string, p challenge.Programs) view.Action {
+	return view.Action{Line: line, Args: chat.Args{programArg: notation.FormatPrograms(p)}}
 }
 
 // editor opens a program's text in a form, and gives the command what comes
