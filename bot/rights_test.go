@@ -22,6 +22,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook"
+	"github.com/agon-chat/agon/bot/internal/core/learning"
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
@@ -113,7 +114,7 @@ func useCases(w *coretest.World) map[string]useCase {
 		"contest.PlanPosts":     {teachers, func(p P) error { return second(contest.PlanPosts(teacher(p), cup, "live", course.Venue{})) }},
 		"contest.Programs":      {class, func(p P) error { return second(contest.Programs(me(p), "cup")) }},
 		"contest.Progress":      {staff, func(p P) error { return second(contest.Progress(st(p), cup, "")) }},
-		"contest.ReceiptOf": {class, func(p P) error { return second(contest.ReceiptOf(me(p), "cup", "none")) }},
+		"contest.ReceiptOf":     {class, func(p P) error { return second(contest.ReceiptOf(me(p), "cup", "none")) }},
 		"contest.Reinstate":     {teachers, func(p P) error { return second(contest.Reinstate(teacher(p), "cup", "ana")) }},
 		"contest.Resolve":       {class, func(p P) error { _, _, err := contest.Resolve(me(p), course.Ref{ID: "cup"}); return err }},
 		"contest.Result":        {class, func(p P) error { return second(contest.Result(me(p), "cup", 1)) }},
@@ -155,6 +156,9 @@ func useCases(w *coretest.World) map[string]useCase {
 		"gradebook.Gradebook.Upload":       {teachers, func(p P) error { return second(w.Gradebook.Upload(teacher(p), roster, nil)) }},
 		"gradebook.Join":                   {anyone, func(p P) error { return second(gradebook.Join(visitor(p), "001")) }},
 		"gradebook.ListClaims":             {teachers, func(p P) error { return none(gradebook.ListClaims(teacher(p))) }},
+
+		"learning.ProgressOf": {class, func(p P) error { return none(learning.ProgressOf(me(p))) }},
+		"learning.Record":     {class, func(p P) error { return none(learning.Record(me(p), learning.Attempt{})) }},
 
 		"report.Advise":            {teachers, func(p P) error { return none(report.Advise(teacher(p), "week1")) }},
 		"report.AttemptInput.Find": {staff, func(p P) error { _, _, _, err := anas.Find(st(p)); return err }},

@@ -26,6 +26,8 @@ type Lesson struct {
 	// Choices are whole programs to offer as buttons. The first is the starter,
 	// which does not pass, and exactly one of the others does.
 	Choices []Choice
+	// WithBlank is the program with "___" where a choice's label goes. It is empty if the choices differ otherwise.
+	WithBlank string
 	// Challenge gives the family that a program must fit, and is where to go next.
 	Challenge challenge.ID
 

@@ -144,13 +144,13 @@ var records = store.NewTable[record]("contest")
 
 var practice = record{Started: true, Rules: Rules{
 	Challenges: slices.Concat(challenge.Published(), firstWarrens, firstPilots),
-	Worlds: PublicWorlds, Cases: fewCases, Programs: PrivatePrograms,
+	Worlds:     PublicWorlds, Cases: fewCases, Programs: PrivatePrograms,
 }}
 
 // These have one challenge of each band.
 var (
 	firstWarrens = []challenge.ID{1001, 1002, 1003, 1004}
-	firstPilots = []challenge.ID{2001, 2002, 2003, 2004}
+	firstPilots  = []challenge.ID{2001, 2002, 2003, 2004}
 )
 
 // A contest is the activity and the record of one contest, in one transaction.

@@ -12,7 +12,6 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/engine/challenge"
-	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -37,8 +36,8 @@ type reservation struct {
 // These tables are keyed by contest and person first.
 var (
 	entrants     = store.NewTable[entrant]("contest.entrant")
-	reservations = store.NewTable[reservation]("contest.place")       // then by arrival
-	entries      = store.NewTable[standings.Entry]("contest.entry")   // then by challenge and hash
+	reservations = store.NewTable[reservation]("contest.place")          // then by arrival
+	entries      = store.NewTable[standings.Entry]("contest.entry")      // then by challenge and hash
 	programs     = store.NewTable[challenge.Programs]("contest.program") // then by hash
 )
 
@@ -155,7 +154,7 @@ type Entry struct {
 	At        time.Time
 	Score     challenge.Score
 	BeatsPar  bool
-	IsBest    bool             // it is the one that counts on its challenge
+	IsBest    bool               // it is the one that counts on its challenge
 	Program   challenge.Programs // set for a best entry in the result of Entries
 }
 

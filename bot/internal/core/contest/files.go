@@ -12,7 +12,6 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/engine/challenge"
-	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/season"
 	"github.com/agon-chat/agon/internal/base/cell"
 )

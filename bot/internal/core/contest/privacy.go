@@ -17,7 +17,7 @@ type ownContest struct {
 	Disqualified string            `json:"disqualified,omitempty"`
 	Entries      []ownEntry        `json:"entries,omitempty"`
 	Unscored     []time.Time       `json:"unscored,omitempty"`
-	Receipts []Receipt `json:"receipts,omitempty"`
+	Receipts     []Receipt         `json:"receipts,omitempty"`
 }
 
 // ownEntry leaves out the number of an entry's arrival, from which one could

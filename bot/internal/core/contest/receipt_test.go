@@ -52,7 +52,7 @@ func TestAReceiptFollowsItsSubmissionForItsSenderAlone(t *testing.T) {
 	})
 	w.Must(err)
 	got, err = receiptOf(w, "ana", lost.ID)
-	if err != nil || got.Status != contest.Refused || !strings.Contains(got.Reason, "file") || *got.Entries[0].Left != 2 {
+	if err != nil || got.Status != contest.Refused || !strings.Contains(got.Reason, "Files cannot be read") || *got.Entries[0].Left != 2 {
 		t.Errorf("a file that cannot be had: %+v, %v", got, err)
 	}
 }

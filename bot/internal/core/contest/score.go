@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -11,7 +12,6 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/upload"
 	"github.com/agon-chat/agon/engine/challenge"
-	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/internal/app/coach"
 )
 
@@ -25,7 +25,7 @@ type ScoredNotice struct {
 	Outcomes []Outcome
 	Overall  Rank           // on the overall board
 	Skipped  []challenge.ID // the challenges named on which they had no entry left
-	Unfit []challenge.ID // the challenges named that the program does not fit
+	Unfit    []challenge.ID // the challenges named that the program does not fit
 	Hidden   bool           // a freeze keeps it off the boards
 }
 
@@ -58,8 +58,8 @@ type arrival struct {
 	Agent       challenge.Agent   `json:"agent,omitzero"`
 	Platform    chat.PlatformName `json:"platform"`
 	ReplyTo     course.Address    `json:"reply_to"`
-	Sender course.MemberID `json:"sender,omitempty"`
-	Receipt string `json:"receipt,omitempty"`
+	Sender      course.MemberID   `json:"sender,omitempty"`
+	Receipt     string            `json:"receipt,omitempty"`
 }
 
 // sender returns the person who sent the program. An earlier release stored them only in the reservation.
@@ -123,7 +123,7 @@ func (k *contest) refund(sent arrival, why *refusal.Error) {
 	sent.ReplyTo = k.settleReceipt(sent, func(r *Receipt) { r.Status, r.Reason = Refused, why.Error() })
 	k.s.Notify(RefundedNotice{
 		Submission: Submission{Target: k.target(sent.Board), Program: sent.Upload, Agent: sent.Agent, ReplyTo: sent.ReplyTo},
-		User: sent.sender(),
+		User:       sent.sender(),
 		Refusal:    why,
 	})
 }
@@ -131,7 +131,7 @@ func (k *contest) refund(sent arrival, why *refusal.Error) {
 // A verdict is how a program did on each challenge of its reservation, before that is stored.
 type verdict struct {
 	program     challenge.Programs
-	fits []challenge.ID // of those named, with an entry left or not
+	fits        []challenge.ID // of those named, with an entry left or not
 	entries     []judged
 	overallRank int // 0 if there is none to tell
 }

@@ -3,7 +3,6 @@ package contest
 import (
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/engine/challenge"
-	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/season"
 	"github.com/agon-chat/agon/internal/base/memo"
 	"github.com/agon-chat/agon/store"

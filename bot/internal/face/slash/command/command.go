@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/machinery/view"
 )
 
 // A Command is something a person can ask for.
@@ -34,6 +35,8 @@ type Command struct {
 	Archives bool
 	// OpenWith names an argument, such as a code, with which a staff command is anyone's. Its use case then decides.
 	OpenWith string
+	// Topics are further subjects that help explains, by name.
+	Topics map[string]func() *view.Message
 }
 
 // Access says who may use a command. From Staff up, it belongs to

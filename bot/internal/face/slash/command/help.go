@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -35,6 +36,11 @@ func (t Table) help(c *Call, admin bool) error {
 	if topic == "" {
 		return c.Reply(t.overview(admin, c.onStaff()))
 	}
+	for _, cmd := range t {
+		if explain, ok := cmd.Topics[topic]; ok {
+			return c.Reply(explain())
+		}
+	}
 	for _, half := range []bool{admin, !admin} {
 		m := new(view.Message)
 		for _, cmd := range t {
@@ -61,6 +67,13 @@ func (t Table) overview(admin, staff bool) *view.Message {
 		}
 	}
 	m.Line("`%s help COMMAND` says more about one.", slash(admin)).Primary("What is open", "list")
+	for _, c := range t {
+		for _, topic := range slices.Sorted(maps.Keys(c.Topics)) {
+			if c.Admin() == admin {
+				m.Also("There is also `%s help %s`.", slash(admin), topic)
+			}
+		}
+	}
 	if staff && !admin {
 		m.Button("Commands for staff", "admin help")
 	}

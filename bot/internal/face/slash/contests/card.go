@@ -108,7 +108,7 @@ func card(s *course.Scope, k contest.Info) *view.Message {
 	if k.Commitment != "" && !k.Ended {
 		m.Note("The worlds are fixed by this commitment, and revealed at the end: `%s`", k.Commitment)
 	}
-	return offerChallenges(m, "show", k, k.Challenges).Button("Board", "board "+string(k.ID))
+	return offerChallenges(m, "show", k, k.Challenges).Button("Board", "board "+string(k.ID)).Button("Learn to play", "learn")
 }
 
 // dates tells the reader what comes next.

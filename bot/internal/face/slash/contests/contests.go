@@ -21,7 +21,7 @@ import (
 // The names under which commands take a contest, a challenge or a program.
 const (
 	challengeArg = "challenge"
-	caseArg = "case"
+	caseArg      = "case"
 	contestArg   = "contest"
 	idArg        = "id" // in the commands of package activities
 	programArg   = contest.ProgramField
@@ -56,6 +56,7 @@ func commands() []*command.Command {
 	program := command.Arg{Name: programArg, Type: command.Input, Limit: habitat.MaxProgramFile, Help: "Rules as text, or JSON"}
 	user := command.Arg{Name: "user", Type: command.User, Required: true, Help: "The entrant"}
 	return []*command.Command{
+		learnCommand(),
 		{Name: "try", Who: command.Member, Help: "Test a program on training worlds, for free", Work: try,
 			Args: []command.Arg{puzzle, {Name: caseArg, Type: command.Key, Help: "A training world to watch, from 1 to 64"}, program}},
 		{Name: "submit", Who: command.Member, Help: "Enter a program in a challenge, or in all of a contest's", Run: submit,

@@ -18,17 +18,21 @@ func TestAFreezeHidesEveryTraceOfLaterEntries(t *testing.T) {
 	scheduled := w.Wait(day).In("general").Says("nobody moved").String()
 
 	seen := func() (all []string) {
-		for _, line := range []string{"board", "board cup/1", "board cup/2", "show cup", "entries", "list", "submit cup/1 " + par} {
+		for _, line := range []string{"board", "board cup/1", "board cup/2", "show cup", "entries", "list"} {
 			all = append(all, ben.Do("/challenge "+line).String())
 		}
 		return append(all, string(ben.Do("/challenge mydata").File(".json")), teacher.Do("/challenge-admin post cup").In("general").String())
 	}
+	repeat := ben.Do("/challenge submit cup/1 " + par).String()
 	before := seen()
 	ana.Do("/challenge submit cup/1 "+lean).Says("passed 4 of 4", "frozen", "14 entries left").Lacks("Rank", "rank 1").In("general").Silent()
 	w.Person("cy").Do("/challenge submit cup "+lean).Says("| – |", "frozen").Lacks("Overall").In("general").Silent()
 	w.Wait(time.Hour).Silent() // no news, and no edit of the live board
 	if diff := cmp.Diff(before, seen()); diff != "" {
 		t.Errorf("ben can tell that others entered:\n%s", diff)
+	}
+	if diff := cmp.Diff(repeat, ben.Do("/challenge submit cup/1 "+par).String()); diff != "" {
+		t.Errorf("the answer to a repeat differs:\n%s", diff)
 	}
 	if diff := cmp.Diff(scheduled, w.Wait(18*time.Hour).In("general").String()); diff != "" {
 		t.Errorf("the scheduled post differs:\n%s", diff)

@@ -40,7 +40,7 @@ func TestAPilotCupFromItsCardToItsPrograms(t *testing.T) {
 
 func TestAProgramEntersTheChallengesThatItFits(t *testing.T) {
 	_, _, ana, ben := cup(t, "challenges=1001,2001 cases=4 entries=1")
-	ana.Do("/challenge submit cup/1001 if carrying: drop\n[keeper]\nelse: wait").Says("Line 2", "No entry was used")
+	ana.Do("/challenge submit cup/1001 [courier]\nif carrying: drop\n[keeper]\nelse: wait").Says("Line 3", "No entry was used")
 	ana.Do("/challenge submit cup/1001", file("else: wait\nif carrying: route 30 1")).Says("Line 2", "no valves", "No entry was used")
 	ana.Do("/challenge submit cup/2001", file(lean)).Says("Line 1", "needs 2 programs", "No entry was used")
 	ana.Do("/challenge submit cup "+lean).Says("cup/1001", "Not entered in 2001, which this program does not fit")
@@ -63,13 +63,13 @@ func TestACardsTrainingFileGivesTheScoreThatItStates(t *testing.T) {
 	_, _, ana, _ := cup(t, "challenges=1")
 	for _, id := range []int{1002, 2003} {
 		card := ana.Do(fmt.Sprint("/challenge show ", id))
-		var worlds []habitat.Experiment
+		var worlds []json.RawMessage
 		if err := json.Unmarshal(card.File("training.json"), &worlds); err != nil {
 			t.Fatal(err)
 		}
 		passed := 0
 		for _, e := range worlds {
-			if coach.Explain("", 1, must(habitat.NewWorld(e))).Passed {
+			if coach.Explain("", 1, must(habitat.NewWorld(must(habitat.ParseExperiment(e))))).Passed {
 				passed++
 			}
 		}

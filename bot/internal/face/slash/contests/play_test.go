@@ -102,7 +102,7 @@ func TestASubmissionsOwnWordsAreKeptAsText(t *testing.T) {
 	w, _, ana, _ := cup(t, "challenges=1-2 cases=4")
 	submission := file(`{"schema":"platonik-challenge-submission-v1","challenge":"challenge-0001","programs":{"1":{"rules":[{"when":[],"action":{"kind":"wait"},"remember":null}]}},` +
 		`"agent":{"name":"=1+1","tokens":18446744073709551615,"notes":"a diary"}}`)
-	ana.Do("/challenge submit cup", submission).Says("is for challenge-0001", "No entry was used")
+	ana.Do("/challenge submit cup/2", submission).Says("is for challenge-0001", "No entry was used")
 	ana.Do("/challenge submit cup/1 tokens=lots", submission).Says("takes a whole number")
 	ana.Do("/challenge submit cup/1", submission).Says("passed 0 of 4")
 	wantCells(t, exported(t, w, "cup/1")["ana"], map[string]string{"agent": "'=1+1", "tokens": "18446744073709551615"})

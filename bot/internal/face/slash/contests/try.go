@@ -3,6 +3,8 @@ package contests
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -13,10 +15,9 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/engine/challenge"
-	"github.com/agon-chat/agon/engine/habitat"
 	"github.com/agon-chat/agon/engine/notation"
 	"github.com/agon-chat/agon/internal/app/coach"
-"github.com/agon-chat/agon/internal/app/picture"
+	"github.com/agon-chat/agon/internal/app/picture"
 )
 
 func try(ctx context.Context, c *command.Call) error {
