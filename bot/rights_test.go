@@ -140,12 +140,18 @@ func useCases(w *coretest.World) map[string]useCase {
 		"grade.Override": {staff, func(p P) error {
 			return second(grade.Override(st(p), grade.OverrideInput{AttemptInput: anas, Reason: "Weak."}))
 		}},
-		"grade.ReleaseAll": {teachers, func(p P) error { return second(grade.ReleaseAll(teacher(p), "week1")) }},
-		"grade.ReviewOf":   {staff, func(p P) error { return second(grade.ReviewOf(st(p), "")) }},
+		"grade.ReleaseAll": {teachers, func(p P) error { return second(grade.ReleaseAll(teacher(p), "week1", "")) }},
+		"grade.ReviewOf":   {staff, func(p P) error { return second(grade.ReviewOf(st(p), "", "")) }},
 		"grade.StartRegrade": {teachers, func(p P) error {
 			r, _ := grade.StartRegrade(teacher(p), grade.Plan{}, course.Address{})
 			return none(r)
 		}},
+
+		"activity.Kinds.Allow":      {teachers, func(p P) error { return second(w.Kinds.Allow(teacher(p), activity.AllowInput{User: "ana"})) }},
+		"activity.Kinds.OverviewOf": {staff, func(p P) error { return second(w.Kinds.OverviewOf(st(p), "ana")) }},
+		"activity.ListExceptions":   {teachers, func(p P) error { return none(activity.ListExceptions(teacher(p))) }},
+		"grade.Confirm":             {staff, func(p P) error { return second(grade.Confirm(st(p), anas, "")) }},
+		"grade.QueueOf":             {staff, func(p P) error { return second(grade.QueueOf(st(p), grade.QueueInput{Assignment: "week1"})) }},
 
 		"gradebook.CountLinks":             {teachers, func(p P) error { linked, _ := gradebook.CountLinks(teacher(p)); return none(linked) }},
 		"gradebook.ExportLinks":            {teachers, func(p P) error { return none(gradebook.ExportLinks(teacher(p))) }},

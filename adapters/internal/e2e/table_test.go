@@ -143,6 +143,11 @@ func grading(s *site) {
 	teacher.do("admin close week1").says("closed")
 	s.expect("week1", s.person("Ana Álvarez"), fields{"score": "85", "model_score": "80", "student_id": "0041"})
 	teacher.do("admin export week1 json").file(".json")
+	teacher.do("admin set week2 points=20", key("due", "thursday 17:00"), key("late", "10% a day")).says("10% a day", "14 Jan")
+	teacher.do("admin override week2 @ben excused", rest("reason", "In hospital.")).says("no attempt", "excused")
+	teacher.do("admin class allow @ben days=2", rest("reason", "Recovering.")).says("2 more days")
+	teacher.do("admin class student @ben").says("excused", "Recovering.")
+	teacher.do("admin review week1 all=yes section=A").says("left to confirm")
 }
 
 func competing(s *site) {

@@ -8,6 +8,7 @@
 package transcripts
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/agon-chat/agon/session"
@@ -43,7 +44,8 @@ func (f File) Exercise(s Session) session.Exercise {
 	return e
 }
 
-// A Session is one attempt. Its plain fields are the CSV export's columns.
+// A Session is one attempt or, as attempt 0, a score that staff gave without one.
+// Its plain fields are the CSV export's columns.
 type Session struct {
 	Name      string `json:"name"`
 	UserID    string `json:"user_id"`
@@ -55,13 +57,17 @@ type Session struct {
 	Counts    bool           `json:"counts"`
 	Version   int            `json:"version"`
 	Status    session.Status `json:"status"`
-	Score     *int           `json:"score"`            // the one that stands; nil if there is none
+	Score     *float64       `json:"score"`            // the one that stands; nil if there is none
 	Points    *float64       `json:"points,omitempty"` // with a rubric, those that stand
 	Passed    *bool          `json:"passed"`
 	Turns     int            `json:"turns"`
 	HintLevel int            `json:"hint_level"`
 	Minutes   float64        `json:"minutes"`
 	EndedAt   time.Time      `json:"ended_at,omitzero"`
+
+	Excused     bool    `json:"excused,omitempty"`
+	DaysLate    int     `json:"days_late,omitempty"`
+	LatePenalty float64 `json:"late_penalty,omitempty"` // already taken off Score
 
 	Brief       session.Brief  `json:"brief"`
 	Materials   string         `json:"materials,omitempty"` // the id of one of the file's
@@ -99,7 +105,13 @@ type Override struct {
 
 	Rows    []session.RowGrade `json:"rows,omitempty"`    // with a rubric, a level for every row, if the teacher set any
 	Excused bool               `json:"excused,omitempty"` // Score means nothing
+
+	Exact     float64 `json:"exact,omitempty"`     // a score such as 87.5, which Score has rounded
+	Confirmed bool    `json:"confirmed,omitempty"` // the teacher let the model's grade stand, and gave no reason
 }
+
+// Value returns the score as the teacher gave it.
+func (o Override) Value() float64 { return cmp.Or(o.Exact, float64(o.Score)) }
 
 // Override returns the teacher's latest score, if there is one.
 func (s Session) Override() (Override, bool) {

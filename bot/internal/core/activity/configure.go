@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -38,6 +39,9 @@ func Configure(by course.Teacher, kind Kind, typedID string, settings setting.Va
 		before = settingsOf(s, kind, a)
 	}
 	if err := schedule(s, &a, settings); err != nil {
+		return Change{}, err
+	}
+	if err := setGrading(s, &a, settings); err != nil {
 		return Change{}, err
 	}
 	if err := kind.Configure(s, &a, isNew, settings); err != nil {
@@ -157,6 +161,15 @@ func settingsOf(s *course.Scope, kind Kind, a course.Activity) setting.Values {
 	settings[OpensKey] = when.Exact(a.Opens, s.Course.Zone())
 	if !a.Closes.IsZero() {
 		settings[ClosesKey] = when.Exact(a.Closes, s.Course.Zone())
+	}
+	if !a.Due.IsZero() {
+		settings[DueKey] = when.Exact(a.Due, s.Course.Zone())
+	}
+	if a.Late > 0 {
+		settings[LateKey] = fmt.Sprintf("%g%% a day", a.Late)
+	}
+	if a.Points > 0 {
+		settings[PointsKey] = fmt.Sprintf("%g", a.Points)
 	}
 	if a.Remind > 0 {
 		settings[RemindKey] = when.FormatDuration(a.Remind)

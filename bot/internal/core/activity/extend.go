@@ -2,8 +2,8 @@ package activity
 
 import (
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
@@ -16,7 +16,8 @@ type ExtendInput struct {
 	ID      course.ActivityID
 	User    course.MemberID
 	Section string
-	// Terms has any of "closes" (a date, or +2d), "attempts" (a total, or +1) and "time" (a factor).
+	// Terms has any of "closes" and "due" (a date, or +2d; either alone moves both),
+	// "attempts" (a total, or +1) and "time" (a factor).
 	Terms setting.Values
 }
 
@@ -47,16 +48,18 @@ func (kinds Kinds) Extend(by course.Staff, in ExtendInput) (Extended, error) {
 	if err != nil {
 		return Extended{}, err
 	}
+	before := presentTerms(by.Scope, a, e)
 	for _, key := range []struct {
 		name  string
 		grant func(*course.Scope, course.Activity, *course.Extension, string) error
-	}{{ClosesKey, laterClose}, {"attempts", moreAttempts}, {"time", kinds.extraTime}} {
+	}{{ClosesKey, laterClose}, {DueKey, laterDue}, {"attempts", moreAttempts}, {"time", kinds.extraTime}} {
 		if text, ok := in.Terms[key.name]; ok {
 			if err := key.grant(by.Scope, a, &e, text); err != nil {
 				return Extended{}, err
 			}
 		}
 	}
+	moveOtherDate(a, before, &e, in.Terms)
 	by.SaveExtension(a.ID, e)
 	if err := Save(by.Scope, kinds.Of(a), &a); err != nil {
 		return Extended{}, err
@@ -90,14 +93,58 @@ func recipients(by course.Staff, a course.Activity, in ExtendInput) (course.Exte
 	return by.Extension(a.ID, course.Extension{Section: section}), class, err
 }
 
+// presentTerms returns the terms of the person, or the section, that an extension is for.
+func presentTerms(s *course.Scope, a course.Activity, e course.Extension) course.Terms {
+	if e.User != "" {
+		return s.Terms(a, e.User)
+	}
+	return a.Extended(e)
+}
+
+// moveOtherDate moves the due date as far as the closing date has moved, or the other way round, unless both were typed.
+func moveOtherDate(a course.Activity, before course.Terms, e *course.Extension, typed setting.Values) {
+	_, closes := typed[ClosesKey]
+	_, due := typed[DueKey]
+	if closes == due || a.Due.IsZero() || a.Closes.IsZero() {
+		return
+	}
+	gap := max(0, before.Closes.Sub(before.Due))
+	switch {
+	case closes && e.Closes.IsZero(), due && e.Due.IsZero():
+		e.Closes, e.Due = time.Time{}, time.Time{}
+	case closes:
+		e.Due = e.Closes.Add(-gap)
+	default:
+		e.Closes = e.Due.Add(gap)
+	}
+}
+
+// laterDue takes a date that has passed too, since that lifts a penalty.
+func laterDue(s *course.Scope, a course.Activity, e *course.Extension, typed string) (err error) {
+	if a.Due.IsZero() {
+		return refusal.Invalid("`%s` has no due date to extend. For a later close, use `closes=+2d`.", a.ID).At(DueKey)
+	}
+	if strings.EqualFold(typed, "never") {
+		return refusal.Invalid("An extension needs a date. To take one back, use `due=none`.").At(DueKey)
+	}
+	e.Due, err = closing(s, presentTerms(s, a, course.Extension{User: e.User, Due: e.Due}).Due, typed)
+	switch {
+	case err != nil:
+		return refusal.OfField(DueKey, err)
+	case !e.Due.IsZero() && !e.Due.After(a.Due):
+		return refusal.Invalid("%s is no later than everyone's date, %s. To take an extension back, use `due=none`.", s.Date(e.Due), s.Date(a.Due)).At(DueKey)
+	}
+	return nil
+}
+
 func laterClose(s *course.Scope, a course.Activity, e *course.Extension, typed string) (err error) {
+	if a.Closes.IsZero() && !a.Due.IsZero() {
+		return refusal.Invalid("`%s` has no closing date to extend. For a later due date, use `due=+2d`.", a.ID).At("closes")
+	}
 	if a.Closes.IsZero() {
 		return refusal.Invalid("`%s` has no closing date to extend.", a.ID).At("closes")
 	}
-	present := a.Extended(*e).Closes
-	if e.User != "" {
-		present = s.Terms(a, e.User).Closes
-	}
+	present := presentTerms(s, a, *e).Closes
 	if strings.EqualFold(typed, "never") {
 		return refusal.Invalid("An extension needs a date. To take one back, use `closes=none`.").At("closes")
 	}
@@ -149,14 +196,21 @@ func (kinds Kinds) extraTime(s *course.Scope, a course.Activity, e *course.Exten
 		e.Time = 0
 		return nil
 	}
-	number := strings.ReplaceAll(strings.Trim(typed, "xX× "), ",", ".")
-	factor, err := strconv.ParseFloat(number, 64)
-	if inRange := factor >= 1 && factor <= 10; err != nil || !inRange {
-		return refusal.Invalid("`time` multiplies the time limit, by 1x to 10x, as in `time=1.5x`. It cannot be %q.", phrase.Shorten(typed, 40)).At("time")
+	factor, err := parseFactor(typed)
+	if err != nil {
+		return err
 	}
 	if !kinds.Of(a).Timed(s, a) {
 		return refusal.Invalid("`%s` has no time limit, so there is none to multiply. For a later date, use `closes=+2d`.", a.ID).At("time")
 	}
 	e.Time = factor
 	return nil
+}
+
+func parseFactor(typed string) (float64, error) {
+	factor, ok := setting.ParseDecimal(strings.Trim(typed, "xX× "))
+	if !ok || factor < 1 || factor > 10 {
+		return 0, refusal.Invalid("`time` multiplies the time limit, by 1x to 10x, as in `time=1.5x`. It cannot be %q.", phrase.Shorten(typed, 40)).At("time")
+	}
+	return factor, nil
 }

@@ -16,9 +16,9 @@ type Kind interface {
 	Name() course.Kind
 
 	// Keys lists the kind's settings in the order of the course file, with
-	// those of [OpensKey], [ClosesKey] and [RemindKey] that it has.
+	// those of this package's keys, such as [OpensKey], that it has.
 	Keys() []string
-	// Configure applies the settings, but for those three, which are already
+	// Configure applies the settings, but for this package's, which are already
 	// in a. It stores the kind's own record, and sets a.Title and a.Attempts.
 	// A new activity gets its defaults first.
 	Configure(s *course.Scope, a *course.Activity, isNew bool, settings setting.Values) error
@@ -37,8 +37,8 @@ type Kind interface {
 
 	// Standing says how a person is doing, in terms that they may see.
 	Standing(s *course.Scope, a course.Activity, user course.MemberID) Standing
-	// Grades returns the grades, from 0 to 100, of those who have one. A
-	// refusal says why there are none yet.
+	// Grades returns the grades, from 0 to 100, of those who have one, by
+	// [course.Person.ID]. A refusal says why there are none yet.
 	Grades(s *course.Scope, a course.Activity) (map[course.MemberID]float64, error)
 }
 
@@ -47,6 +47,10 @@ type Reviewed interface {
 	// Unsettled counts, among those of [Kind.Grades], the grades that are held
 	// back from students and those that are flagged for review.
 	Unsettled(s *course.Scope, a course.Activity) (held, flagged int)
+	// Excused returns those whom staff have excused. They are not among [Kind.Grades].
+	Excused(s *course.Scope, a course.Activity) []course.MemberID
+	// StandingForStaff is like [Kind.Standing], but includes a grade that is held back.
+	StandingForStaff(s *course.Scope, a course.Activity, user course.MemberID) (st Standing, held, needsReview bool)
 }
 
 // A Standing is how a person is doing in an activity.
@@ -76,6 +80,9 @@ const (
 	OpensKey  = "opens"
 	ClosesKey = "closes"
 	RemindKey = "remind"
+	DueKey    = "due"
+	LateKey   = "late"
+	PointsKey = "points"
 )
 
 // Feature returns the timers, and what is stored about people.

@@ -17,7 +17,7 @@ type Listing struct {
 	Ended string
 }
 
-// A Listed activity has the person's own closing date.
+// A Listed activity has the person's own due and closing dates.
 type Listed struct {
 	course.Activity
 	Standing Standing // zero if it is still to come
@@ -27,7 +27,7 @@ type Listed struct {
 func (kinds Kinds) List(by course.Participant) (l Listing) {
 	for _, a := range by.Activities() {
 		terms := by.Terms(a, by.ID)
-		a.Closes = terms.Closes
+		a.Closes, a.Due = terms.Closes, terms.Due
 		switch {
 		case a.Withdrawn && by.IsTeacher():
 			l.Withdrawn = append(l.Withdrawn, a.ID)
@@ -53,8 +53,9 @@ func (kinds Kinds) List(by course.Participant) (l Listing) {
 }
 
 func soonestDue(a, b Listed) int {
-	if a.Closes.IsZero() != b.Closes.IsZero() {
-		return b.Closes.Compare(a.Closes) // never is last
+	first, second := a.Terms().Deadline(), b.Terms().Deadline()
+	if first.IsZero() != second.IsZero() {
+		return second.Compare(first) // never is last
 	}
-	return a.Closes.Compare(b.Closes)
+	return first.Compare(second)
 }

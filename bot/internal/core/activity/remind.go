@@ -20,19 +20,19 @@ type reminder struct {
 // even if its date moves.
 var reminded = store.NewTable[reminder]("activity.reminded")
 
-// planReminder sets the timer for the first closing date, the activity's own
+// planReminder sets the timer for the first deadline, the activity's own
 // or an extension's, that is still to be reminded of. Done says that
 // reminders due by now have just been sent.
 func planReminder(s *course.Scope, a course.Activity, done bool) {
 	timer := s.Timer("remind", string(a.ID))
 	job.Cancel(s.Tx, timer)
-	if a.Remind == 0 || a.Closes.IsZero() || a.Withdrawn || !a.Opened {
+	if a.Remind == 0 || a.Terms().Deadline().IsZero() || a.Withdrawn || !a.Opened {
 		return
 	}
 	var next time.Time
-	for _, e := range append(s.Extensions(a.ID), course.Extension{Closes: a.Closes}) {
-		due := e.Closes.Add(-a.Remind)
-		if e.Closes.After(s.Now) && (!done || due.After(s.Now)) && (next.IsZero() || due.Before(next)) {
+	for _, terms := range s.AllTerms(a) {
+		due := terms.Deadline().Add(-a.Remind)
+		if terms.Deadline().After(s.Now) && (!done || due.After(s.Now)) && (next.IsZero() || due.Before(next)) {
 			next = due
 		}
 	}
@@ -41,11 +41,11 @@ func planReminder(s *course.Scope, a course.Activity, done bool) {
 	}
 }
 
-// A ReminderNotice tells someone who is not done that an activity closes soon.
+// A ReminderNotice tells someone who is not done that an activity is due, or closes, soon.
 type ReminderNotice struct {
 	User     course.MemberID
 	Activity course.Activity
-	Closes   time.Time // for them
+	Terms    course.Terms // theirs
 	Standing Standing
 }
 
@@ -57,7 +57,7 @@ func (kinds Kinds) remind(s *course.Scope, id course.ActivityID) error {
 			continue
 		}
 		terms := s.Terms(a, p.User)
-		if terms.Closed(s.Now) || terms.Closes.Sub(s.Now) > a.Remind {
+		if left := terms.Deadline().Sub(s.Now); left <= 0 || left > a.Remind {
 			continue
 		}
 		standing := kinds.Of(a).Standing(s, a, p.User)
@@ -65,7 +65,7 @@ func (kinds Kinds) remind(s *course.Scope, id course.ActivityID) error {
 			continue
 		}
 		reminded.Put(s.Tx, key, reminder{Activity: id, Sent: s.Now})
-		s.Notify(ReminderNotice{p.User, a, terms.Closes, standing})
+		s.Notify(ReminderNotice{p.User, a, terms, standing})
 	}
 	planReminder(s, a, true)
 	return nil

@@ -65,6 +65,7 @@ func (kinds Kinds) End(s *course.Scope) error {
 	for _, a := range s.Activities() {
 		for _, e := range s.Extensions(a.ID) {
 			if e.Closes.After(s.Now) {
+				e.Due = a.Extended(e).Due
 				e.Closes = s.Now
 				s.SaveExtension(a.ID, e)
 			}

@@ -24,6 +24,9 @@ func (r Classroom) Archive(by course.Teacher) error {
 	}
 	by.Course.Archived = true
 	by.SaveCourse()
+	if len(by.Accommodations()) > 0 { // their extra days end with the course
+		return r.Kinds.Refresh(by.Scope)
+	}
 	return nil
 }
 

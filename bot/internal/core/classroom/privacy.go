@@ -19,6 +19,8 @@ type personalData struct {
 	Logins     []course.Login                         `json:"logins,omitempty"` // if they have joined several
 	Roster     course.Student                         `json:"roster,omitzero"`
 	Extensions map[course.ActivityID]course.Extension `json:"extensions,omitempty"`
+	// Accommodation is for every assignment.
+	Accommodation course.Accommodation `json:"accommodation,omitzero"`
 	// StaffActions leaves out their details, which may hold a grade not yet released.
 	StaffActions []staffAction              `json:"staff_actions,omitempty"`
 	Records      map[string]json.RawMessage `json:"records"`
@@ -70,6 +72,7 @@ func (r Classroom) dataOf(s *course.Scope, me course.MemberID) (personalData, er
 	}
 	data.Member, _ = s.Member(me)
 	data.Roster, _ = s.Student(data.Member.Student)
+	data.Accommodation = s.AccommodationOf(course.Person{User: me})
 	for _, a := range s.Activities() {
 		if none := (course.Extension{User: me}); s.Extension(a.ID, none) != none {
 			data.Extensions[a.ID] = s.Extension(a.ID, none)

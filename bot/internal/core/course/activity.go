@@ -21,6 +21,11 @@ type Activity struct {
 	Order  int64      `json:"order"` // of creation
 	Opens  time.Time  `json:"opens"`
 	Closes time.Time  `json:"closes,omitzero"` // zero for never; see Terms for one person's
+	// Due is when work starts to be late, and zero if it never does. Late is the percentage that each day then costs.
+	Due  time.Time `json:"due,omitzero"`
+	Late float64   `json:"late,omitempty"`
+	// Points is what its gradebook column is out of, and 0 for the default of 100.
+	Points float64 `json:"points,omitempty"`
 	// Attempts is how many each person has, or 0 where that means nothing.
 	Attempts  int           `json:"attempts,omitempty"`
 	Remind    time.Duration `json:"remind,omitempty"`

@@ -1,6 +1,8 @@
 package course
 
 import (
+	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +14,7 @@ type Extension struct {
 	User     MemberID  `json:"user,omitempty"`
 	Section  string    `json:"section,omitempty"`
 	Closes   time.Time `json:"closes,omitzero"`
+	Due      time.Time `json:"due,omitzero"`       // if zero, the due date moves as far as the closing date
 	Attempts int       `json:"attempts,omitempty"` // on top of the activity's
 	Time     float64   `json:"time,omitempty"`     // multiplies a time limit
 }
@@ -43,49 +46,82 @@ func (s *Scope) SaveExtension(id ActivityID, e Extension) {
 type Terms struct {
 	Opens    time.Time
 	Closes   time.Time // zero for never
+	Due      time.Time // zero if no work is late
 	Attempts int
 	Time     float64 // multiplies a time limit; at least 1
 }
 
-// Terms returns the best of the activity's terms, the person's and their sections'.
+// Terms returns a person's terms: the best of the activity's and their sections', with
+// their accommodation on top, or their own extension where that is better still.
 func (s *Scope) Terms(a Activity, user MemberID) Terms {
-	t := a.Terms().with(a, s.Extension(a.ID, Extension{User: user}))
-	p := s.Person(user)
-	if p.Student != "" {
-		t = t.with(a, s.Extension(a.ID, Extension{User: RowID(p.Student)}))
-	}
-	if p.Section == "" {
-		return t
-	}
-	for _, e := range extensions.All(s.Tx, s.Key(string(a.ID), "")) { // those given to sections
-		if p.InSection(e.Section) {
-			t = t.with(a, e)
+	t, p := a.Terms(), s.Person(user)
+	if p.Section != "" {
+		for _, e := range extensions.All(s.Tx, s.Key(string(a.ID), "")) { // those given to sections
+			if p.InSection(e.Section) {
+				t = t.with(a, e)
+			}
 		}
+	}
+	if a.Kind == Assignment {
+		t = s.accommodate(t, s.AccommodationOf(p))
+	}
+	for _, id := range p.IDs() {
+		t = t.with(a, s.Extension(a.ID, Extension{User: id}))
 	}
 	return t
 }
 
 // Terms returns the terms of those with no extension.
 func (a Activity) Terms() Terms {
-	return Terms{Opens: a.Opens, Closes: a.Closes, Attempts: a.Attempts, Time: 1}
+	return Terms{Opens: a.Opens, Closes: a.Closes, Due: a.Due, Attempts: a.Attempts, Time: 1}
 }
 
 func (t Terms) with(a Activity, e Extension) Terms {
 	if !t.Closes.IsZero() && e.Closes.After(t.Closes) {
 		t.Closes = e.Closes
 	}
+	if e.Due.IsZero() && !a.Closes.IsZero() && e.Closes.After(a.Closes) {
+		e.Due = a.Due.Add(e.Closes.Sub(a.Closes))
+	}
+	if !t.Due.IsZero() && e.Due.After(t.Due) {
+		t.Due = e.Due
+	}
 	t.Attempts = max(t.Attempts, a.Attempts+e.Attempts)
 	t.Time = max(t.Time, e.Time)
 	return t
 }
 
+// AllTerms returns the activity's own terms, and then those under each extension and accommodation.
+func (s *Scope) AllTerms(a Activity) []Terms {
+	all := []Terms{a.Terms()}
+	for _, e := range s.Extensions(a.ID) {
+		all = append(all, a.Extended(e))
+	}
+	for _, ac := range s.Accommodations() {
+		all = append(all, s.Terms(a, ac.User))
+	}
+	return all
+}
+
 // LastClose returns when an activity closes for the last person, or zero for never.
 func (s *Scope) LastClose(a Activity) time.Time {
-	t := a.Terms()
-	for _, e := range s.Extensions(a.ID) {
-		t = t.with(a, e)
+	return slices.MaxFunc(s.AllTerms(a), func(x, y Terms) int { return x.Closes.Compare(y.Closes) }).Closes
+}
+
+// Deadline returns the due date or, if there is none before the close, the closing date.
+func (t Terms) Deadline() time.Time {
+	if t.Due.IsZero() || t.Closed(t.Due) {
+		return t.Closes
 	}
-	return t.Closes
+	return t.Due
+}
+
+// DaysLate counts the days of 24 hours that have begun between the due date and a moment.
+func (t Terms) DaysLate(at time.Time) int {
+	if t.Due.IsZero() || !at.After(t.Due) {
+		return 0
+	}
+	return int(math.Ceil(at.Sub(t.Due).Hours() / 24))
 }
 
 // Closed reports whether something sent at that moment is too late.

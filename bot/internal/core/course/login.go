@@ -129,6 +129,10 @@ func (s *Scope) Merge(id, into MemberID) {
 			s.SaveExtension(a.ID, s.Extension(a.ID, e))
 		}
 	}
+	if ac := s.AccommodationOf(Person{User: id}); ac.Gives() && !s.AccommodationOf(s.Person(into)).Gives() {
+		ac.User = into
+		s.SaveAccommodation(ac)
+	}
 	s.SaveMember(Member{User: id, Name: old.Name, MergedInto: into})
 	for _, l := range Account(s.Tx, s.Course.LoginOf(id)) {
 		if earlier, _ := s.Member(s.Course.idOf(l)); earlier.MergedInto == id {

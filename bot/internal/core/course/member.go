@@ -156,5 +156,6 @@ func (s *Scope) Forget(user MemberID) {
 	for _, a := range s.Activities() {
 		extensions.Delete(s.Tx, s.extensionKey(a.ID, Extension{User: user}))
 	}
+	accommodations.Delete(s.Tx, s.Key(string(user)))
 	s.scrubAudit(user)
 }

@@ -43,6 +43,17 @@ func (p Person) ID() MemberID {
 	return p.User
 }
 
+// IDs returns the ids under which something may be recorded for the person: their member's, then their roster row's.
+func (p Person) IDs() (ids []MemberID) {
+	if p.User != "" {
+		ids = append(ids, p.User)
+	}
+	if p.Student != "" {
+		ids = append(ids, RowID(p.Student))
+	}
+	return ids
+}
+
 // Person returns a person by their id, or by their roster row's.
 func (s *Scope) Person(user MemberID) Person {
 	if row, ok := s.rowOf(user); ok {

@@ -106,6 +106,9 @@ func RowID(key StudentKey) MemberID {
 	return MemberID(rowPrefix + base64.RawURLEncoding.EncodeToString([]byte(key)))
 }
 
+// IsRow reports whether an id is one that [RowID] made.
+func (id MemberID) IsRow() bool { return strings.HasPrefix(string(id), rowPrefix) }
+
 // rowOf returns the roster row that an id stands for, if it stands for one.
 func (s *Scope) rowOf(id MemberID) (Student, bool) {
 	encoded, isRow := strings.CutPrefix(string(id), rowPrefix)

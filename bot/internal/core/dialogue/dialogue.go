@@ -49,15 +49,22 @@ func (d Dialogues) Feature() feature.Feature {
 		Jobs:   append(d.Talk.Jobs(), d.Grader.Jobs()...),
 		Live:   record.LiveConversations,
 		Data:   report.Data,
-		Work:   talk.Work,
+		Work:   work,
 		Retire: d.Talk.Retire,
 		Erase: func(s *course.Scope, user course.MemberID) error {
 			grade.Erase(s, user)
+			grade.EraseScores(s, user)
 			talk.Erase(s, user)
 			return nil
 		},
 		Check: func(s *course.Scope) error { return errors.Join(record.Check(s), talk.Check(s)) },
 	}
+}
+
+// work counts a score that was given without an attempt as work too.
+func work(s *course.Scope, user course.MemberID) (some, open bool) {
+	some, open = talk.Work(s, user)
+	return some || len(record.DirectUnder(s, user)) > 0, open
 }
 
 // A TakenError is the cause of a refusal to assign under the id of an assignment that exists.

@@ -48,18 +48,41 @@ func (kind) Standing(s *course.Scope, a course.Activity, user course.MemberID) a
 
 func (kind) Grades(s *course.Scope, a course.Activity) (map[course.MemberID]float64, error) {
 	grades := map[course.MemberID]float64{}
-	for theirs := range record.ByPerson(s, a.ID) {
-		if best, ok := theirs.Counting(); ok {
-			mark, _ := best.Mark()
-			grades[best.User] = float64(mark.Score)
+	for user, mark := range marks(s, a) {
+		if !mark.Excused {
+			grades[user] = mark.Score
 		}
 	}
 	return grades, nil
 }
 
+func (kind) Excused(s *course.Scope, a course.Activity) (excused []course.MemberID) {
+	for user, mark := range marks(s, a) {
+		if mark.Excused {
+			excused = append(excused, user)
+		}
+	}
+	return excused
+}
+
+// marks returns the mark that counts for each person who has one.
+func marks(s *course.Scope, a course.Activity) map[course.MemberID]record.Mark {
+	all := map[course.MemberID]record.Mark{}
+	for user, theirs := range record.AllWork(s, a.ID) {
+		if best, ok := theirs.Counting(); ok {
+			all[user], _ = best.Mark()
+		}
+	}
+	return all
+}
+
+func (kind) StandingForStaff(s *course.Scope, a course.Activity, user course.MemberID) (_ activity.Standing, held, needsReview bool) {
+	return report.StandingForStaff(s, record.Of(s, a), user)
+}
+
 func (kind) Unsettled(s *course.Scope, a course.Activity) (held, flagged int) {
 	as := record.Of(s, a)
-	for theirs := range record.ByPerson(s, a.ID) {
+	for _, theirs := range record.AllWork(s, a.ID) {
 		best, ok := theirs.Counting()
 		if ok && as.Holds(s, best) {
 			held++

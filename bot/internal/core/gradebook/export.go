@@ -1,6 +1,7 @@
 package gradebook
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -25,6 +26,7 @@ type Book struct {
 type Caveat struct {
 	Activity      course.ActivityID
 	Blank         *refusal.Error // why the column has no grades, if they were refused
+	Points        float64        // what the activity is out of, or 0 for 100
 	Held, Flagged int            // how many grades are held back from students, and flagged for review
 }
 
@@ -57,7 +59,9 @@ type Difference struct {
 type column struct {
 	title   string
 	aliases []string
-	scores  map[course.MemberID]float64
+	points  float64                     // what it is out of
+	scores  map[course.MemberID]float64 // out of 100
+	excused []course.MemberID
 }
 
 // Export writes the grades into the course's roster file, or else into a plain table. They replace the file's
@@ -84,23 +88,24 @@ func (g Gradebook) Gather(by course.Teacher) (*Book, error) {
 		if err != nil && !refused {
 			return nil, err
 		}
-		for user := range grades {
+		c, caveat := columnOf(a, activities, grades), Caveat{Activity: a.ID, Blank: blank, Points: a.Points}
+		if kind, ok := g.kinds.Of(a).(activity.Reviewed); ok {
+			caveat.Held, caveat.Flagged = kind.Unsettled(s, a)
+			c.excused = kind.Excused(s, a)
+		}
+		for _, user := range append(slices.Collect(maps.Keys(grades)), c.excused...) {
 			if _, ok := b.people[user]; !ok {
 				b.people[user] = s.Person(user)
 			}
 		}
-		b.columns = append(b.columns, columnOf(a, activities, grades))
-		caveat := Caveat{Activity: a.ID, Blank: blank}
-		if kind, ok := g.kinds.Of(a).(activity.Reviewed); ok {
-			caveat.Held, caveat.Flagged = kind.Unsettled(s, a)
-		}
+		b.columns = append(b.columns, c)
 		if caveat != (Caveat{Activity: a.ID}) {
 			b.caveats = append(b.caveats, caveat)
 		}
 	}
 	if b.file.data == nil { // a plain table lists those with no grade too
 		for _, p := range s.Class() {
-			b.people[p.User] = p
+			b.people[p.ID()] = p
 		}
 	}
 	for _, row := range former.All(s.Tx, s.Key()) {
@@ -117,7 +122,7 @@ func (g Gradebook) Gather(by course.Teacher) (*Book, error) {
 // share a title. A column that the teacher made may go by either.
 func columnOf(a course.Activity, all []course.Activity, scores map[course.MemberID]float64) column {
 	id := string(a.ID)
-	c := column{title: a.Title + " (" + id + ")", aliases: []string{id}, scores: scores}
+	c := column{title: a.Title + " (" + id + ")", aliases: []string{id}, points: cmp.Or(a.Points, 100), scores: scores}
 	sharesTitle := func(o course.Activity) bool { return o.ID != a.ID && strings.EqualFold(o.Title, a.Title) }
 	if strings.EqualFold(a.Title, id) {
 		c.title = a.Title
@@ -137,8 +142,10 @@ func (b *Book) table(people []course.Person) []byte {
 		cells := p.Cells()
 		for _, c := range b.columns {
 			text := ""
-			if score, ok := c.scores[p.User]; ok {
-				text = sheet.FormatScore(score)
+			if score, ok := c.scores[p.ID()]; ok {
+				text = sheet.FormatScore(score * c.points / 100)
+			} else if slices.Contains(c.excused, p.ID()) {
+				text = sheet.Excused
 			}
 			cells = append(cells, text)
 		}
@@ -152,10 +159,15 @@ func (b *Book) table(people []course.Person) []byte {
 func (b *Book) inFile(keys map[course.StudentKey]string) []sheet.Grades {
 	var all []sheet.Grades
 	for _, c := range b.columns {
-		grades := sheet.Grades{Title: c.title, Aliases: c.aliases, Scores: map[string]float64{}}
+		grades := sheet.Grades{Title: c.title, Aliases: c.aliases, Points: c.points, Scores: map[string]float64{}, Excused: map[string]bool{}}
 		for user, score := range c.scores {
 			if key, ok := keys[b.people[user].Student]; ok {
 				grades.Scores[key] = score
+			}
+		}
+		for _, user := range c.excused {
+			if key, ok := keys[b.people[user].Student]; ok {
+				grades.Excused[key] = true
 			}
 		}
 		all = append(all, grades)

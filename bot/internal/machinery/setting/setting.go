@@ -30,6 +30,16 @@ func ParseInt(key, text string, least, most int) (int, error) {
 	return n, nil
 }
 
+// A comma before three digits may separate thousands, so it is no decimal mark.
+var decimal = regexp.MustCompile(`^[0-9]{1,9}(\.[0-9]{1,9}|,[0-9]{1,2})?$`)
+
+// ParseDecimal reads a number with no sign, such as 87.5 or 87,5.
+func ParseDecimal(text string) (float64, bool) {
+	text = strings.TrimSpace(text)
+	n, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	return n, decimal.MatchString(text)
+}
+
 // ParseBool reads yes or no. Its error is a refusal at the key.
 func ParseBool(key, text string) (bool, error) {
 	switch strings.ToLower(strings.TrimSpace(text)) {

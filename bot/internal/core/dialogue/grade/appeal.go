@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,8 +14,8 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 )
 
-// mostAppeals bounds what one attempt stores, and how often staff are called to it.
-const mostAppeals = 5
+// mostAppeals is how often staff can be called to one attempt. Each appeal can be added to once while it is open.
+const mostAppeals = 2
 
 // ErrNothingToAppeal is the cause of a refusal of someone who has finished no attempt.
 const ErrNothingToAppeal refusal.Cause = "nothing to appeal"
@@ -26,16 +27,20 @@ func Appealable(by course.Participant, id course.ActivityID, number int) (report
 		return report.Ref{}, err
 	}
 	// Which attempt is meant must not depend on a grade that is held back.
-	mine := as.ShownTo(by.Scope, by.ID)
+	mine := as.ShownTo(by.Scope, by.ID).Begun()
 	at, ok := mine.Main()
 	if number > 0 && number <= len(mine) {
 		at = mine[number-1]
 	}
-	switch {
-	case !ok || !at.Played():
+	if !ok || !at.Played() {
 		return report.Ref{}, refusal.Conflict("You have no finished attempt at *%s*, so there is nothing to appeal yet.", as.Title).Because(ErrNothingToAppeal)
-	case len(at.Appeals) >= mostAppeals:
-		return report.Ref{}, refusal.Limit("One attempt can be appealed %d times. Please write to the staff yourself.", mostAppeals)
+	}
+	made := slices.DeleteFunc(slices.Clone(at.Appeals), func(a record.Appeal) bool { return a.Added })
+	switch latest, open := at.Appeal(); {
+	case open && latest.Added:
+		return report.Ref{}, refusal.Limit("You have written twice about this attempt, and your appeal is still with the staff. Wait for their answer.")
+	case !open && len(made) >= mostAppeals:
+		return report.Ref{}, refusal.Limit("One attempt can be appealed twice. Please write to the staff yourself.")
 	}
 	return at.Ref, nil
 }
@@ -57,7 +62,7 @@ func Appeal(by course.Participant, id course.ActivityID, number int, text string
 	}
 	at, _ := record.Get(by.Scope, ref)
 	_, added = at.Appeal()
-	at.Appeals = append(at.Appeals, record.Appeal{Text: text, At: by.At})
+	at.Appeals = append(at.Appeals, record.Appeal{Text: text, At: by.At, Added: added})
 	at.Save(by.Scope)
 	if !added {
 		by.Notify(AppealNotice{ref, by.Person(at.User).Name, record.Find(by.Scope, id).Title, text})

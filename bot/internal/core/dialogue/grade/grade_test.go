@@ -51,7 +51,7 @@ func TestAnOverrideIsHeldUntilItIsReleased(t *testing.T) {
 	}
 
 	w.Must(w.Teacher("teacher", func(by course.Teacher) error {
-		released, err := grade.ReleaseAll(by, "week1")
+		released, err := grade.ReleaseAll(by, "week1", "")
 		if released != (grade.Release{Shown: 1, HoldsAgain: true}) {
 			t.Errorf("ReleaseAll() = %+v", released)
 		}
@@ -88,7 +88,7 @@ func TestAnAppealHeadsTheReviewUntilItIsAnswered(t *testing.T) {
 	w := graded(t)
 	concerns := func() (r grade.Review) {
 		w.Must(w.Teacher("teacher", func(by course.Teacher) (err error) {
-			r, err = grade.ReviewOf(by.Staff(), "")
+			r, err = grade.ReviewOf(by.Staff(), "", "")
 			return err
 		}))
 		return r

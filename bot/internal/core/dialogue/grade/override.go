@@ -1,29 +1,43 @@
 package grade
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
+	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/internal/app/transcripts"
-	"github.com/agon-chat/agon/session"
 )
 
-// An OverrideInput is staff's own score for an attempt.
+// An OverrideInput is staff's own score for an attempt or, if the student has none, for the assignment.
 type OverrideInput struct {
 	report.AttemptInput
-	Score  int
-	Passed *bool // nil to go by the score
-	Reason string
+	Score   float64 // out of 100, before any penalty for lateness
+	Excused bool    // in place of a Score
+	Passed  *bool   // nil to go by the score
+	Reason  string
+	// Seen is the Stamp of the report.Dossier from which the score is given, or [SeenNothing]. If empty, it is not checked.
+	Seen string
 }
+
+// SeenNothing is the Seen of a marker who saw that the student had neither an attempt nor a score.
+const SeenNothing = "nothing"
 
 // Overridden is what a score has come to.
 type Overridden struct {
 	Attempt report.Ref
 	Mark    report.Mark
-	Before  *report.Mark // nil if it had no score
+	Before  *report.Mark // the mark that it replaces; nil if there was none
+	// BeforeBy names the member of staff who gave Before, if one did and is known.
+	BeforeBy string
 	// Best is the attempt that now counts.
-	Best      report.Ref
-	BestScore int
+	Best     report.Ref
+	BestMark report.Mark
 	// Unscored is the student's latest attempt, if that is handed in and has no score.
 	Unscored *report.Ref
 	Held     bool // the student does not see it yet
@@ -34,38 +48,157 @@ type UnplayedError struct{ Attempt report.Ref }
 
 func (UnplayedError) Error() string { return "the attempt was not played" }
 
-// Override records a staff score for a finished attempt, and settles its appeals.
+// A StaleError is the cause of a refusal of a score that was given from an outdated view.
+type StaleError struct{ Attempt report.Ref }
+
+func (StaleError) Error() string { return "the attempt has changed" }
+
+// Override records a staff score, and settles the attempt's appeals.
 func Override(by course.Staff, in OverrideInput) (o Overridden, err error) {
-	as, at, all, err := in.Find(by)
-	switch {
-	case err != nil:
+	in.User = by.Person(in.User).ID()
+	as, at, _, err := in.Find(by)
+	if err != nil && (!errors.Is(err, report.ErrNotStarted) || in.Attempt != 0) {
 		return o, err
-	case in.Score < 0 || in.Score > 100:
-		return o, refusal.Invalid("`score` takes a whole number from 0 to 100, not \"%d\".", in.Score).At("score")
-	case checkWords("reason", in.Reason) != nil:
-		return o, checkWords("reason", in.Reason)
-	case at.UnderWay():
-		return o, refusal.Conflict("Attempt %d of %s is still under way, so it cannot be scored.", at.Number, by.Person(at.User).Name).Because(UnplayedError{at.Ref})
-	case !at.Played():
-		return o, refusal.Conflict("Attempt %d of %s had no turn, so it cannot be scored.", at.Number, by.Person(at.User).Name).Because(UnplayedError{at.Ref})
 	}
-	if before, had := at.Mark(); had {
-		o.Before = &before
-		// To confirm a score changes nothing.
-		if in.Passed == nil && in.Score == before.Score && before.Passed != (in.Score >= session.PassMark) {
-			in.Passed = &before.Passed
-		}
+	if err := cmp.Or(in.check(), checkSeen(by, at, in.Seen)); err != nil {
+		return o, err
 	}
-	at.Overrides = append(at.Overrides, transcripts.Override{Score: in.Score, Passed: in.Passed, Reason: in.Reason, At: by.Now})
+	var before report.Mark
+	if at != nil && at.Marked() {
+		before, _ = at.Earned()
+		standing, _ := at.Mark()
+		o.Before, o.BeforeBy = &standing, markerOf(by.Scope, at)
+	}
+	if at, err = in.target(by.Scope, as, at); err != nil {
+		return o, err
+	}
+	given := transcripts.Override{Excused: true}
+	if !in.Excused {
+		given = scoreOf(in.Score, in.Passed)
+	}
+	// To give the same score again changes neither a pass nor a fail.
+	if o.Before != nil && !before.Excused && !in.Excused && in.Passed == nil && given.Value() == before.Score {
+		given.Passed = &before.Passed
+	}
+	given.Reason, given.By, given.At = in.Reason, string(by.ID), by.Now
+	at.Overrides = append(at.Overrides, given)
+	by.NoteWork(at.User)
 	o.Held = !settleAndAnnounce(by.Scope, as, at, Scored)
 
-	o.Attempt = at.Ref
-	o.Mark, _ = at.Mark()
+	all := record.WorkOf(by.Scope, as.ID, in.User)
 	best, _ := all.Counting()
-	bestMark, _ := best.Mark()
-	o.Best, o.BestScore = best.Ref, bestMark.Score
-	if latest, _ := all.Latest(); latest.HandedIn() && !latest.Marked() {
+	o.Attempt, o.Best = at.Ref, best.Ref
+	o.Mark, _ = at.Mark()
+	o.BestMark, _ = best.Mark()
+	if latest, begun := all.Latest(); begun && latest.HandedIn() && !latest.Marked() {
 		o.Unscored = &latest.Ref
 	}
 	return o, nil
+}
+
+func (in OverrideInput) check() error {
+	if inRange := in.Score >= 0 && in.Score <= 100; !inRange {
+		return badScore(fmt.Sprint(in.Score))
+	}
+	return checkWords("reason", in.Reason)
+}
+
+func scoreOf(score float64, passed *bool) transcripts.Override {
+	o := transcripts.Override{Score: int(math.Round(score)), Passed: passed}
+	if exact := record.Round(score); exact != float64(o.Score) {
+		o.Exact = exact
+	}
+	return o
+}
+
+// target returns where a score goes: to the attempt that was found, if that
+// was played, and otherwise to the student's direct score. Found is nil if they have no work.
+func (in OverrideInput) target(s *course.Scope, as record.Assignment, found *record.Attempt) (*record.Attempt, error) {
+	name := s.Person(in.User).Name
+	switch {
+	case found == nil:
+	case found.Played():
+		return found, nil
+	case found.UnderWay() && (!in.Excused || in.Attempt != 0):
+		return nil, refusal.Conflict("Attempt %d of %s is still under way, so it cannot be scored.", found.Number, name).Because(UnplayedError{found.Ref})
+	case in.Attempt != 0:
+		return nil, refusal.Conflict("Attempt %d of %s had no turn, so it cannot be scored.", found.Number, name).Because(UnplayedError{found.Ref})
+	}
+	if _, isMember := s.Member(in.User); !isMember && s.Person(in.User).Student == "" {
+		return nil, refusal.NotFound("%s is not in this course.", name).At("user")
+	}
+	at := as.OwnDirect(s, in.User)
+	at.Released = at.Released || found != nil && found.Released // they may have seen their roster row's score
+	return at, nil
+}
+
+// checkSeen refuses a view of an attempt that is out of date. At is nil if the student has no work.
+func checkSeen(by course.Staff, at *record.Attempt, seen string) error {
+	switch {
+	case seen == "", at == nil && seen == SeenNothing, at != nil && seen == at.Stamp():
+		return nil
+	case at == nil:
+		return refusal.Conflict("The score that you saw is gone, so nothing was changed.")
+	}
+	name := by.Person(at.User).Name
+	mark, marked := at.Earned()
+	_, appealed := at.Appeal()
+	r := refusal.Conflict("The work of %s has changed since you opened it.", name)
+	switch marker := markerOf(by.Scope, at); {
+	case appealed:
+		r = r.And("It has an appeal that is not yet answered.")
+	case marker != "" && mark.Excused:
+		r = r.And("%s has excused it.", marker)
+	case marker != "":
+		r = r.And("%s has given it %g.", marker, mark.Score)
+	case marked:
+		r = r.And("It now has %g.", mark.Score)
+	}
+	return r.And("Your score was not recorded: look at the work again.").Because(StaleError{at.Ref})
+}
+
+// markerOf names the member of staff whose score stands, or returns "".
+func markerOf(s *course.Scope, at *record.Attempt) string {
+	o, _ := at.Override()
+	return s.Person(course.MemberID(o.By)).Name
+}
+
+// Confirm records that staff let the model's grade of an attempt stand, and returns the mark.
+// Nothing changes for the student, who is not told. Seen is as in an [OverrideInput].
+func Confirm(by course.Staff, in report.AttemptInput, seen string) (report.Mark, error) {
+	_, at, _, err := in.Find(by)
+	if err != nil {
+		return report.Mark{}, err
+	}
+	if err := checkSeen(by, at, seen); err != nil {
+		return report.Mark{}, err
+	}
+	mark, _ := at.Mark()
+	g, graded := at.Grade()
+	switch _, appealed := at.Appeal(); {
+	case by.Course.Archived:
+		return mark, refusal.Conflict("*%s* has ended.", by.Course.Title).Because(course.ErrArchived)
+	case appealed:
+		return mark, refusal.Conflict("This attempt is appealed. Give a score with a reason, which is the student's answer.")
+	case len(at.Overrides) > 0:
+		return mark, nil
+	case !graded:
+		return mark, refusal.Conflict("This attempt has no grade to confirm. Give it a score.")
+	}
+	at.Overrides = append(at.Overrides, transcripts.Override{
+		Score: g.Score, Passed: &g.Passed, Rows: g.Rows, Confirmed: true, By: string(by.ID), At: by.Now,
+	})
+	at.Save(by.Scope)
+	return mark, nil
+}
+
+// EraseScores deletes the scores that a person was given without an attempt, and their id from those that they gave.
+func EraseScores(s *course.Scope, user course.MemberID) {
+	for _, at := range record.DirectUnder(s, user) {
+		job.Cancel(s.Tx, releaseTimer(s, at.Ref))
+		at.Delete(s)
+	}
+	if !user.IsRow() {
+		record.ForgetMarker(s, user)
+	}
 }

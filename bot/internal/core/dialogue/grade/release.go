@@ -40,12 +40,22 @@ func Announce(s *course.Scope, as record.Assignment, at *record.Attempt, why Occ
 		plan(s, as, at.Ref)
 		return false
 	}
+	if s.Person(at.User).ID().IsRow() { // nobody has claimed the row, so there is nobody to tell
+		return true
+	}
 	s.Notify(GradeNotice{report.ResultOf(s, as, at), why, bulk})
 	return true
 }
 
+func releaseTimer(s *course.Scope, r record.Ref) job.Lane {
+	if r.Direct() { // its ID is of another sequence than the attempts'
+		return r.Lane(s, course.Timers(s.Course.Platform), "release-direct")
+	}
+	return r.Lane(s, course.Timers(s.Course.Platform), "release")
+}
+
 func plan(s *course.Scope, as record.Assignment, r record.Ref) {
-	timer := r.Lane(s, course.Timers(s.Course.Platform), "release")
+	timer := releaseTimer(s, r)
 	if due, ok := as.Due(s, r.User); ok && !as.Withdrawn {
 		releaseJob.Schedule(s.Tx, timer, due, r)
 	} else {
@@ -70,17 +80,27 @@ func releaseWhenDue(s *course.Scope, r record.Ref) error {
 // A Release counts the grades that were shown, those of them that are flagged, and the sessions that have no score yet.
 type Release struct {
 	Shown, Flagged, Unscored int
-	HoldsAgain               bool // later grades will be held back
+	HoldsAgain               bool   // later grades will be held back
+	Section                  string // as the roster spells it
 }
 
-// ReleaseAll shows students the grades that there are now. A later one has not been looked over, and is held again.
-func ReleaseAll(by course.Teacher, id course.ActivityID) (r Release, err error) {
+// ReleaseAll shows the class or, if one is named, a section the grades that there are now.
+// A later one has not been looked over, and is held again.
+func ReleaseAll(by course.Teacher, id course.ActivityID, section string) (r Release, err error) {
 	as, err := record.Named(by.Scope, by.FindActivity, id)
 	if err != nil {
 		return r, err
 	}
+	included, section, err := inSection(by.Staff(), section)
+	if err != nil {
+		return r, err
+	}
+	r.Section = section
 	var held record.Attempts
-	for theirs := range record.ByPerson(by.Scope, id) {
+	for user, theirs := range record.AllWork(by.Scope, id) {
+		if !included(user) {
+			continue
+		}
 		for _, at := range theirs {
 			if at.Marked() && as.Holds(by.Scope, at) {
 				held = append(held, at)

@@ -11,6 +11,7 @@ import (
 
 // A Review is all that needs staff.
 type Review struct {
+	Section     string    // as the roster spells it
 	Concerns    []Concern // appeals first, then flags, then the rest
 	Assignments []Backlog
 }
@@ -41,8 +42,13 @@ type Backlog struct {
 	CutShort   []CutShort
 }
 
-// ReviewOf returns what needs staff in one assignment or, with no id, in all.
-func ReviewOf(by course.Staff, id course.ActivityID) (r Review, err error) {
+// ReviewOf returns what needs staff in one assignment or, with no id, in all. It keeps to a section, if one is named.
+func ReviewOf(by course.Staff, id course.ActivityID, section string) (r Review, err error) {
+	included, section, err := inSection(by, section)
+	if err != nil {
+		return r, err
+	}
+	r.Section = section
 	assignments := slices.DeleteFunc(record.Assignments(by.Scope), func(as record.Assignment) bool { return as.Withdrawn })
 	if id != "" {
 		as, err := record.Named(by.Scope, by.FindActivity, id)
@@ -52,7 +58,7 @@ func ReviewOf(by course.Staff, id course.ActivityID) (r Review, err error) {
 		assignments = []record.Assignment{as}
 	}
 	for _, as := range assignments {
-		r.add(by, as)
+		r.add(by, as, included)
 	}
 	slices.SortStableFunc(r.Concerns, func(a, b Concern) int {
 		return cmp.Or(cmp.Compare(a.urgency(), b.urgency()), cmp.Compare(a.Attempt.ID, b.Attempt.ID))
@@ -60,11 +66,20 @@ func ReviewOf(by course.Staff, id course.ActivityID) (r Review, err error) {
 	return r, nil
 }
 
-func (r *Review) add(by course.Staff, as record.Assignment) {
+// inSection returns a test for those whom staff cover and who are in a section, if one is named, and the roster's name for it.
+func inSection(by course.Staff, typed string) (included func(course.MemberID) bool, section string, err error) {
+	if typed == "" {
+		return by.Covers, "", nil
+	}
+	_, section, err = by.ClassIn(typed)
+	return func(id course.MemberID) bool { return by.Covers(id) && by.Person(id).InSection(section) }, section, err
+}
+
+func (r *Review) add(by course.Staff, as record.Assignment, included func(course.MemberID) bool) {
 	s := by.Scope
 	backlog := Backlog{Assignment: as.ID}
-	for theirs := range record.ByPerson(s, as.ID) {
-		if !by.Covers(theirs[0].User) {
+	for user, theirs := range record.AllWork(s, as.ID) {
+		if !included(user) {
 			continue
 		}
 		for _, at := range theirs {
@@ -77,7 +92,10 @@ func (r *Review) add(by course.Staff, as record.Assignment) {
 				r.Concerns = append(r.Concerns, c)
 			}
 		}
-		latest, _ := theirs.Latest()
+		latest, begun := theirs.Latest()
+		if !begun {
+			continue
+		}
 		if waited, ok := latest.CutShort(); ok && !s.Course.Archived {
 			backlog.CutShort = append(backlog.CutShort, CutShort{s.Person(latest.User), waited})
 		}

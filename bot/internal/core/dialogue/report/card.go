@@ -16,11 +16,12 @@ type Card struct {
 	Title, Description string
 	Task               *Task // nil for a student before it opens
 	// Rubric and Readings are empty whenever Task is nil, and Rubric also if the assignment hides it.
-	Rubric    session.Rubric
-	PassMark  int       // the least score that passes by the Rubric
-	Readings  []Reading // [Readings] returns their files
-	Terms     course.Terms
-	TimeLimit time.Duration
+	Rubric       session.Rubric
+	PassMark     int       // the least score that passes by the Rubric
+	Readings     []Reading // [Readings] returns their files
+	Terms        course.Terms
+	TimeLimit    time.Duration
+	Points, Late float64 // as in a course.Activity
 	// Held says that grades are not shown at once. ReleaseAtClose is as in a [Result].
 	Held, ReleaseAtClose bool
 }
@@ -33,7 +34,7 @@ func CardOf(s *course.Scope, as record.Assignment, terms course.Terms) Card {
 	v := as.Version(s)
 	c := Card{
 		ID: as.ID, Title: v.Title, Description: v.Description, Task: new(TaskOf(v.Brief, as.Theme)),
-		Terms: terms, TimeLimit: record.Allowed(v.TimeLimit, terms),
+		Terms: terms, Points: as.Points, Late: as.Late, TimeLimit: record.Allowed(v.TimeLimit, terms),
 		Held: as.Release != record.AtOnce, ReleaseAtClose: releasesAtClose(as),
 		Readings: v.Readings,
 	}
@@ -67,7 +68,7 @@ func Show(by course.Participant, id course.ActivityID) (Shown, error) {
 
 // A Standing is the Detail of an assignment's activity.Standing.
 type Standing struct {
-	// Main is the attempt that counts, or else the latest. It is nil if none has begun.
+	// Main is the attempt that counts, or else the latest. It is nil if none has begun and staff have given no score.
 	Main *Result
 	// Used says that an attempt has had a turn.
 	Used bool
@@ -79,16 +80,29 @@ type Standing struct {
 
 // StandingOf says how a person is doing, in terms that they may see.
 func StandingOf(s *course.Scope, as record.Assignment, user course.MemberID) activity.Standing {
-	mine := as.ShownTo(s, user)
+	return standing(s, as, user, as.ShownTo(s, user))
+}
+
+// StandingForStaff is like [StandingOf], but includes a grade that is held back.
+func StandingForStaff(s *course.Scope, as record.Assignment, user course.MemberID) (_ activity.Standing, held, needsReview bool) {
+	all := record.WorkOf(s, as.ID, user)
+	best, scored := all.Counting()
+	return standing(s, as, user, all), scored && as.Holds(s, best), studentOf(all).NeedsReview
+}
+
+func standing(s *course.Scope, as record.Assignment, user course.MemberID, mine record.Attempts) activity.Standing {
 	terms := s.Terms(as.Activity, user)
 	latest, begun := mine.Latest()
-	main, _ := mine.Main()
+	main, _ := mine.Begun().Main()
 
 	detail := Standing{Used: mine.Used() > 0}
 	underWay := begun && latest.UnderWay()
 	noneLeft := mine.Used() >= terms.Attempts
 	done := detail.Used && (!underWay || latest != main) && (main.HandedIn() || main.Marked() || noneLeft)
-	if detail.Used || underWay {
+	if best, scored := mine.Counting(); scored {
+		detail.Main = new(describe(s, as, best, mine))
+		done = done || detail.Main.Mark.Excused
+	} else if detail.Used || underWay {
 		detail.Main = new(describe(s, as, main, mine))
 	}
 	if underWay {

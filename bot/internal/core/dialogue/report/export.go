@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -31,13 +32,13 @@ func ExportTable(by course.Staff, id course.ActivityID) (csv []byte, n int, err 
 		return nil, 0, err
 	}
 	sessions := allSessions(by, as, false)
-	return table(sessions, as.Version(by.Scope).Outline(), by.Course.Zone()), len(sessions), nil
+	return table(sessions, as.Activity, as.Version(by.Scope).Outline(), by.Course.Zone()), len(sessions), nil
 }
 
 func allSessions(by course.Staff, as record.Assignment, withTranscripts bool) []transcripts.Session {
 	sessions := []transcripts.Session{}
-	for theirs := range record.ByPerson(by.Scope, as.ID) {
-		if !by.Covers(theirs[0].User) {
+	for user, theirs := range record.AllWork(by.Scope, as.ID) {
+		if !by.Covers(user) {
 			continue
 		}
 		for _, one := range exported(by.Scope, theirs) {
@@ -66,8 +67,14 @@ func exported(s *course.Scope, theirs record.Attempts) []transcripts.Session {
 			Minutes: math.Round(played.TimeUsed(s.Now).Minutes()*10) / 10, EndedAt: played.Ended,
 			Brief: played.Brief, Transcript: append([]session.Line{}, played.Transcript...), Grades: at.Grades, Overrides: at.Overrides,
 		}
-		if mark, ok := at.Mark(); ok {
+		mark, marked := at.Mark()
+		e.Excused, e.DaysLate, e.LatePenalty = mark.Excused, at.DaysLate, mark.Penalty
+		if marked && !mark.Excused {
 			e.Score, e.Passed = &mark.Score, &mark.Passed
+		}
+		if at.Direct() {
+			list = append(list, e)
+			continue
 		}
 		for _, c := range played.Checkpoints() {
 			m, met := played.Milestone(c.ID)
@@ -79,8 +86,14 @@ func exported(s *course.Scope, theirs record.Attempts) []transcripts.Session {
 }
 
 // table has a column for each checkpoint of the present brief, and of any that a session had.
-func table(sessions []transcripts.Session, present session.Exercise, zone *time.Location) []byte {
+func table(sessions []transcripts.Session, a course.Activity, present session.Exercise, zone *time.Location) []byte {
 	header := append(course.PersonColumns(), "attempt", "counts", "version", "status", "score", "passed", "model_score", "turns", "hint_level", "minutes", "ended_at")
+	if a.Points > 0 {
+		header = append(header, "gradebook_points")
+	}
+	if !a.Due.IsZero() {
+		header = append(header, "days_late", "late_penalty")
+	}
 	for _, d := range session.Dimensions() {
 		header = append(header, string(d))
 	}
@@ -96,7 +109,7 @@ func table(sessions []transcripts.Session, present session.Exercise, zone *time.
 	}
 	rows := make([][]string, len(sessions))
 	for i, s := range sessions {
-		values := cells(s, zone)
+		values := cells(s, a, zone)
 		for _, column := range header {
 			rows[i] = append(rows[i], values[column])
 		}
@@ -105,15 +118,23 @@ func table(sessions []transcripts.Session, present session.Exercise, zone *time.
 }
 
 // cells returns a session's row by column. What it lacks is blank, never 0.
-func cells(s transcripts.Session, zone *time.Location) map[string]string {
+func cells(s transcripts.Session, a course.Activity, zone *time.Location) map[string]string {
 	row := map[string]string{
 		"name": s.Name, "user_id": s.UserID, "student_id": s.StudentID, "email": s.Email, "section": s.Section,
 		"attempt": strconv.Itoa(s.Attempt), "counts": strconv.FormatBool(s.Counts), "version": strconv.Itoa(s.Version), "status": s.Status.Label(),
 		"turns": strconv.Itoa(s.Turns), "hint_level": strconv.Itoa(s.HintLevel), "minutes": strconv.FormatFloat(s.Minutes, 'f', -1, 64),
 	}
 	if s.Score != nil {
-		row["score"], row["passed"] = strconv.Itoa(*s.Score), strconv.FormatBool(*s.Passed)
+		row["score"], row["passed"] = fmt.Sprint(*s.Score), strconv.FormatBool(*s.Passed)
+		row["gradebook_points"] = fmt.Sprint(record.Round(*s.Score * a.Points / 100))
 	}
+	if s.Excused {
+		row["score"], row["gradebook_points"] = "EX", "EX"
+	}
+	if s.Attempt == 0 {
+		row["status"] = "No attempt"
+	}
+	row["days_late"], row["late_penalty"] = strconv.Itoa(s.DaysLate), fmt.Sprint(s.LatePenalty)
 	if !s.EndedAt.IsZero() {
 		row["ended_at"] = s.EndedAt.In(zone).Format(time.RFC3339)
 	}
@@ -142,6 +163,9 @@ func Data(s *course.Scope, user course.MemberID) (json.RawMessage, error) {
 	list := []dialogue{}
 	for _, as := range append(record.Assignments(s), record.Find(s, "")) {
 		mine := as.ShownTo(s, user)
+		if user.IsRow() { // the rest is listed under their own id
+			mine = slices.DeleteFunc(mine, func(at *record.Attempt) bool { return at.User != user })
+		}
 		for i, e := range exported(s, mine) {
 			list = append(list, dialogue{cmp.Or(as.ID, "(preview)"), e, mine[i].Appeals})
 		}

@@ -18,6 +18,8 @@ const (
 	Stuck
 	GaveUp
 	Done
+	Scored // by staff, with no attempt handed in
+	Excused
 )
 
 // stuckAfter is how many turns with no progress make a student stuck, as for the first hint.
@@ -27,7 +29,8 @@ const stuckAfter = 3
 type Student struct {
 	course.Person
 	Stage       Stage
-	Score       *int
+	Score       *float64
+	DaysLate    int // of the attempt that counts
 	NeedsReview bool
 
 	judged bool            // some attempt of theirs has had its checkpoints checked
@@ -36,7 +39,7 @@ type Student struct {
 
 func studentOf(theirs record.Attempts) Student {
 	st := Student{met: map[string]bool{}}
-	for _, at := range theirs {
+	for _, at := range theirs.Begun() {
 		_, appealed := at.Appeal()
 		st.NeedsReview = st.NeedsReview || appealed || DoubtOf(at).Reason != NoDoubt
 		st.judged = st.judged || at.Session.Turns > 0 && !at.Session.Terms.Worksheet
@@ -54,9 +57,21 @@ func studentOf(theirs record.Attempts) Student {
 			st.Stage = GaveUp
 		}
 	}
-	if best, ok := theirs.Counting(); ok {
-		mark, _ := best.Mark()
-		st.Score = &mark.Score
+	if main, ok := theirs.Main(); ok {
+		st.DaysLate = main.DaysLate
+	}
+	best, scored := theirs.Counting()
+	if !scored {
+		return st
+	}
+	mark, _ := best.Mark()
+	if mark.Excused {
+		st.Stage, st.DaysLate = Excused, 0
+		return st
+	}
+	st.Score = &mark.Score
+	if st.Stage == NotStarted {
+		st.Stage = Scored
 	}
 	return st
 }
@@ -71,7 +86,7 @@ func (all Students) At(stage Stage) Students {
 
 // Median returns the median score, or false if nobody has a score.
 func (all Students) Median() (float64, bool) {
-	var scores []int
+	var scores []float64
 	for _, st := range all {
 		if st.Score != nil {
 			scores = append(scores, *st.Score)
@@ -81,7 +96,7 @@ func (all Students) Median() (float64, bool) {
 		return 0, false
 	}
 	slices.Sort(scores)
-	return float64(scores[len(scores)/2]+scores[(len(scores)-1)/2]) / 2, true
+	return record.Round((scores[len(scores)/2] + scores[(len(scores)-1)/2]) / 2), true
 }
 
 // BySection groups the students. One who is in several sections is in each group.
@@ -126,8 +141,8 @@ func ProgressOf(by course.Staff, id course.ActivityID, section string) (p Progre
 		return p, err
 	}
 	begun := map[course.MemberID]Student{}
-	for theirs := range record.ByPerson(by.Scope, as.ID) {
-		begun[theirs[0].User] = studentOf(theirs)
+	for user, theirs := range record.AllWork(by.Scope, as.ID) {
+		begun[user] = studentOf(theirs)
 	}
 	required := slices.DeleteFunc(as.Version(by.Scope).Outline().Checkpoints(), func(c session.Checkpoint) bool { return c.Optional })
 	p = Progress{Assignment: as.Activity, Section: section}
@@ -135,7 +150,7 @@ func ProgressOf(by course.Staff, id course.ActivityID, section string) (p Progre
 		p.Steps = append(p.Steps, Step{Label: c.Label})
 	}
 	for _, person := range people {
-		st := begun[person.User]
+		st := begun[person.ID()]
 		st.Person = person
 		p.Class = append(p.Class, st)
 		if st.judged {

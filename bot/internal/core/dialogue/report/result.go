@@ -17,6 +17,9 @@ type Result struct {
 	Abridged   bool // the model read it so
 
 	Mark *Mark // nil if there is none to show
+	// Points is what the assignment is out of, and 0 for 100. DaysLate counts from the student's due date.
+	Points   float64
+	DaysLate int
 	// Pending says that a model owes it a score, and Withheld that its score is not yet released.
 	Pending, Withheld bool
 	// ReleaseAtClose says that held grades come out at the close, and not after staff's review.
@@ -27,7 +30,7 @@ type Result struct {
 	Dimensions []session.Rating
 	// Rows are the levels that stand, if it is marked by a rubric that the reader may see.
 	Rows []Row
-	// StaffReason is not empty if the Mark is staff's own.
+	// StaffReason is not empty if staff gave the Mark themselves.
 	StaffReason string
 	Appealed    time.Time // zero unless an appeal is open
 
@@ -38,9 +41,11 @@ type Result struct {
 	Withdrawn bool
 }
 
-// Best is the attempt that counts. Its Number is 0 if none has a score.
+// Best is the attempt that counts. Its Number is 0 if none has a score, or if staff gave the score without an attempt.
 type Best struct {
-	Number, Score int
+	Number int
+	Mark
+	Direct bool // staff gave the score without an attempt
 	// SoFar says that an attempt with no score to show may yet beat it.
 	SoFar bool
 }
@@ -55,7 +60,8 @@ func describe(s *course.Scope, as record.Assignment, at *record.Attempt, all rec
 	r := Result{
 		Session: SessionOf(s, at), Transcript: at.Session.Transcript, Abridged: at.Session.Abridged,
 		Pending: at.Pending(), Withheld: at.Withheld, ReleaseAtClose: releasesAtClose(as),
-		Attempts: len(all), MayRetry: mayRetry(s, as, all), Withdrawn: as.Withdrawn,
+		Points: as.Points, DaysLate: at.DaysLate,
+		Attempts: len(all.Begun()), MayRetry: mayRetry(s, as, all), Withdrawn: as.Withdrawn,
 		Rows: rowsOf(s, at),
 	}
 	if mark, ok := at.Mark(); ok {
@@ -73,7 +79,7 @@ func describe(s *course.Scope, as record.Assignment, at *record.Attempt, all rec
 	if best, ok := all.Counting(); ok {
 		mark, _ := best.Mark()
 		unscored := func(at *record.Attempt) bool { return at.HandedIn() && !at.Marked() }
-		r.Best = Best{best.Number, mark.Score, slices.ContainsFunc(all, unscored)}
+		r.Best = Best{best.Number, mark, best.Direct(), slices.ContainsFunc(all, unscored)}
 	}
 	return r
 }
@@ -83,11 +89,10 @@ func releasesAtClose(as record.Assignment) bool {
 }
 
 func mayRetry(s *course.Scope, as record.Assignment, all record.Attempts) bool {
-	latest, ok := all.Latest()
-	if !ok || latest.UnderWay() || as.Withdrawn {
+	if latest, begun := all.Latest(); len(all) == 0 || begun && latest.UnderWay() || as.Withdrawn {
 		return false
 	}
-	terms := s.Terms(as.Activity, latest.User)
+	terms := s.Terms(as.Activity, all[0].User)
 	return terms.Open(s.Now) && all.Used() < terms.Attempts
 }
 
@@ -113,6 +118,9 @@ func Own(by course.Participant, in OwnInput) (r Result, err error) {
 		}
 	default:
 		at, ok := Newest(by.Scope, by.ID)
+		if !ok {
+			at, ok = newestDirect(by.Scope, by.ID)
+		}
 		if !ok {
 			return r, refusal.NotFound("You have no dialogue to report on yet.").Because(ErrNotStarted)
 		}
@@ -140,4 +148,14 @@ func Newest(s *course.Scope, user course.MemberID) (newest *record.Attempt, ok b
 		}
 	}
 	return newest, newest != nil
+}
+
+// newestDirect returns what a person who has no attempts may see of a score in the last assignment that has one for them.
+func newestDirect(s *course.Scope, user course.MemberID) (*record.Attempt, bool) {
+	for _, as := range slices.Backward(record.Assignments(s)) {
+		if mine := as.ShownTo(s, user); len(mine) > 0 && !as.Withdrawn {
+			return mine[0], true
+		}
+	}
+	return nil, false
 }

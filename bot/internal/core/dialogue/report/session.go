@@ -27,6 +27,7 @@ type (
 )
 
 // A Session is how far an attempt has come. It says nothing of its grade.
+// For a score that was given without an attempt it is all but empty; see [Ref.Direct].
 type Session struct {
 	Ref
 	Course          int64
@@ -63,6 +64,11 @@ func (s Session) UnderWay() bool { return s.Status == session.InProgress }
 
 // SessionOf describes an attempt.
 func SessionOf(s *course.Scope, at *record.Attempt) Session {
+	if at.Direct() {
+		ref := at.Ref
+		ref.User = s.Person(at.User).ID()
+		return Session{Ref: ref, Course: s.Course.ID, Zone: s.Course.Zone(), Title: at.Title, Template: at.Template, Address: s.AddressOf(ref.User)}
+	}
 	played := at.Session
 	described := Session{
 		Ref: at.Ref, Course: s.Course.ID, Zone: s.Course.Zone(), Title: at.Title, Template: at.Template,

@@ -16,7 +16,7 @@ type AttemptInput struct {
 	Attempt    int // 0 for the one that counts
 }
 
-// Find returns the attempt that staff have named, with its assignment and all of its student's attempts.
+// Find returns the attempt that staff have named, with its assignment and all of its student's work.
 func (in AttemptInput) Find(by course.Staff) (as record.Assignment, at *record.Attempt, all record.Attempts, err error) {
 	if as, err = record.Named(by.Scope, by.FindActivity, in.Assignment); err != nil {
 		return as, nil, nil, err
@@ -24,7 +24,7 @@ func (in AttemptInput) Find(by course.Staff) (as record.Assignment, at *record.A
 	if err := by.Reach(in.User); err != nil {
 		return as, nil, nil, err
 	}
-	all = record.AttemptsOf(by.Scope, as.ID, in.User)
+	all = record.WorkOf(by.Scope, as.ID, in.User)
 	if len(all) == 0 {
 		return as, nil, nil, refusal.NotFound("%s has not started *%s*.", by.Person(in.User).Name, as.Title).Because(ErrNotStarted)
 	}
@@ -42,6 +42,12 @@ type Dossier struct {
 	Appeals   []record.Appeal
 	Doubt     Doubt
 	Held      bool // the student cannot see its grade yet
+	// Earned is the Mark before any penalty for lateness, which is what staff confirm or replace.
+	Earned Mark
+	// Markers names who gave each of the Overrides, where that is known.
+	Markers []string
+	// Stamp goes back with a score, so that one given from an outdated view is refused.
+	Stamp string
 }
 
 // ForStaff reports on a student's attempt.
@@ -50,7 +56,13 @@ func ForStaff(by course.Staff, in AttemptInput) (Dossier, error) {
 	if err != nil {
 		return Dossier{}, err
 	}
+	earned, _ := at.Earned()
+	var markers []string
+	for _, o := range at.Overrides {
+		markers = append(markers, by.Person(course.MemberID(o.By)).Name)
+	}
 	return Dossier{
+		Earned: earned, Markers: markers, Stamp: at.Stamp(),
 		Result: describe(by.Scope, as, at, all), Student: by.Person(at.User), Version: at.Version,
 		Grades: at.Grades, Overrides: at.Overrides, Appeals: at.Appeals,
 		Doubt: DoubtOf(at), Held: at.Marked() && as.Holds(by.Scope, at),
@@ -86,9 +98,9 @@ func DoubtOf(at *record.Attempt) Doubt {
 	g, _ := at.Grade()
 	switch t := at.Trouble; {
 	case at.Flagged() && at.Session.Unearned(g.Grade):
-		return Doubt{Reason: Unearned, Mark: Mark{Score: g.Score, Passed: g.Passed}}
+		return Doubt{Reason: Unearned, Mark: Mark{Score: float64(g.Score), Passed: g.Passed}}
 	case at.Flagged() && len(g.Rows) > 0:
-		d := Doubt{Reason: Unsupported, Mark: Mark{Score: g.Score, Passed: g.Passed}}
+		d := Doubt{Reason: Unsupported, Mark: Mark{Score: float64(g.Score), Passed: g.Passed}}
 		for _, row := range g.Rows {
 			if row.Unsupported {
 				d.Rows = append(d.Rows, row.ID)
@@ -100,7 +112,7 @@ func DoubtOf(at *record.Attempt) Doubt {
 		for _, r := range g.Dimensions {
 			sum += r.Score
 		}
-		return Doubt{Reason: AtOdds, Mark: Mark{Score: g.JudgeScore, Passed: g.Passed}, Dimensions: float64(sum) / float64(len(g.Dimensions))}
+		return Doubt{Reason: AtOdds, Mark: Mark{Score: float64(g.JudgeScore), Passed: g.Passed}, Dimensions: float64(sum) / float64(len(g.Dimensions))}
 	case at.Pending() && t.GaveUp:
 		return Doubt{Reason: GivenUp, Trouble: t.Reason}
 	case at.Pending():

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -38,17 +39,20 @@ func (w *writer) warn(format string, args ...any) {
 func (w *writer) plan(grades []Grades) {
 	filled := map[int]column{}
 	var added []column
-	var addedNames []string
+	addedNames := map[float64][]string{} // by their points
 	for i := range grades {
+		w.warnOfExcused(&grades[i])
 		if c, ok := w.existing(&grades[i], filled); ok {
 			filled[c.from] = c
 			continue
 		}
-		added = append(added, column{from: -1, header: w.newHeader(normalizeText(grades[i].Title)), grades: &grades[i], outOf: 100})
-		addedNames = append(addedNames, quote(grades[i].Title))
+		added = append(added, column{from: -1, header: w.newHeader(normalizeText(grades[i].Title)), grades: &grades[i], outOf: grades[i].outOf()})
+		addedNames[grades[i].outOf()] = append(addedNames[grades[i].outOf()], quote(grades[i].Title))
 	}
-	if advice, ok := newColumnAdvice[w.Format]; ok && added != nil {
-		w.warn(advice, few(addedNames))
+	if advice, ok := newColumnAdvice[w.Format]; ok {
+		for _, points := range slices.Sorted(maps.Keys(addedNames)) {
+			w.warn(advice, few(addedNames[points]), FormatScore(points))
+		}
 	}
 
 	var last []column
@@ -122,10 +126,10 @@ func (w *writer) titled(title string, g *Grades, taken map[int]column) (column, 
 			continue
 		}
 		points := w.points(i, m)
-		c := column{from: i, grades: g, outOf: cmp.Or(points, 100), kept: map[*row]bool{}}
+		c := column{from: i, grades: g, outOf: cmp.Or(points, g.outOf()), kept: map[*row]bool{}}
 		if points == 0 {
-			w.warn("The scores for %s are out of 100: check that its column is too.", quote(title))
-		} else if points != 100 {
+			w.warn("The scores for %s are out of %s: check that its column is too.", quote(title), FormatScore(g.outOf()))
+		} else if points != g.outOf() {
 			w.warn("%s is out of %s in the file, so its scores were scaled to that.", quote(title), FormatScore(points))
 		}
 		w.compare(c, title)
@@ -190,6 +194,10 @@ func (w *writer) compare(c column, title string) {
 		number, isNumber := parseNumber(old)
 		switch {
 		case r.kind != studentRow, strings.Trim(old, noGrade) == "":
+		case w.writesExcused(c, r) && excused.MatchString(old):
+		case w.writesExcused(c, r):
+			c.kept[r] = w.keep
+			w.Differences = append(w.Differences, Difference{r.key, title, old, Excused, c.kept[r]})
 		case !graded:
 			stale = true
 		case !isNumber || FormatScore(number) != FormatScore(score):
@@ -200,6 +208,25 @@ func (w *writer) compare(c column, title string) {
 	if stale {
 		w.warn("Under %s, those with no grade in Agon keep what the roster file had. "+
 			"If that has changed since, upload a fresh export first.", quote(title))
+	}
+}
+
+// writesExcused reports whether a cell is to say that its student is excused.
+func (w *writer) writesExcused(c column, r *row) bool {
+	_, byHand := excusalAdvice[w.Format]
+	return !byHand && c.grades != nil && c.grades.Excused[r.key] && !c.kept[r]
+}
+
+// warnOfExcused names those whom the teacher must excuse by hand, where the file cannot say it.
+func (w *writer) warnOfExcused(g *Grades) {
+	var names []string
+	for _, s := range w.Students {
+		if g.Excused[s.Key] {
+			names = append(names, s.Name)
+		}
+	}
+	if advice, byHand := excusalAdvice[w.Format]; byHand && names != nil {
+		w.warn(advice, quote(g.Title), strings.Join(names, "; "))
 	}
 }
 

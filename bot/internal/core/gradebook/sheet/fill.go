@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,7 +16,16 @@ type Grades struct {
 	Aliases []string
 	// Scores are out of 100, by Student.Key. Whoever is missing has no grade.
 	Scores map[string]float64
+	// Excused has the keys of those who need no grade.
+	Excused map[string]bool
+	// Points is what the column is out of, unless the file says otherwise. 0 means 100.
+	Points float64
 }
+
+// Excused is the mark of an excused student in Canvas and in a plain table.
+const Excused = "EX"
+
+func (g *Grades) outOf() float64 { return cmp.Or(g.Points, 100) }
 
 // Export is a roster with grades in it.
 type Export struct {

@@ -116,8 +116,15 @@ func (f *File) newHeader(title string) string {
 
 // newColumnAdvice says what the teacher must do for a column the LMS lacks.
 var newColumnAdvice = map[Format]string{
-	Moodle:      "When importing, map %s to a new grade item, or to one that is out of 100.",
-	Brightspace: "When importing, let Brightspace create %s as numeric, with a maximum of 100 points.",
+	Moodle:      "When importing, map %s to a new grade item, or to one that is out of %s.",
+	Brightspace: "When importing, let Brightspace create %s as numeric, with a maximum of %s points.",
 	Blackboard: "Blackboard may import %s as text worth 0 points. To avoid that, create the column there first, " +
-		"with the same name, and upload a fresh export as the roster.",
+		"with the same name and %s points, and upload a fresh export as the roster.",
+}
+
+// excusalAdvice says how to excuse a student in the systems for whose import no such mark is known.
+var excusalAdvice = map[Format]string{
+	Moodle:      "The file cannot excuse anyone from %s. In Moodle, mark the grade as Excluded for: %s.",
+	Brightspace: "The file cannot excuse anyone from %s. In Brightspace, use Exempt for: %s.",
+	Blackboard:  "The file cannot excuse anyone from %s. In Blackboard, use Exempt Grade for: %s.",
 }

@@ -22,6 +22,8 @@ func (w *writer) workbook() ([]byte, error) {
 				cell := xlsx.Cell{Column: i + 1, Row: r.number}
 				if score, graded := c.score(r); graded {
 					cell.Value = score
+				} else if w.writesExcused(c, r) {
+					cell.Value = Excused
 				} else if r == w.header && c.from < 0 {
 					cell.Value = c.header
 				}

@@ -104,7 +104,7 @@ func (w *writer) cell(r *row, c column, decimalMark string) string {
 	case r == w.header:
 		return old
 	case r.kind == pointsRow && c.grades != nil && (c.from < 0 || w.pointsRow == nil):
-		return "100"
+		return strings.Replace(FormatScore(c.outOf), ".", decimalMark, 1)
 	case r.kind == pointsRow && w.Format == Canvas && c.from == w.columns[0].from:
 		return "    Points Possible"
 	case c.from < 0 && c.grades == nil:
@@ -112,6 +112,9 @@ func (w *writer) cell(r *row, c column, decimalMark string) string {
 	}
 	if score, ok := c.score(r); ok {
 		return strings.Replace(FormatScore(score), ".", decimalMark, 1)
+	}
+	if w.writesExcused(c, r) {
+		return Excused
 	}
 	if w.Format == Moodle && c.grades != nil {
 		return cmp.Or(old, noGrade)

@@ -67,8 +67,11 @@ func (kinds Kinds) Feature(others []command.Feature) command.Feature {
 			{Name: "progress", Who: command.Staff, Archives: true, Help: "Who has not started, is stuck or is done", Work: kinds.with(Kind.Progress),
 				Args: []command.Arg{id, {Name: "section", Type: command.Key, Help: "Only this section"}}},
 			kinds.exportCommand(others),
+			{Name: "class allow", Who: command.Teacher, Help: "Better terms in every assignment; or list them", Run: kinds.allow, Args: allowArgs},
+			{Name: "class student", Who: command.Staff, Archives: true, Help: "One person's whole term", Work: command.Query(kinds.student),
+				Args: []command.Arg{{Name: "user", Type: command.User, Required: true, Help: "Who"}}},
 		},
-		Notices: []course.Listener{course.On(kinds.remind), course.On(tellTerms)},
+		Notices: []course.Listener{course.On(kinds.remind), course.On(tellTerms), course.On(tellAccommodation)},
 	}
 }
 

@@ -15,6 +15,7 @@ var extendArgs = []command.Arg{
 	{Name: "user", Type: command.User, Help: "Who gets it"},
 	{Name: "section", Type: command.Key, Help: "A section, in place of one person"},
 	{Name: "closes", Type: command.Key, Help: "A later date, or +2d"},
+	{Name: "due", Type: command.Key, Help: "The same; either date moves both"},
 	{Name: "attempts", Type: command.Key, Help: "A new total, or +1"},
 	{Name: "time", Type: command.Key, Help: "Multiplies the time limit, e.g. 1.5x"},
 }
@@ -41,7 +42,7 @@ func (kinds Kinds) extend(c *command.Call) error {
 	if done.Section != "" {
 		whom = phrase.New("section %s", done.Section)
 	}
-	if !c.Has("closes") && !c.Has("attempts") && !c.Has("time") {
+	if !c.Has("closes") && !c.Has("due") && !c.Has("attempts") && !c.Has("time") {
 		return view.Refuse("Say what %s gets: `closes=+2d`, `attempts=+1` or `time=1.5x`.", whom)
 	}
 	m := view.Say("In `%s`, %s now has:", a.ID, whom).Append(describe(c.Scope, done.Terms))
@@ -62,6 +63,9 @@ func tellTerms(s *course.Scope, n activity.TermsNotice) {
 
 func describe(s *course.Scope, t course.Terms) *view.Message {
 	m := new(view.Message)
+	if !t.Due.IsZero() {
+		m.Item("due %s", s.Date(t.Due))
+	}
 	if t.Closes.IsZero() {
 		m.Item("no closing date")
 	} else {

@@ -31,10 +31,15 @@ func (kinds Kinds) list(c *command.Call) error {
 	}
 	for _, a := range l.Open {
 		standing, _ := kinds.Of(a.Activity).Standing(a.ID, a.Standing)
-		if a.Closes.IsZero() {
+		switch deadline := a.Terms().Deadline(); {
+		case deadline.IsZero():
 			m.Item("%s · %s", name(a.Activity), standing)
-		} else {
-			m.Item("%s · %s · due %s", name(a.Activity), standing, c.Date(a.Closes))
+		case deadline.After(c.Now):
+			m.Item("%s · %s · due %s", name(a.Activity), standing, c.Date(deadline))
+		case a.Closes.IsZero():
+			m.Item("%s · %s · was due %s", name(a.Activity), standing, c.Date(deadline))
+		default:
+			m.Item("%s · %s · was due %s, closes %s", name(a.Activity), standing, c.Date(deadline), c.Date(a.Closes))
 		}
 	}
 	if len(l.Coming) > 0 {
@@ -72,8 +77,27 @@ func name(a course.Activity) phrase.Phrase {
 	return phrase.New("`%s` · %s", a.ID, a.Title)
 }
 
-// Dates says in a line when something opens and closes.
+// Dates says in a line when something opens, closes and is due.
 func Dates(s *course.Scope, t course.Terms) *view.Message {
+	m := opensAndCloses(s, t)
+	switch {
+	case t.Due.IsZero(), t.Closed(s.Now):
+		return m
+	case t.Due.After(s.Now):
+		return m.Also("It is due %s.", s.Date(t.Due))
+	}
+	return m.Also("It was due %s.", s.Date(t.Due))
+}
+
+// LateRule says what lateness costs. It is empty if that is nothing.
+func LateRule(percent float64) *view.Message {
+	if percent == 0 {
+		return new(view.Message)
+	}
+	return view.Say("Late work loses %g%% of the full marks for each day or part of one.", percent)
+}
+
+func opensAndCloses(s *course.Scope, t course.Terms) *view.Message {
 	switch early := s.Now.Before(t.Opens); {
 	case t.Closed(s.Now):
 		return view.Say("Closed %s.", s.Date(t.Closes))
@@ -89,6 +113,11 @@ func Dates(s *course.Scope, t course.Terms) *view.Message {
 
 func (kinds Kinds) remind(s *course.Scope, n activity.ReminderNotice) {
 	standing, next := kinds.Of(n.Activity).Standing(n.Activity.ID, n.Standing)
-	m := view.Say("A reminder: *%s* closes %s.", n.Activity.Title, s.Date(n.Closes)).Note("%s · %s", s.Course.Title, standing)
-	send.To(s, s.AddressOf(n.User), outbox.Letter{Message: m.Append(next), Bulk: true, Expires: n.Closes})
+	deadline := n.Terms.Deadline()
+	m := view.Say("A reminder: *%s* closes %s.", n.Activity.Title, s.Date(deadline))
+	if !deadline.Equal(n.Terms.Closes) {
+		m = view.Say("A reminder: *%s* is due %s.", n.Activity.Title, s.Date(deadline)).Append(LateRule(n.Activity.Late))
+	}
+	m.Note("%s · %s", s.Course.Title, standing)
+	send.To(s, s.AddressOf(n.User), outbox.Letter{Message: m.Append(next), Bulk: true, Expires: deadline})
 }

@@ -79,6 +79,8 @@ func Report(by course.Teacher, kind Kind, change activity.Change) *view.Message 
 			m.Item("%s: %s", key, by.Date(a.Opens))
 		case key == activity.ClosesKey:
 			m.Item("%s: %s", key, by.Date(a.Closes))
+		case key == activity.DueKey:
+			m.Item("%s: %s", key, by.Date(a.Due))
 		default:
 			m.Item("%s: %s", key, phrase.Shorten(change.Settings[key], 80))
 		}

@@ -41,6 +41,9 @@ func (Kind) Keys() []command.Arg {
 		{Name: "release", Type: command.Key, Choices: []string{"now", "close", "review"}, Help: "When students see grades; default now"},
 		{Name: "budget", Type: command.Key, Help: "Most model tokens; default none"},
 		activities.RemindKey,
+		{Name: activity.PointsKey, Type: command.Key, More: true, Help: "What its gradebook column is out of; default 100"},
+		{Name: activity.DueKey, Type: command.Key, More: true, Help: "When work starts to be late; default never"},
+		{Name: activity.LateKey, Type: command.Key, More: true, Help: "What lateness costs, such as 10% a day"},
 	}
 }
 
@@ -97,13 +100,13 @@ func (Kind) Standing(id course.ActivityID, standing activity.Standing) (phrase.P
 	}
 	switch {
 	case st.UnderWay != nil:
-		if st.UnderWay.ID != st.Main.ID {
+		if st.UnderWay.Ref != st.Main.Ref {
 			text = phrase.New("%s; another attempt %s", text, outcome(report.Result{Session: *st.UnderWay}))
 		}
 		next.Primary("Resume", "resume "+string(id))
 	case st.MayStart:
 		next.Primary("Start", "start "+string(id))
-	case st.Used:
+	case st.Used, st.Main != nil:
 		next.Primary("Report", "report "+string(id))
 	}
 	return text, next
@@ -112,8 +115,12 @@ func (Kind) Standing(id course.ActivityID, standing activity.Standing) (phrase.P
 // outcome says in a few words how an attempt stands.
 func outcome(r report.Result) phrase.Phrase {
 	switch {
+	case r.Mark != nil && r.Mark.Excused:
+		return mark(*r.Mark)
+	case r.Mark != nil && r.DaysLate > 0:
+		return phrase.New("scored %s, %s", markOutOf(*r.Mark, r.Points), daysLate(r.DaysLate))
 	case r.Mark != nil:
-		return phrase.New("scored %s", mark(*r.Mark))
+		return phrase.New("scored %s", markOutOf(*r.Mark, r.Points))
 	case r.Live:
 		return phrase.New("under way, %d of %d turns used", r.Turns, session.MaxTurns)
 	case r.UnderWay():
@@ -136,7 +143,7 @@ func (k Kind) Show(ctx context.Context, c *command.Call, a course.Activity) erro
 		m, id := card(c.Scope, shown.Card), string(a.ID)
 		text, next := k.Standing(a.ID, shown.Standing)
 		st := shown.Standing.Detail.(report.Standing)
-		if st.Used {
+		if st.Used || st.Main != nil && st.Main.Mark != nil {
 			m.Line("You: %s.", text)
 		}
 		m.Append(next)
@@ -169,12 +176,15 @@ func card(s *course.Scope, c report.Card) *view.Message {
 		m.Append(task(*c.Task))
 	}
 	facts := []phrase.Phrase{phrase.New("`%s`", c.ID), limits(c.TimeLimit), phrase.Count(c.Terms.Attempts, "attempt", "attempts; the best counts")}
+	if c.Points > 0 {
+		facts = append(facts, phrase.New("worth %g points", c.Points))
+	}
 	if c.ReleaseAtClose {
 		facts = append(facts, phrase.New("grades come out when it closes"))
 	} else if c.Held {
 		facts = append(facts, phrase.New("grades come out once staff have looked them over"))
 	}
-	return m.Append(activities.Dates(s, c.Terms)).Note("%s", phrase.Join(" · ", facts...))
+	return m.Append(activities.Dates(s, c.Terms)).Append(activities.LateRule(c.Late)).Note("%s", phrase.Join(" · ", facts...))
 }
 
 func task(t report.Task) *view.Message {

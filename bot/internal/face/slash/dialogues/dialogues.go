@@ -77,19 +77,27 @@ func reportCommands() []*command.Command {
 func (d commands) gradeCommands() []*command.Command {
 	some := command.Arg{Name: "assignment", Type: command.Activity, Of: course.Assignment, Help: "Only this assignment"}
 	one := command.Arg{Name: "assignment", Type: command.Activity, Of: course.Assignment, Required: true, Help: "The assignment"}
+	section := command.Arg{Name: "section", Type: command.Key, Help: "Only this section"}
+	after := command.Arg{Name: "after", Type: command.Hidden} // the id of the attempt after which marking goes on
+	seen := command.Arg{Name: "seen", Type: command.Hidden}   // the stamp of the report that had the button
 	return []*command.Command{
 		{Name: "appeal", Who: command.Member, Help: "Ask the staff to look at your grade again", Run: appeal,
 			Args: []command.Arg{one, {Name: "text", Type: command.Text, Help: "What they should look at"}, {Name: "number", Type: command.Hidden}}},
 		{Name: "review", Who: command.Staff, Archives: true, Help: "Sessions that are appealed, flagged, pending or cut short", Work: d.review,
-			Args: []command.Arg{some, {Name: "from", Type: command.Hidden}, {Name: "restore", Type: command.Hidden}}},
-		{Name: "release", Who: command.Teacher, Archives: true, Help: "Show held-back grades to students", Work: release, Args: []command.Arg{one}},
-		{Name: "override", Who: command.Staff, Help: "Give your own score; it outlives any regrade", Run: override, Args: []command.Arg{
+			Args: []command.Arg{
+				some, section, {Name: "all", Type: command.Key, Help: "yes: every unconfirmed session, one at a time"},
+				{Name: "from", Type: command.Hidden}, {Name: "restore", Type: command.Hidden},
+				after, seen, {Name: "confirm", Type: command.Hidden}, {Name: "attempt", Type: command.Hidden},
+			}},
+		{Name: "release", Who: command.Teacher, Archives: true, Help: "Show held-back grades to students", Work: release, Args: []command.Arg{one, section}},
+		{Name: "override", Who: command.Staff, Help: "Give your own score; it outlives any regrade", Run: override, Work: overrideAndGoOn, Args: []command.Arg{
 			one,
 			{Name: "user", Type: command.User, Required: true, Help: "The student"},
-			{Name: "score", Required: true, Help: "0 to 100"},
+			{Name: "score", Required: true, Help: "0 to 100, 17/20 or excused"},
 			{Name: "reason", Type: command.Text, Required: true, Help: "The student reads it"},
 			{Name: "attempt", Type: command.Key, Help: "Default: the one that counts"},
 			{Name: "passed", Type: command.Key, Help: "yes or no; default yes from 60"},
+			after, seen, {Name: "section", Type: command.Hidden},
 		}},
 		{Name: "regrade", Who: command.Teacher, Help: "Grade again, and compare before anything changes", Work: d.regrade, Args: []command.Arg{
 			one,
@@ -120,6 +128,9 @@ func about(verb string, r report.Ref) string { return fmt.Sprintf("%s session=%d
 
 // staffLine returns a staff command about one attempt.
 func staffLine(verb string, r report.Ref) string {
+	if r.Direct() {
+		return fmt.Sprintf("admin %s %s @%s", verb, r.Assignment, r.User)
+	}
 	return fmt.Sprintf("admin %s %s @%s attempt=%d", verb, r.Assignment, r.User, r.Number)
 }
 

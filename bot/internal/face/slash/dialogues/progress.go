@@ -26,6 +26,7 @@ const (
 
 var stageNames = []string{
 	report.NotStarted: "Not started", report.UnderWay: "Under way", report.Stuck: "Stuck", report.GaveUp: "Gave up", report.Done: "Done",
+	report.Scored: "Scored with no attempt", report.Excused: "Excused",
 }
 
 // Progress implements activities.Kind. It draws its chart outside the transaction.
@@ -51,6 +52,9 @@ func (Kind) Progress(ctx context.Context, c *command.Call, a course.Activity) er
 	m.Append(stages)
 	if median := medianScore(p.Class); median != "" {
 		m.Line("The median score is %s.", median)
+	}
+	if late := slices.DeleteFunc(slices.Clone(p.Class), func(st report.Student) bool { return st.DaysLate == 0 }); len(late) > 0 {
+		m.Line("%s", phrase.Count(len(late), "student was late.", "students were late."))
 	}
 	m.Append(stalls(p)).Append(sections(p))
 	if cut {

@@ -30,6 +30,9 @@ func ownReport(c *command.Call) error {
 	if err != nil {
 		return view.Advise(err, report.ErrNotStarted, view.Next("What is open", "list"))
 	}
+	if r.Direct() {
+		return c.Reply(result(r))
+	}
 	m := view.Title("%s", r.Title).Append(details(r)).File(transcript(r, "You"))
 	if r.UnderWay() {
 		m.Primary("Resume", about("resume", r.Ref))
@@ -43,14 +46,14 @@ func ownReport(c *command.Call) error {
 	} else if r.Mark != nil && !c.Course.Archived {
 		m.Button("Appeal", fmt.Sprintf("appeal %s number=%d", r.Assignment, r.Number))
 	}
-	if r.MayRetry {
-		m.Button("Try again", "start "+string(r.Assignment))
-	}
-	return c.Reply(m)
+	return c.Reply(m.Append(offerRetry(r)))
 }
 
 // details is the body of a report, for students and staff alike.
 func details(r report.Result) *view.Message {
+	if r.Direct() {
+		return view.Say("%s", state(r.Session)).Append(verdict(r))
+	}
 	m := view.Say("%s · %s", stateAndCause(r.Session), effort(r.Session)).Append(verdict(r))
 	if r.Graded && r.StaffReason != "" {
 		m.Line("*The model's feedback*").Markdown(r.Feedback)
@@ -77,6 +80,9 @@ const mostOthers = 5
 func otherAttempts(r report.Result, line func(report.Ref) string) *view.Message {
 	m := new(view.Message)
 	switch best := r.Best; {
+	case r.Direct():
+	case best.Direct:
+		m.Note("This is attempt %d. What counts is what staff gave without an attempt: %s.", r.Number, score(best.Mark))
 	case r.Attempts == 1:
 		return m
 	case best.Number == 0:
@@ -145,24 +151,36 @@ func staffReport(c *command.Call) error {
 	}
 	d, err := report.ForStaff(c.Staff(), in)
 	if err != nil {
-		return view.Advise(err, report.ErrNotStarted, view.Next("Progress", "admin progress "+string(in.Assignment)))
+		advice := view.Next("Progress", "admin progress "+string(in.Assignment))
+		if !c.Course.Archived {
+			advice.Offer("Give a score", chat.Plain, firstScoreForm(in))
+		}
+		return view.Advise(err, report.ErrNotStarted, advice)
 	}
-	m := view.Title("%s: %s", d.Student.Name, d.Title).Append(details(d.Result)).Append(history(c.Scope, d))
+	m := dossier(c.Scope, d)
+	if (d.Played || d.Direct()) && !c.Course.Archived {
+		m.Offer("Give a score", chat.Primary, scoreForm(d))
+	}
+	if d.Played && !c.Course.Archived && c.IsTeacher {
+		m.Button("Regrade", fmt.Sprintf("admin regrade %s @%s", d.Assignment, d.User))
+	}
+	m.Append(otherAttempts(d.Result, func(other report.Ref) string { return staffLine("report", other) }))
+	return c.Reply(m.Button("Review", "admin review "+string(d.Assignment)))
+}
+
+// dossier is a report for staff, less its buttons.
+func dossier(s *course.Scope, d report.Dossier) *view.Message {
+	m := view.Title("%s: %s", d.Student.Name, d.Title).Append(details(d.Result)).Append(history(s, d))
 	if d.Doubt.Reason != report.NoDoubt {
 		m.Line("*To review:* %s", doubt(d.Doubt))
 	}
 	if d.Held {
 		m.Note("The student cannot see this grade yet.")
 	}
-	if d.Played && !c.Course.Archived {
-		m.Offer("Give a score", chat.Primary, scoreForm(d.Result))
+	if !d.Direct() {
+		m.Note("Played under `%s@%d`.", d.Template, d.Version).File(transcript(d.Result, "Student"))
 	}
-	if d.Played && !c.Course.Archived && c.IsTeacher {
-		m.Button("Regrade", fmt.Sprintf("admin regrade %s @%s", d.Assignment, d.User))
-	}
-	m.Append(otherAttempts(d.Result, func(other report.Ref) string { return staffLine("report", other) }))
-	m.Note("Played under `%s@%d`.", d.Template, d.Version).File(transcript(d.Result, "Student"))
-	return c.Reply(m.Button("Review", "admin review "+string(d.Assignment)))
+	return m
 }
 
 // history lists every grade, override and appeal.
@@ -173,10 +191,15 @@ func history(s *course.Scope, d report.Dossier) *view.Message {
 	}
 	for _, g := range d.Grades {
 		m.Item("%s: %s, by %s (judge %d, criteria of version %d, prompts %s)",
-			s.Date(g.At), mark(report.Mark{Score: g.Score, Passed: g.Passed}), g.Model, g.JudgeScore, g.Version, g.Prompts)
+			s.Date(g.At), mark(report.Mark{Score: float64(g.Score), Passed: g.Passed}), g.Model, g.JudgeScore, g.Version, g.Prompts)
 	}
-	for _, o := range d.Overrides {
-		m.Item("%s: %d, by staff: %s", s.Date(o.At), o.Score, phrase.Shorten(o.Reason, 200))
+	for i, o := range d.Overrides {
+		given, marker := score(report.Mark{Score: o.Value(), Excused: o.Excused}), cmp.Or(d.Markers[i], "staff")
+		if o.Confirmed {
+			m.Item("%s: %s, confirmed by %s", s.Date(o.At), given, marker)
+		} else {
+			m.Item("%s: %s, by %s: %s", s.Date(o.At), given, marker, phrase.Shorten(o.Reason, 200))
+		}
 	}
 	for _, a := range d.Appeals {
 		if a.Settled.IsZero() {

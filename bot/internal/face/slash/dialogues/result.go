@@ -1,6 +1,8 @@
 package dialogues
 
 import (
+	"math"
+
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
@@ -12,11 +14,13 @@ import (
 func result(r report.Result) *view.Message {
 	m := view.Say("*%s* · %s", r.Title, stateAndCause(r.Session)).Append(verdict(r))
 	switch {
+	case r.Best.Direct && !r.Direct():
+		m.Note("What counts is what staff gave without an attempt: %s.", score(r.Best.Mark))
 	case r.Best.Number == 0, r.Best.Number == r.Number:
 	case r.Best.SoFar:
-		m.Note("Attempt %d, with %d, is the best of those with a score so far.", r.Best.Number, r.Best.Score)
+		m.Note("Attempt %d, with %s, is the best of those with a score so far.", r.Best.Number, score(r.Best.Mark))
 	default:
-		m.Note("Attempt %d, with %d, is the one that counts.", r.Best.Number, r.Best.Score)
+		m.Note("Attempt %d, with %s, is the one that counts.", r.Best.Number, score(r.Best.Mark))
 	}
 	return nextSteps(r, m)
 }
@@ -29,23 +33,65 @@ func nextSteps(r report.Result, m *view.Message) *view.Message {
 	if r.Played && !r.Withdrawn {
 		m.Primary("Report", reportLine(r.Ref))
 	}
-	if r.MayRetry {
-		m.Button("Try again", "start "+string(r.Assignment))
-	}
+	m.Append(offerRetry(r))
 	if len(m.Buttons) == 0 {
 		m.Button("What is open", "list")
 	}
 	return m
 }
 
-func mark(m report.Mark) phrase.Phrase {
-	if m.Passed {
-		return phrase.New("%d, passed", m.Score)
+// offerRetry has the button for another attempt, if the student can start one and has reason to.
+func offerRetry(r report.Result) *view.Message {
+	switch {
+	case !r.MayRetry, r.Best.Excused:
+		return new(view.Message)
+	case r.Attempts == 0:
+		return view.Next("Start", "start "+string(r.Assignment))
 	}
-	return phrase.New("%d, not passed", m.Score)
+	return new(view.Message).Button("Try again", "start "+string(r.Assignment))
+}
+
+func score(m report.Mark) phrase.Phrase {
+	if m.Excused {
+		return phrase.New("excused")
+	}
+	return phrase.New("%g", m.Score)
+}
+
+func mark(m report.Mark) phrase.Phrase { return markOutOf(m, 0) }
+
+// markOutOf also gives the mark in an assignment's points, unless those are 0.
+func markOutOf(m report.Mark, points float64) phrase.Phrase {
+	text := score(m)
+	if points > 0 && !m.Excused {
+		text = phrase.New("%g (%g/%g)", m.Score, math.Round(m.Score*points)/100, points)
+	}
+	switch {
+	case m.Excused:
+		return text
+	case m.Passed:
+		return phrase.New("%s, passed", text)
+	}
+	return phrase.New("%s, not passed", text)
+}
+
+func daysLate(n int) phrase.Phrase { return phrase.Count(n, "day late", "days late") }
+
+// lateness says how late an attempt was, and what that has cost. It is empty if it was in time.
+func lateness(r report.Result) *view.Message {
+	switch {
+	case r.DaysLate == 0, r.Mark != nil && r.Mark.Excused:
+		return new(view.Message)
+	case r.Mark != nil && r.Mark.Penalty > 0:
+		return view.Say("It was %s, which has taken %g off the score.", daysLate(r.DaysLate), r.Mark.Penalty)
+	}
+	return view.Say("It was %s.", daysLate(r.DaysLate))
 }
 
 func state(s report.Session) phrase.Phrase {
+	if s.Direct() {
+		return phrase.New("No attempt")
+	}
 	if s.UnderWay() && !s.Live {
 		return phrase.New("Paused")
 	}
@@ -66,10 +112,12 @@ func stateAndCause(s report.Session) phrase.Phrase {
 // verdict gives the score and the reasons for it, or says why there is none.
 func verdict(r report.Result) *view.Message {
 	switch {
+	case r.Mark != nil && r.Mark.Excused:
+		return view.Say("*Excused* by staff:").Quote(r.StaffReason)
 	case r.StaffReason != "":
-		return view.Say("*Score: %s*, given by staff:", mark(*r.Mark)).Quote(r.StaffReason)
+		return view.Say("*Score: %s*, given by staff:", markOutOf(*r.Mark, r.Points)).Quote(r.StaffReason).Append(lateness(r))
 	case r.Mark != nil:
-		return view.Say("*Score: %s*", mark(*r.Mark)).Markdown(r.Feedback)
+		return view.Say("*Score: %s*", markOutOf(*r.Mark, r.Points)).Append(lateness(r)).Markdown(r.Feedback)
 	case r.Withheld && r.ReleaseAtClose:
 		return view.Say("Your work is handed in. Grades come out when it closes, and you will be told.")
 	case r.Withheld:

@@ -1,6 +1,7 @@
 package dialogues
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/bot/internal/machinery/when"
 	"github.com/agon-chat/agon/internal/base/cell"
@@ -27,6 +29,15 @@ func (d commands) review(ctx context.Context, c *command.Call) error {
 		c.NeedTeacher()
 		return c.Update(ctx, func() error { return d.restore(c) })
 	}
+	all, err := setting.ParseBool("all", cmp.Or(c.Arg("all"), "no"))
+	switch {
+	case err != nil:
+		return err
+	case c.Has("confirm"):
+		return markInTurn(ctx, c, confirm)
+	case all:
+		return markInTurn(ctx, c, nil)
+	}
 	return c.View(ctx, func() error { return listConcerns(c) })
 }
 
@@ -35,7 +46,7 @@ func listConcerns(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	r, err := grade.ReviewOf(c.Staff(), id)
+	r, err := grade.ReviewOf(c.Staff(), id, c.Arg("section"))
 	if err != nil {
 		return err
 	}
@@ -44,8 +55,11 @@ func listConcerns(c *command.Call) error {
 		backlogs.Append(offerRestore(b))
 		if b.Held > 0 {
 			backlogs.Line("`%s` has %s held back from students.", b.Assignment, phrase.Count(b.Held, "grade", "grades"))
-			backlogs.Button("Release "+string(b.Assignment), "admin release "+string(b.Assignment))
+			backlogs.Offer("Release "+string(b.Assignment), chat.Plain, inSection(c, "admin release "+string(b.Assignment)))
 		}
+	}
+	if id != "" {
+		backlogs.Offer("Mark one by one", chat.Plain, inSection(c, "admin review "+string(id)+" all=yes"))
 	}
 	all := r.Concerns
 	if len(all) == 0 {
@@ -53,6 +67,9 @@ func listConcerns(c *command.Call) error {
 	}
 	from := min(int(hiddenNumber(c, "from")), (len(all)-1)/reviewPage*reviewPage)
 	m := view.Title("To review: %d", len(all))
+	if r.Section != "" {
+		m = view.Title("To review in section %s: %d", r.Section, len(all))
+	}
 	for i, one := range all[from:min(from+reviewPage, len(all))] {
 		why := doubt(one.Doubt)
 		if len(one.Appeals) > 0 {

@@ -44,7 +44,7 @@ func describeExport(x gradebook.Exported) *view.Message {
 	columns := phrase.Count(x.Columns, "column", "columns")
 	switch x.Format {
 	case "":
-		m.Line("Here is the gradebook, with %s of grades out of 100. A blank is no grade.", columns)
+		m.Line("Here is the gradebook, with %s of grades, out of 100 unless noted below. A blank is no grade.", columns)
 		addCaveats(m, x.Caveats)
 		return m.Note("With your LMS's gradebook as the roster, you get that file back, ready to import.")
 	case sheet.Plain:
@@ -81,6 +81,9 @@ func addCaveats(m *view.Message, caveats []gradebook.Caveat) {
 	for _, caveat := range caveats {
 		if caveat.Blank != nil {
 			m.Item("`%s` is blank. %s", caveat.Activity, caveat.Blank.Phrase)
+		}
+		if caveat.Points > 0 {
+			m.Item("`%s` is worth %g points.", caveat.Activity, caveat.Points)
 		}
 		if caveat.Held > 0 {
 			m.Item("`%s` includes %s still held back from students. An import may show them.",

@@ -6,6 +6,7 @@
 package record
 
 import (
+	"slices"
 	"time"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
@@ -125,9 +126,9 @@ func (as Assignment) Shown(s *course.Scope, at *Attempt) *Attempt {
 	return &shown
 }
 
-// ShownTo returns a person's attempts as they may see them.
+// ShownTo returns a person's direct score and attempts as they may see them.
 func (as Assignment) ShownTo(s *course.Scope, user course.MemberID) Attempts {
-	all := AttemptsOf(s, as.ID, user)
+	all := slices.DeleteFunc(WorkOf(s, as.ID, user), func(at *Attempt) bool { return at.Direct() && as.Holds(s, at) })
 	for i, at := range all {
 		all[i] = as.Shown(s, at)
 	}

@@ -22,6 +22,7 @@ type Ref struct {
 	User       course.MemberID   `json:"user"`
 	// Number counts a person's attempts from 1. A session with no turn uses
 	// none, so the next takes its number and its place. ID tells them apart.
+	// The number 0 is for a score that was given without an attempt; see [Ref.Direct].
 	Number int   `json:"number"`
 	ID     int64 `json:"id"`
 }
@@ -64,6 +65,9 @@ type Attempt struct {
 
 	// Withheld says that this is a student's view, from which a grade was taken.
 	Withheld bool `json:"-"`
+	// DaysLate and Penalty follow from the student's present terms, and are set when the attempt is loaded.
+	DaysLate int     `json:"-"`
+	Penalty  float64 `json:"-"` // out of 100
 }
 
 // A Link is the state of the connection between a session and its student.
@@ -114,13 +118,20 @@ var attempts = store.NewTable[*Attempt]("dialogue.attempt")
 
 // Get returns an attempt, or false if it has been erased or replaced.
 func Get(s *course.Scope, r Ref) (*Attempt, bool) {
-	at, ok := attempts.Get(s.Tx, r.key(s))
+	at, ok := r.table().Get(s.Tx, r.key(s))
+	if ok {
+		at.setLateness(s)
+	}
 	return at, ok && at.ID == r.ID
 }
 
 // AttemptsOf returns a person's attempts at an assignment.
 func AttemptsOf(s *course.Scope, id course.ActivityID, user course.MemberID) Attempts {
-	return attempts.All(s.Tx, s.Key(string(id), string(user)))
+	all := attempts.All(s.Tx, s.Key(string(id), string(user)))
+	for _, at := range all {
+		at.setLateness(s)
+	}
+	return all
 }
 
 // ByPerson yields each person's attempts at an assignment, holding only theirs in memory.
@@ -134,6 +145,7 @@ func ByPerson(s *course.Scope, id course.ActivityID) iter.Seq[Attempts] {
 				}
 				theirs = nil
 			}
+			at.setLateness(s)
 			theirs = append(theirs, at)
 		}
 		if len(theirs) > 0 {
@@ -156,13 +168,13 @@ func EverythingOf(s *course.Scope, user course.MemberID) Attempts {
 
 // Save stores an attempt, and keeps the indexes true to it.
 func (at *Attempt) Save(s *course.Scope) {
-	attempts.Put(s.Tx, at.key(s), at)
+	at.table().Put(s.Tx, at.key(s), at)
 	at.index(s, at.UnderWay(), at.Untold)
 }
 
 // Delete removes an attempt from the store.
 func (at *Attempt) Delete(s *course.Scope) {
-	attempts.Delete(s.Tx, at.key(s))
+	at.table().Delete(s.Tx, at.key(s))
 	at.index(s, false, false)
 	at.LoseConversation(s)
 }

@@ -136,6 +136,11 @@ func Check(s *course.Scope) error {
 			untoldCount++
 		}
 	}
+	for _, at := range direct.Scan(s.Tx, s.Key()) {
+		if at.Untold {
+			untoldCount++
+		}
+	}
 	if sessions.Count(s.Tx, s.Key()) != underWay || untold.Count(s.Tx, s.Key()) != untoldCount {
 		return fmt.Errorf("the indexes do not have %d sessions under way and %d grades untold", underWay, untoldCount)
 	}

@@ -1,9 +1,12 @@
 package record
 
 import (
+	"fmt"
+	"math"
 	"slices"
 	"time"
 
+	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/internal/app/transcripts"
 	"github.com/agon-chat/agon/session"
@@ -14,26 +17,67 @@ type Appeal struct {
 	Text    string    `json:"text"`
 	At      time.Time `json:"at"`
 	Settled time.Time `json:"settled,omitzero"`
+	Added   bool      `json:"added,omitempty"` // to an appeal that was still open
 }
 
 // A Mark is the result that stands for an attempt.
 type Mark struct {
-	Score  int
-	Passed bool
+	Score   float64 // out of 100, after any Penalty
+	Passed  bool    // lateness does not change it
+	Excused bool    // the other fields mean nothing
+	Penalty float64 // what lateness has taken off the score
 }
 
 // Marked reports whether the attempt has a score.
 func (at *Attempt) Marked() bool { return len(at.Grades)+len(at.Overrides) > 0 }
 
-// Mark returns the teacher's latest score or, failing that, the model's.
-func (at *Attempt) Mark() (Mark, bool) {
-	if o, ok := at.Override(); ok && o.Passed != nil {
-		return Mark{o.Score, *o.Passed}, true
-	} else if ok {
-		return Mark{o.Score, o.Score >= session.PassMark}, true
+// Earned returns the teacher's latest score or, failing that, the model's, before any penalty for lateness.
+func (at *Attempt) Earned() (Mark, bool) {
+	o, overridden := at.Override()
+	switch {
+	case !overridden:
+		g, ok := at.Grade()
+		return Mark{Score: float64(g.Score), Passed: g.Passed}, ok
+	case o.Excused:
+		return Mark{Excused: true}, true
+	case o.Passed != nil:
+		return Mark{Score: o.Value(), Passed: *o.Passed}, true
 	}
-	g, ok := at.Grade()
-	return Mark{g.Score, g.Passed}, ok
+	return Mark{Score: o.Value(), Passed: o.Value() >= session.PassMark}, true
+}
+
+// Mark returns what the attempt has earned, less any penalty for lateness.
+func (at *Attempt) Mark() (Mark, bool) {
+	m, ok := at.Earned()
+	m.Penalty = min(m.Score, at.Penalty)
+	m.Score = Round(m.Score - m.Penalty)
+	return m, ok
+}
+
+// Round rounds a score to two decimals.
+func Round(score float64) float64 { return math.Round(score*100) / 100 }
+
+// setLateness goes by the student's last turn, so that neither a slow model nor waiting for the close makes work late.
+func (at *Attempt) setLateness(s *course.Scope) {
+	if !at.Played() {
+		return
+	}
+	a, _ := s.Activity(at.Assignment)
+	if a.Due.IsZero() {
+		return
+	}
+	for _, l := range slices.Backward(at.Session.Transcript) {
+		if l.Speaker == session.Student && !l.Uncounted {
+			at.DaysLate = s.Terms(a, at.User).DaysLate(l.At)
+			at.Penalty = Round(float64(at.DaysLate) * a.Late)
+			return
+		}
+	}
+}
+
+// Stamp changes whenever the attempt gets a grade, a score or an appeal. It tells whether a marker's view of it is out of date.
+func (at *Attempt) Stamp() string {
+	return fmt.Sprintf("%d.%d.%d.%d.%d", at.Number, at.ID, len(at.Grades), len(at.Overrides), len(at.Appeals))
 }
 
 // Grade returns the model's latest grade.
@@ -66,25 +110,37 @@ func last[T any](list []T) (none T, ok bool) {
 	return list[len(list)-1], true
 }
 
-// Attempts are one person's, oldest first.
+// Attempts are one person's, oldest first. A direct score may come before them; see [WorkOf].
 type Attempts []*Attempt
 
-// Latest returns the newest.
-func (all Attempts) Latest() (*Attempt, bool) { return last(all) }
+// Begun leaves out any direct score.
+func (all Attempts) Begun() Attempts {
+	if len(all) > 0 && all[0].Direct() {
+		return all[1:]
+	}
+	return all
+}
+
+// Latest returns the newest that was begun.
+func (all Attempts) Latest() (*Attempt, bool) { return last(all.Begun()) }
 
 // Used counts those that have a turn.
 func (all Attempts) Used() int {
 	if at, ok := all.Latest(); ok && at.Session.Turns == 0 {
-		return len(all) - 1
+		return len(all.Begun()) - 1
 	}
-	return len(all)
+	return len(all.Begun())
 }
 
-// Counting returns the one that counts: the best, and of equals the latest.
+// Counting returns the one that counts: one that is excused, else the best, and of equals the latest.
 func (all Attempts) Counting() (best *Attempt, ok bool) {
-	top := 0
+	top := 0.0
 	for _, at := range all {
-		if m, marked := at.Mark(); marked && m.Score >= top {
+		m, marked := at.Mark()
+		if m.Excused {
+			return at, true
+		}
+		if marked && m.Score >= top {
 			best, top = at, m.Score
 		}
 	}
@@ -107,11 +163,15 @@ func (all Attempts) Main() (*Attempt, bool) {
 
 // Numbered returns the attempt of that number or, with 0, the main one. There must be at least one.
 func (all Attempts) Numbered(n int) (*Attempt, error) {
-	if n < 0 || n > len(all) {
-		return nil, refusal.NotFound("`attempt` takes a whole number from 1 to %d, not \"%d\".", len(all), n).At("attempt")
+	begun := all.Begun()
+	if n != 0 && len(begun) == 0 {
+		return nil, refusal.NotFound("There is no attempt %d: the score was given without one.", n).At("attempt")
+	}
+	if n < 0 || n > len(begun) {
+		return nil, refusal.NotFound("`attempt` takes a whole number from 1 to %d, not \"%d\".", len(begun), n).At("attempt")
 	}
 	if n > 0 {
-		return all[n-1], nil
+		return begun[n-1], nil
 	}
 	at, _ := all.Main()
 	return at, nil

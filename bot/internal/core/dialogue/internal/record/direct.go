@@ -1,0 +1,107 @@
+package record
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/session"
+	"github.com/agon-chat/agon/store"
+)
+
+// direct holds the scores that staff gave without an attempt. Each has the form of an attempt with
+// the number 0 and an empty session, so that the rules of release apply to it unchanged.
+// It stays under the id that it was made with, which may be a roster row's.
+var direct = store.NewTable[*Attempt]("dialogue.direct")
+
+// Direct reports whether r names a score that was given without an attempt.
+func (r Ref) Direct() bool { return r.Number == 0 }
+
+func (r Ref) table() store.Table[*Attempt] {
+	if r.Direct() {
+		return direct
+	}
+	return attempts
+}
+
+// OwnDirect returns the direct score that is stored under an id, or else a new one with no score yet.
+func (as Assignment) OwnDirect(s *course.Scope, id course.MemberID) *Attempt {
+	ref := Ref{Assignment: as.ID, User: id}
+	if at, ok := direct.Get(s.Tx, ref.key(s)); ok {
+		return at
+	}
+	ref.ID = s.Tx.Next("dialogue.direct")
+	return &Attempt{Ref: ref, Title: as.Title, Template: as.Template, Version: as.Version(s).Number, Session: new(session.Session)}
+}
+
+// directOf returns a person's direct score, if they have one. Of their own and their roster row's, the later stands.
+func directOf(s *course.Scope, id course.ActivityID, user course.MemberID) Attempts {
+	var found Attempts
+	for _, under := range s.Person(user).IDs() {
+		found = append(found, direct.All(s.Tx, s.Key(string(id), string(under)))...)
+	}
+	if len(found) < 2 {
+		return found
+	}
+	return Attempts{slices.MaxFunc(found, func(a, b *Attempt) int {
+		first, _ := a.Override()
+		second, _ := b.Override()
+		return first.At.Compare(second.At)
+	})}
+}
+
+// WorkOf returns a person's direct score, if they have one, and then their attempts.
+func WorkOf(s *course.Scope, id course.ActivityID, user course.MemberID) Attempts {
+	return append(directOf(s, id, user), AttemptsOf(s, id, s.Person(user).ID())...)
+}
+
+// AllWork yields [WorkOf] for everyone who has any, under their [course.Person.ID].
+func AllWork(s *course.Scope, id course.ActivityID) iter.Seq2[course.MemberID, Attempts] {
+	return func(yield func(course.MemberID, Attempts) bool) {
+		scored := map[course.MemberID]Attempts{}
+		for _, at := range direct.All(s.Tx, s.Key(string(id))) {
+			if p := s.Person(at.User); p.Student != "" || !at.User.IsRow() { // a row may have left the roster
+				scored[p.ID()] = directOf(s, id, p.ID())
+			}
+		}
+		for theirs := range ByPerson(s, id) {
+			user := theirs[0].User
+			if !yield(user, append(scored[user], theirs...)) {
+				return
+			}
+			delete(scored, user)
+		}
+		for _, user := range slices.Sorted(maps.Keys(scored)) {
+			if !yield(user, scored[user]) {
+				return
+			}
+		}
+	}
+}
+
+// DirectUnder returns the direct scores that are stored under one id, in all assignments.
+func DirectUnder(s *course.Scope, user course.MemberID) (all Attempts) {
+	for _, id := range s.ActivityIDs(course.Assignment, true) {
+		all = append(all, direct.All(s.Tx, s.Key(string(id), string(user)))...)
+	}
+	return all
+}
+
+// ForgetMarker takes a person's id off the scores that they gave as staff.
+func ForgetMarker(s *course.Scope, marker course.MemberID) {
+	var changed Attempts
+	for _, table := range []store.Table[*Attempt]{attempts, direct} {
+		for _, at := range table.Scan(s.Tx, s.Key()) {
+			for i, o := range at.Overrides {
+				if o.By == string(marker) {
+					at.Overrides[i].By = ""
+					changed = append(changed, at)
+				}
+			}
+		}
+	}
+	for _, at := range slices.Compact(changed) {
+		at.Save(s)
+	}
+}
