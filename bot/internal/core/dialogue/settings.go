@@ -24,7 +24,10 @@ const (
 )
 
 func (kind) Keys() []string {
-	return []string{"template", "theme", activity.OpensKey, activity.ClosesKey, "attempts", "dimensions", "show_rubric", "release", "budget", activity.RemindKey}
+	return []string{
+		"template", "theme", activity.OpensKey, activity.ClosesKey, "attempts", "dimensions", "show_rubric", "release", "budget", activity.RemindKey,
+		activity.PointsKey, activity.DueKey, activity.LateKey,
+	}
 }
 
 func (k kind) Configure(s *course.Scope, a *course.Activity, isNew bool, settings setting.Values) error {

@@ -115,7 +115,7 @@ func TestOverrides(t *testing.T) {
 	c.ben.Do("/challenge start week1")
 	c.ben.Say(first)
 	c.admin("override week1 @ben 50 Early.").Says("still under way")
-	c.admin("override week1 @cy 50 Absent.").Says("has not started")
+	c.admin("override week1 @cy 50 attempt=1 Absent.").Says("has not started")
 	c.complete(c.ana)
 	c.model.SetScore(70)
 	c.complete(c.ana)

@@ -116,6 +116,10 @@ func (as Assignment) Shown(s *course.Scope, at *Attempt) *Attempt {
 		shown.Overrides, shown.Withheld = nil, at.Marked()
 		return &shown
 	}
+	shown.Overrides = slices.Clone(shown.Overrides)
+	for i := range shown.Overrides {
+		shown.Overrides[i].By = ""
+	}
 	for _, g := range grades {
 		g.Flagged = false
 		if !as.Dimensions {

@@ -118,7 +118,11 @@ var attempts = store.NewTable[*Attempt]("dialogue.attempt")
 
 // Get returns an attempt, or false if it has been erased or replaced.
 func Get(s *course.Scope, r Ref) (*Attempt, bool) {
-	at, ok := r.table().Get(s.Tx, r.key(s))
+	if r.Direct() {
+		d, ok := direct.Get(s.Tx, r.key(s))
+		return d.attempt(), ok && d.ID == r.ID
+	}
+	at, ok := attempts.Get(s.Tx, r.key(s))
 	if ok {
 		at.setLateness(s)
 	}
@@ -168,13 +172,21 @@ func EverythingOf(s *course.Scope, user course.MemberID) Attempts {
 
 // Save stores an attempt, and keeps the indexes true to it.
 func (at *Attempt) Save(s *course.Scope) {
-	at.table().Put(s.Tx, at.key(s), at)
+	if at.Direct() {
+		direct.Put(s.Tx, at.key(s), directScore{at.Ref, at.Title, at.Overrides, at.Released, at.Untold})
+	} else {
+		attempts.Put(s.Tx, at.key(s), at)
+	}
 	at.index(s, at.UnderWay(), at.Untold)
 }
 
 // Delete removes an attempt from the store.
 func (at *Attempt) Delete(s *course.Scope) {
-	at.table().Delete(s.Tx, at.key(s))
+	if at.Direct() {
+		direct.Delete(s.Tx, at.key(s))
+	} else {
+		attempts.Delete(s.Tx, at.key(s))
+	}
 	at.index(s, false, false)
 	at.LoseConversation(s)
 }

@@ -6,40 +6,53 @@ import (
 	"slices"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/internal/app/transcripts"
 	"github.com/agon-chat/agon/session"
 	"github.com/agon-chat/agon/store"
 )
 
-// direct holds the scores that staff gave without an attempt. Each has the form of an attempt with
-// the number 0 and an empty session, so that the rules of release apply to it unchanged.
-// It stays under the id that it was made with, which may be a roster row's.
-var direct = store.NewTable[*Attempt]("dialogue.direct")
+// A directScore is what staff gave a person without an attempt. It stays
+// under the id that it was made with, which may be a roster row's.
+type directScore struct {
+	Ref
+	Title     string                 `json:"title"`
+	Overrides []transcripts.Override `json:"overrides"`
+	Released  bool                   `json:"released,omitempty"`
+	Untold    bool                   `json:"untold,omitempty"`
+}
+
+var direct = store.NewTable[directScore]("dialogue.direct")
+
+// attempt returns the score as an attempt with the number 0 and an empty session, so that the rules of release apply to it unchanged.
+func (d directScore) attempt() *Attempt {
+	return &Attempt{Ref: d.Ref, Title: d.Title, Session: new(session.Session), Overrides: d.Overrides, Released: d.Released, Untold: d.Untold}
+}
+
+func loadDirect(s *course.Scope, prefix store.Key) (all Attempts) {
+	for _, d := range direct.Scan(s.Tx, prefix) {
+		all = append(all, d.attempt())
+	}
+	return all
+}
 
 // Direct reports whether r names a score that was given without an attempt.
 func (r Ref) Direct() bool { return r.Number == 0 }
 
-func (r Ref) table() store.Table[*Attempt] {
-	if r.Direct() {
-		return direct
-	}
-	return attempts
-}
-
 // OwnDirect returns the direct score that is stored under an id, or else a new one with no score yet.
 func (as Assignment) OwnDirect(s *course.Scope, id course.MemberID) *Attempt {
 	ref := Ref{Assignment: as.ID, User: id}
-	if at, ok := direct.Get(s.Tx, ref.key(s)); ok {
-		return at
+	if d, ok := direct.Get(s.Tx, ref.key(s)); ok {
+		return d.attempt()
 	}
 	ref.ID = s.Tx.Next("dialogue.direct")
-	return &Attempt{Ref: ref, Title: as.Title, Template: as.Template, Version: as.Version(s).Number, Session: new(session.Session)}
+	return directScore{Ref: ref, Title: as.Title}.attempt()
 }
 
 // directOf returns a person's direct score, if they have one. Of their own and their roster row's, the later stands.
 func directOf(s *course.Scope, id course.ActivityID, user course.MemberID) Attempts {
 	var found Attempts
 	for _, under := range s.Person(user).IDs() {
-		found = append(found, direct.All(s.Tx, s.Key(string(id), string(under)))...)
+		found = append(found, loadDirect(s, s.Key(string(id), string(under)))...)
 	}
 	if len(found) < 2 {
 		return found
@@ -60,7 +73,7 @@ func WorkOf(s *course.Scope, id course.ActivityID, user course.MemberID) Attempt
 func AllWork(s *course.Scope, id course.ActivityID) iter.Seq2[course.MemberID, Attempts] {
 	return func(yield func(course.MemberID, Attempts) bool) {
 		scored := map[course.MemberID]Attempts{}
-		for _, at := range direct.All(s.Tx, s.Key(string(id))) {
+		for _, at := range loadDirect(s, s.Key(string(id))) {
 			if p := s.Person(at.User); p.Student != "" || !at.User.IsRow() { // a row may have left the roster
 				scored[p.ID()] = directOf(s, id, p.ID())
 			}
@@ -83,25 +96,26 @@ func AllWork(s *course.Scope, id course.ActivityID) iter.Seq2[course.MemberID, A
 // DirectUnder returns the direct scores that are stored under one id, in all assignments.
 func DirectUnder(s *course.Scope, user course.MemberID) (all Attempts) {
 	for _, id := range s.ActivityIDs(course.Assignment, true) {
-		all = append(all, direct.All(s.Tx, s.Key(string(id), string(user)))...)
+		all = append(all, loadDirect(s, s.Key(string(id), string(user)))...)
 	}
 	return all
 }
 
 // ForgetMarker takes a person's id off the scores that they gave as staff.
 func ForgetMarker(s *course.Scope, marker course.MemberID) {
-	var changed Attempts
-	for _, table := range []store.Table[*Attempt]{attempts, direct} {
-		for _, at := range table.Scan(s.Tx, s.Key()) {
-			for i, o := range at.Overrides {
-				if o.By == string(marker) {
-					at.Overrides[i].By = ""
-					changed = append(changed, at)
-				}
-			}
+	gave := func(o transcripts.Override) bool { return o.By == string(marker) }
+	scored := loadDirect(s, s.Key())
+	for _, at := range Everything(s) {
+		if slices.ContainsFunc(at.Overrides, gave) {
+			scored = append(scored, at)
 		}
 	}
-	for _, at := range slices.Compact(changed) {
-		at.Save(s)
+	for _, at := range scored {
+		for i, o := range at.Overrides {
+			if gave(o) {
+				at.Overrides[i].By = ""
+				at.Save(s)
+			}
+		}
 	}
 }
