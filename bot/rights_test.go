@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agon-chat/agon/bot"
 	"github.com/agon-chat/agon/bot/chat"
@@ -150,6 +151,9 @@ func useCases(w *coretest.World) map[string]useCase {
 		"activity.Kinds.Allow":      {teachers, func(p P) error { return second(w.Kinds.Allow(teacher(p), activity.AllowInput{User: "ana"})) }},
 		"activity.Kinds.OverviewOf": {staff, func(p P) error { return second(w.Kinds.OverviewOf(st(p), "ana")) }},
 		"activity.ListExceptions":   {teachers, func(p P) error { return none(activity.ListExceptions(teacher(p))) }},
+		"activity.Kinds.CopyAll":    {teachers, func(p P) error { return second(w.Kinds.CopyAll(teacher(p), teacher(p), time.Time.UTC)) }},
+		"classroom.Classroom.Copy":  {teachers, func(p P) error { return second(w.Classroom.Copy(teacher(p), "2", "+1w")) }},
+		"classroom.OtherCourses":    {teachers, func(p P) error { return none(classroom.OtherCourses(teacher(p))) }},
 		"grade.Confirm":             {staff, func(p P) error { return second(grade.Confirm(st(p), anas, "")) }},
 		"grade.QueueOf":             {staff, func(p P) error { return second(grade.QueueOf(st(p), grade.QueueInput{Assignment: "week1"})) }},
 

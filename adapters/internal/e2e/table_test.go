@@ -190,4 +190,6 @@ func endingTheTerm(s *site) {
 	teacher.press("Erase").says("deleted")
 	teacher.do("admin course archive").offers("Archive")
 	teacher.press("Archive").says("has ended")
+	teacher.do("admin course copy old shift=+33w").says("no other course")
+	teacher.press("Ethics & Public Life (1)").says("Copied", "week2", "2 Sep")
 }

@@ -57,7 +57,7 @@ func (s *Scope) Admit(c Caller, need Need) (Pass, error) {
 	if s.Course.ID != 0 {
 		m, _ = s.Member(s.MemberOf(c.Login()))
 	}
-	a := actor{Scope: s, Caller: c, ID: m.User, teacher: m.IsTeacher() || s.Course.administeredBy(c), section: m.Section}
+	a := actor{Scope: s, Caller: c, ID: m.User, teacher: s.Course.TaughtBy(m, c), section: m.Section}
 	switch {
 	case s.Course.Archived && !need.Archives:
 		return Pass{}, refusal.Conflict("*%s* has ended.", s.Course.Title).Because(ErrArchived)
@@ -88,6 +88,11 @@ func (s *Scope) notAdmitted() error {
 // administeredBy reports whether a caller administers the space of the course's home. To administer that of a further venue gives no rights.
 func (c Course) administeredBy(caller Caller) bool {
 	return caller.User.Admin && c.Platform == caller.Platform && c.Space == caller.Space
+}
+
+// TaughtBy reports whether a caller, who is that member, counts as a teacher.
+func (c Course) TaughtBy(m Member, caller Caller) bool {
+	return m.IsTeacher() || c.administeredBy(caller)
 }
 
 // HasOnStaff reports whether a caller, who is that member, counts as staff.

@@ -42,7 +42,7 @@ func own(w *coretest.World) (r report.Result) {
 
 func TestAnOverrideIsHeldUntilItIsReleased(t *testing.T) {
 	w := graded(t)
-	got, err := override(w, grade.OverrideInput{AttemptInput: anas, Score: 47, Reason: "Thin."})
+	got, err := override(w, grade.OverrideInput{AttemptInput: anas, Score: grade.Score{Percent: 47}, Reason: "Thin."})
 	if err != nil || !got.Held || got.Mark != (report.Mark{Score: 47}) || *got.Before != (report.Mark{Score: 80, Passed: true}) {
 		t.Fatalf("Override() = %+v, %v; want a held 47 in place of 80", got, err)
 	}
@@ -71,8 +71,8 @@ func TestAnOverrideIsRefusedAtItsField(t *testing.T) {
 		code  refusal.Code
 		field string
 	}{
-		{grade.OverrideInput{AttemptInput: anas, Score: 101, Reason: "Superb."}, refusal.CodeInvalid, "score"},
-		{grade.OverrideInput{AttemptInput: anas, Score: 50}, refusal.CodeInvalid, "reason"},
+		{grade.OverrideInput{AttemptInput: anas, Score: grade.Score{Percent: 101}, Reason: "Superb."}, refusal.CodeInvalid, "score"},
+		{grade.OverrideInput{AttemptInput: anas, Score: grade.Score{Percent: 50}}, refusal.CodeInvalid, "reason"},
 		{grade.OverrideInput{AttemptInput: report.AttemptInput{Assignment: "week1", User: "ana", Attempt: 2}, Reason: "No."}, refusal.CodeNotFound, "attempt"},
 		{grade.OverrideInput{AttemptInput: report.AttemptInput{Assignment: "week1", User: "ben"}, Reason: "No."}, refusal.CodeConflict, ""},
 		{grade.OverrideInput{AttemptInput: report.AttemptInput{Assignment: "week9", User: "ana"}, Reason: "No."}, refusal.CodeNotFound, ""},
@@ -105,7 +105,7 @@ func TestAnAppealHeadsTheReviewUntilItIsAnswered(t *testing.T) {
 	if got := concerns().Concerns; len(got) != 1 || len(got[0].Appeals) != 2 || len(coretest.Notices[grade.AppealNotice](w)) != 1 {
 		t.Errorf("the concerns are %+v", got)
 	}
-	_, err := override(w, grade.OverrideInput{AttemptInput: anas, Score: 80, Reason: "It stands."})
+	_, err := override(w, grade.OverrideInput{AttemptInput: anas, Score: grade.Score{Percent: 80}, Reason: "It stands."})
 	if got := concerns(); err != nil || len(got.Concerns) != 0 || got.Assignments[0].Held != 1 {
 		t.Errorf("after the answer: %+v, %v", got, err)
 	}
@@ -113,7 +113,7 @@ func TestAnAppealHeadsTheReviewUntilItIsAnswered(t *testing.T) {
 
 func TestWhatStaffChangeIsInTheAuditRecordWithNoFace(t *testing.T) {
 	w := graded(t)
-	_, err := override(w, grade.OverrideInput{AttemptInput: anas, Score: 70, Reason: "Fair."})
+	_, err := override(w, grade.OverrideInput{AttemptInput: anas, Score: grade.Score{Percent: 70}, Reason: "Fair."})
 	w.Must(err)
 	w.Must(w.Teacher("teacher", func(by course.Teacher) error {
 		if got := classroom.Actions(by)[1]; got.By != "teacher" || got.About != "ana" {

@@ -3,8 +3,6 @@ package grade
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"math"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
@@ -17,10 +15,9 @@ import (
 // An OverrideInput is staff's own score for an attempt or, if the student has none, for the assignment.
 type OverrideInput struct {
 	report.AttemptInput
-	Score   float64 // out of 100, before any penalty for lateness
-	Excused bool    // in place of a Score
-	Passed  *bool   // nil to go by the score
-	Reason  string
+	Score  Score
+	Passed *bool // nil to go by the score
+	Reason string
 	// Seen is the Stamp of the report.Dossier from which the score is given, or [SeenNothing]. If empty, it is not checked.
 	Seen string
 }
@@ -60,7 +57,7 @@ func Override(by course.Staff, in OverrideInput) (o Overridden, err error) {
 	if err != nil && (!errors.Is(err, report.ErrNotStarted) || in.Attempt != 0) {
 		return o, err
 	}
-	if err := cmp.Or(in.check(), checkSeen(by, at, in.Seen)); err != nil {
+	if err := checkSeen(by, at, in.Seen); err != nil {
 		return o, err
 	}
 	var before report.Mark
@@ -72,14 +69,18 @@ func Override(by course.Staff, in OverrideInput) (o Overridden, err error) {
 	if at, err = in.target(by.Scope, as, at); err != nil {
 		return o, err
 	}
-	given := transcripts.Override{Excused: true}
-	if !in.Excused {
-		given = scoreOf(in.Score, in.Passed)
+	given, err := in.Score.override(by.Scope, at)
+	if err := cmp.Or(err, checkWords("reason", in.Reason)); err != nil {
+		return o, err
 	}
-	// To give the same score again changes neither a pass nor a fail.
-	if o.Before != nil && !before.Excused && !in.Excused && in.Passed == nil && given.Value() == before.Score {
+	// To give the same score again changes neither a pass nor a fail, nor a row's level.
+	if o.Before != nil && !before.Excused && !given.Excused && given.Value() == before.Score {
 		given.Passed = &before.Passed
+		if earlier, _ := at.Override(); given.Rows == nil {
+			given.Rows = earlier.Rows
+		}
 	}
+	given.Passed = cmp.Or(in.Passed, given.Passed)
 	given.Reason, given.By, given.At = in.Reason, string(by.ID), by.Now
 	at.Overrides = append(at.Overrides, given)
 	by.NoteWork(at.User)
@@ -96,21 +97,6 @@ func Override(by course.Staff, in OverrideInput) (o Overridden, err error) {
 	return o, nil
 }
 
-func (in OverrideInput) check() error {
-	if inRange := in.Score >= 0 && in.Score <= 100; !inRange {
-		return badScore(fmt.Sprint(in.Score))
-	}
-	return checkWords("reason", in.Reason)
-}
-
-func scoreOf(score float64, passed *bool) transcripts.Override {
-	o := transcripts.Override{Score: int(math.Round(score)), Passed: passed}
-	if exact := record.Round(score); exact != float64(o.Score) {
-		o.Exact = exact
-	}
-	return o
-}
-
 // target returns where a score goes: to the attempt that was found, if that
 // was played, and otherwise to the student's direct score. Found is nil if they have no work.
 func (in OverrideInput) target(s *course.Scope, as record.Assignment, found *record.Attempt) (*record.Attempt, error) {
@@ -119,7 +105,7 @@ func (in OverrideInput) target(s *course.Scope, as record.Assignment, found *rec
 	case found == nil:
 	case found.Played():
 		return found, nil
-	case found.UnderWay() && (!in.Excused || in.Attempt != 0):
+	case found.UnderWay() && (!in.Score.Excused || in.Attempt != 0):
 		return nil, refusal.Conflict("Attempt %d of %s is still under way, so it cannot be scored.", found.Number, name).Because(UnplayedError{found.Ref})
 	case in.Attempt != 0:
 		return nil, refusal.Conflict("Attempt %d of %s had no turn, so it cannot be scored.", found.Number, name).Because(UnplayedError{found.Ref})

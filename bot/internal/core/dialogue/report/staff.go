@@ -44,6 +44,9 @@ type Dossier struct {
 	Held      bool // the student cannot see its grade yet
 	// Earned is the Mark before any penalty for lateness, which is what staff confirm or replace.
 	Earned Mark
+	// Rubric is that by which it is marked, if any. ByRows says that Earned is the sum of its Rows.
+	Rubric session.Rubric
+	ByRows bool
 	// Markers names who gave each of the Overrides, where that is known.
 	Markers []string
 	// Stamp goes back with a score, so that one given from an outdated view is refused.
@@ -57,12 +60,14 @@ func ForStaff(by course.Staff, in AttemptInput) (Dossier, error) {
 		return Dossier{}, err
 	}
 	earned, _ := at.Earned()
+	latest, overridden := at.Override()
 	var markers []string
 	for _, o := range at.Overrides {
 		markers = append(markers, by.Person(course.MemberID(o.By)).Name)
 	}
 	return Dossier{
 		Earned: earned, Markers: markers, Stamp: at.Stamp(),
+		Rubric: at.Scale(by.Scope).Rubric, ByRows: len(at.Rows()) > 0 && (!overridden || len(latest.Rows) > 0),
 		Result: describe(by.Scope, as, at, all), Student: by.Person(at.User), Version: at.Version,
 		Grades: at.Grades, Overrides: at.Overrides, Appeals: at.Appeals,
 		Doubt: DoubtOf(at), Held: at.Marked() && as.Holds(by.Scope, at),

@@ -32,6 +32,10 @@ func Feature(core classroom.Classroom, time *clock.Clock) command.Feature {
 		{Name: "staff remove", Who: command.Teacher, Archives: true, Help: "Take someone off the staff", Run: removeStaff, Args: []command.Arg{user}},
 		{Name: "staff list", Who: command.Teacher, Archives: true, Help: "Who is on the staff", Run: listStaff},
 		{Name: "course set", Who: command.Teacher, Help: "Change the course's title, time zone or members", Run: setCourse, Args: keys},
+		{Name: "course copy", Who: command.Founder, Help: "Start this course from another that you teach", Work: r.copyCourse, Args: []command.Arg{
+			{Name: "course", Required: true, Help: "Its title"},
+			{Name: "shift", Type: command.Key, Required: true, Help: "Moves every date, e.g. +33w"},
+		}},
 		{Name: "course audit", Who: command.Teacher, Archives: true, Help: "Who changed what", Work: command.Query(showAudit)},
 		{Name: "course archive", Who: command.Teacher, Help: "End the course, freeing its channel and keeping its exports", Run: r.archive, Args: []command.Arg{confirm}},
 		{Name: "course clock", Who: command.Teacher, Archives: true, Help: "The bot's date and time", Run: r.showClock, Args: []command.Arg{confirm}},

@@ -93,10 +93,10 @@ func (d commands) gradeCommands() []*command.Command {
 		{Name: "override", Who: command.Staff, Help: "Give your own score; it outlives any regrade", Run: override, Work: overrideAndGoOn, Args: []command.Arg{
 			one,
 			{Name: "user", Type: command.User, Required: true, Help: "The student"},
-			{Name: "score", Required: true, Help: "0 to 100, 17/20 or excused"},
+			{Name: "score", Required: true, Help: "0 to 100, 17/20, row:points or excused"},
 			{Name: "reason", Type: command.Text, Required: true, Help: "The student reads it"},
 			{Name: "attempt", Type: command.Key, Help: "Default: the one that counts"},
-			{Name: "passed", Type: command.Key, Help: "yes or no; default yes from 60"},
+			{Name: "passed", Type: command.Key, Help: "yes or no; default by the pass mark"},
 			after, seen, {Name: "section", Type: command.Hidden},
 		}},
 		{Name: "regrade", Who: command.Teacher, Help: "Grade again, and compare before anything changes", Work: d.regrade, Args: []command.Arg{

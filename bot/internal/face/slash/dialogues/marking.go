@@ -17,7 +17,6 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/session"
 )
 
 func appeal(c *command.Call) error {
@@ -55,12 +54,25 @@ func scoreForm(d report.Dossier) view.Action {
 	if d.Mark != nil {
 		field.Value, field.Hint = score(d.Earned).String(), "Leave it as it is to confirm it."
 	}
-	if d.Mark != nil && d.DaysLate > 0 {
-		field.Hint = "Score the work itself. Any penalty for lateness comes off afterwards."
+	var given, levels []string
+	for _, row := range d.Rows {
+		given = append(given, fmt.Sprintf("%s:%g", row.ID, row.Points))
+	}
+	for _, row := range d.Rubric {
+		levels = append(levels, row.ID+": "+grade.LevelPoints(row))
+	}
+	if d.ByRows {
+		field.Value = strings.Join(given, ", ")
+	}
+	if len(levels) > 0 {
+		field.Label, field.Hint = "Each row's points, or a score, or excused", strings.Join(levels, "; ")
+	}
+	if d.DaysLate > 0 {
+		field.Hint = strings.TrimSpace("Any penalty for lateness comes off afterwards. " + field.Hint)
 	}
 	return view.Action{Line: staffLine("override", d.Ref), Args: chat.Args{"seen": d.Stamp}, Form: &chat.Form{Title: "Give a score", Fields: []chat.Field{
 		field,
-		{Name: "passed", Label: "Passed", Kind: chat.FieldChoice, Hint: fmt.Sprintf("If empty, a new score passes from %d.", session.PassMark),
+		{Name: "passed", Label: "Passed", Kind: chat.FieldChoice, Hint: "If empty, the pass mark decides.",
 			Choices: []chat.Choice{{Label: "Yes", Value: "yes"}, {Label: "No", Value: "no"}}},
 		{Name: "reason", Label: "Reason", Kind: chat.FieldParagraph, Required: true, Hint: "The student reads this."},
 	}}}
@@ -171,7 +183,7 @@ func overrideArgs(c *command.Call) (in grade.OverrideInput, err error) {
 	if in.AttemptInput, err = attemptArgs(c); err != nil {
 		return in, err
 	}
-	if in.Score, in.Excused, err = grade.ParseScore(c.Arg("score")); err != nil {
+	if in.Score, err = grade.ParseScore(c.Arg("score")); err != nil {
 		return in, err
 	}
 	in.Reason, in.Seen = c.Arg("reason"), c.Arg("seen")
