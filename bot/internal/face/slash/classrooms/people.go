@@ -101,7 +101,7 @@ func welcomeStaff(s *course.Scope, n classroom.StaffNotice) {
 	if n.Section != "" {
 		m = view.Say("You are now an assistant in *%s*, for section %s.", s.Course.Title, n.Section)
 	}
-	m.Line("After `/challenge-admin` you can use `progress`, `review`, `report`, `override`, `extend` and `export`.")
+	m.Line("After `/challenge-admin` you can use `progress`, `review`, `report`, `override`, `extend`, `export` and `class student`.")
 	send.Private(s, n.User, m.Primary("Review", "admin review"))
 }
 

@@ -122,7 +122,7 @@ func TestExcusalsInEachSystem(t *testing.T) {
 	c.admin("override week1 @ana excused Ill.")
 	has(t, c.admin("export grades").File(".csv"), "Points Possible,,,,20", "41,A,EX")
 	c.enrol("OrgDefinedId,Last Name,First Name,Section,End-of-Line Indicator\n#41,A,Ana,A,#\n#42,B,Ben,B,#\n")
-	has(t, c.admin("export grades").Says("use Exempt for: Ana A", "maximum of 20").File(".csv"), "Ana,A,,#")
+	has(t, c.admin("export grades").Says("use Exempt for: Ana A", "maximum of 20").File(".csv"), "Ana,A,,,#")
 }
 
 func TestLateWork(t *testing.T) {
@@ -135,7 +135,8 @@ func TestLateWork(t *testing.T) {
 	heard := c.Wait(day + 4*time.Hour)
 	heard.To("ana").Says("is due Wed 13 Jan")
 	heard.To("ben").Silent()
-	c.Wait(2 * day).To("ben").Says("is due Thu 14 Jan")
+	c.Wait(day).To("ben").Says("is due Thu 14 Jan")
+	c.Wait(day)
 
 	c.ana.Do("/challenge list").Says("was due Wed 13 Jan")
 	c.complete(c.ana).Says("Score: 60", "2 days late", "taken 20 off")
@@ -222,7 +223,7 @@ func TestACourseIsCopiedIntoNextTerm(t *testing.T) {
 	next := c.teacher.In("autumn")
 	next.Do("/challenge-admin course copy Statistics").Says("shift")
 	next.Do("/challenge-admin course copy Statistics shift=soon").Says("+33w")
-	next.Do("/challenge-admin course copy Statistics shift=+33w").Says("2 templates", "due Fri 3 Sep 2027 17:00", "cup", "tia")
+	next.Do("/challenge-admin course copy Statistics shift=+33w").Says("3 templates", "due Fri 3 Sep 2027 17:00", "cup", "tia")
 	has(t, next.Do("/challenge-admin export course").File(".yaml"), "means: Much.", "late: 5% a day", "points: 8", "80%")
 	next.Do("/challenge-admin progress week1").Says("no students yet")
 	next.Do("/challenge-admin class allow").Says("Nobody")
