@@ -164,7 +164,12 @@ func Data(s *course.Scope, user course.MemberID) (json.RawMessage, error) {
 	for _, as := range append(record.Assignments(s), record.Find(s, "")) {
 		mine := as.ShownTo(s, user)
 		if user.IsRow() { // the rest is listed under their own id
-			mine = slices.DeleteFunc(mine, func(at *record.Attempt) bool { return at.User != user })
+			mine = nil
+			for _, at := range record.DirectUnder(s, user) {
+				if at.Assignment == as.ID && !as.Holds(s, at) {
+					mine = append(mine, as.Shown(s, at))
+				}
+			}
 		}
 		for i, e := range exported(s, mine) {
 			list = append(list, dialogue{cmp.Or(as.ID, "(preview)"), e, mine[i].Appeals})

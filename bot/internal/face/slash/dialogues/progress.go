@@ -117,7 +117,8 @@ func sections(p report.Progress) *view.Message {
 	var rows [][]string
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
 		done := groups[name].At(report.Done)
-		rows = append(rows, []string{cmp.Or(name, "(none)"), fmt.Sprintf("%d of %d", len(done), len(groups[name])), medianScore(done)})
+		expected := len(groups[name]) - len(groups[name].At(report.Excused))
+		rows = append(rows, []string{cmp.Or(name, "(none)"), fmt.Sprintf("%d of %d", len(done), expected), medianScore(groups[name])})
 	}
 	if len(rows) > mostSections {
 		m.Line("These are %d of %s sections. The file has them all.", mostSections, phrase.Number(len(rows)))
