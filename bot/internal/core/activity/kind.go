@@ -40,6 +40,9 @@ type Kind interface {
 	// Grades returns the grades, from 0 to 100, of those who have one, by
 	// [course.Person.ID]. A refusal says why there are none yet.
 	Grades(s *course.Scope, a course.Activity) (map[course.MemberID]float64, error)
+	// Released is like Grades, but has only what is released, and has those who are excused too.
+	// Whatever changes its answer calls [course.Scope.NoteGrades], as [Save] does.
+	Released(s *course.Scope, a course.Activity) map[course.MemberID]Grade
 }
 
 // A Reviewed Kind has grades that staff release or review.

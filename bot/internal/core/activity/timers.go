@@ -20,6 +20,7 @@ func Save(s *course.Scope, kind Kind, a *course.Activity) error {
 		return err
 	}
 	planReminder(s, *a, false)
+	s.NoteGrades(a.ID)
 	return kind.Changed(s, *a)
 }
 

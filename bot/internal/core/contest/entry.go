@@ -276,6 +276,7 @@ func (k *contest) setDisqualified(user course.MemberID, reason string) {
 	who := k.ensureEntrant(user)
 	who.Disqualified = reason
 	k.saveEntrant(who)
+	k.s.NoteGrades(k.ID)
 	k.index().Set(user, k.shownSheet(who))
 	k.refreshLive()
 }

@@ -32,12 +32,27 @@ func (r Rules) earns(e standings.Entry) bool {
 
 // Grades implements activity.Kind.
 func (Kind) Grades(s *course.Scope, a course.Activity) (map[course.MemberID]float64, error) {
-	k := load(s, a)
+	return load(s, a).grades(), nil
+}
+
+// Released implements activity.Kind. A contest's grades are released once its standings are final.
+func (Kind) Released(s *course.Scope, a course.Activity) map[course.MemberID]activity.Grade {
+	k, released := load(s, a), map[course.MemberID]activity.Grade{}
+	if !k.Ended {
+		return released
+	}
+	for user, score := range k.grades() {
+		released[user] = activity.Grade{Score: score}
+	}
+	return released
+}
+
+func (k *contest) grades() map[course.MemberID]float64 {
 	grades := map[course.MemberID]float64{}
 	for user, sent := range k.entriesByUser() {
 		grades[user] = 100 * float64(len(challengesWith(sent, k.earns))) / float64(len(k.Challenges))
 	}
-	return grades, nil
+	return grades
 }
 
 // A Standing is how a person is doing in a contest. It is the Detail of its activity.Standing.

@@ -174,6 +174,7 @@ func end(s *course.Scope, id course.ActivityID) error {
 	k.moveCutoff(time.Time{})
 	k.save()
 	k.planPosts()
+	s.NoteGrades(id)
 	s.Notify(EndedNotice{id})
 	return nil
 }

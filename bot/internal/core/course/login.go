@@ -157,4 +157,5 @@ func (s *Scope) Separate(leaving Login) {
 		m.Via = Address{}
 		s.SaveMember(m)
 	}
+	s.noteAllGrades()
 }

@@ -83,7 +83,7 @@ func (s *Scope) SaveMember(m Member) {
 // to the roster row that has their address. The platform must have verified that address.
 func (s *Scope) UpsertMember(p chat.PlatformName, u chat.User) Member {
 	login, email := Login{p, u.ID}, strings.ToLower(u.Email)
-	m, _ := s.Member(s.MemberOf(login))
+	m, known := s.Member(s.MemberOf(login))
 	if m.User == s.Course.idOf(login) { // so that a name on a board does not change with the platform
 		m.Name = cmp.Or(u.Name, m.Name)
 		m.Email = cmp.Or(email, m.Email)
@@ -92,6 +92,9 @@ func (s *Scope) UpsertMember(p chat.PlatformName, u chat.User) Member {
 	if row, ok := s.StudentByEmail(cmp.Or(email, m.Email)); ok && m.Student == "" && row.User == "" && !row.Unlinked {
 		s.Link(m.User, row.Key)
 		m.Student = row.Key
+		if known || s.RowHasWork(row.Key) { // otherwise neither can have a grade
+			s.noteAllGrades()
+		}
 	}
 	return m
 }

@@ -57,7 +57,7 @@ func dropSame(edits, current setting.Values) {
 }
 
 func dates(a course.Activity) map[string]time.Time {
-	return map[string]time.Time{activity.OpensKey: a.Opens, activity.ClosesKey: a.Closes}
+	return map[string]time.Time{activity.OpensKey: a.Opens, activity.DueKey: a.Due, activity.ClosesKey: a.Closes}
 }
 
 // datesInNewZone returns the file's dates as they read in the course's new zone. It

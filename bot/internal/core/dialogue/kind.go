@@ -65,6 +65,19 @@ func (kind) Excused(s *course.Scope, a course.Activity) (excused []course.Member
 	return excused
 }
 
+// Released goes by the best attempt that the student can see, though a better one may be held back.
+func (kind) Released(s *course.Scope, a course.Activity) map[course.MemberID]activity.Grade {
+	as, grades := record.Of(s, a), map[course.MemberID]activity.Grade{}
+	for user, theirs := range record.AllWork(s, a.ID) {
+		shown := slices.DeleteFunc(theirs, func(at *record.Attempt) bool { return as.Holds(s, at) })
+		if best, ok := shown.Counting(); ok {
+			mark, _ := best.Mark()
+			grades[user] = activity.Grade{Score: mark.Score, Excused: mark.Excused}
+		}
+	}
+	return grades
+}
+
 // marks returns the mark that counts for each person who has one.
 func marks(s *course.Scope, a course.Activity) map[course.MemberID]record.Mark {
 	all := map[course.MemberID]record.Mark{}

@@ -19,6 +19,7 @@ type Grader struct {
 func (g Grader) Jobs() []job.Handler {
 	return []job.Handler{
 		course.Step(releaseJob, releaseWhenDue),
+		course.Step(closeJob, noteClose),
 		regradeJob.Handle(job.Worker[regradeTask]{Run: g.assess, Parked: course.OnParked(func(s *course.Scope, t regradeTask) error {
 			propose(s, t, proposal{Failure: "the bot met a fault of its own"})
 			return nil

@@ -4,13 +4,19 @@
 package grade
 
 import (
+	"slices"
+	"time"
+
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 )
 
-const releaseJob job.Kind[record.Ref] = "dialogue.release"
+const (
+	releaseJob job.Kind[record.Ref]        = "dialogue.release"
+	closeJob   job.Kind[course.ActivityID] = "dialogue.close"
+)
 
 // A GradeNotice tells a student how an attempt has come out.
 type GradeNotice struct {
@@ -68,6 +74,32 @@ func Replan(s *course.Scope, as record.Assignment) {
 	for _, r := range record.Untold(s, as.ID) {
 		plan(s, as, r)
 	}
+	planClose(s, as)
+}
+
+// planClose sets a timer for the next close that releases grades. A grade that its student has
+// already heard of has no timer of its own, though an extension holds it back again until then.
+func planClose(s *course.Scope, as record.Assignment) {
+	timer := s.Timer("close", string(as.ID))
+	job.Cancel(s.Tx, timer)
+	if as.Release != record.AtClose || as.Withdrawn {
+		return
+	}
+	var coming []time.Time
+	for _, terms := range s.AllTerms(as.Activity) {
+		if terms.Closes.After(s.Now) {
+			coming = append(coming, terms.Closes)
+		}
+	}
+	if len(coming) > 0 {
+		closeJob.Schedule(s.Tx, timer, slices.MinFunc(coming, time.Time.Compare), as.ID)
+	}
+}
+
+func noteClose(s *course.Scope, id course.ActivityID) error {
+	s.NoteGrades(id)
+	planClose(s, record.Find(s, id))
+	return nil
 }
 
 func releaseWhenDue(s *course.Scope, r record.Ref) error {

@@ -32,6 +32,7 @@ type Student struct {
 	Score       *float64
 	DaysLate    int // of the attempt that counts
 	NeedsReview bool
+	Stamp       string // as in the [Dossier] of their main attempt; empty if they have no work
 
 	judged bool            // some attempt of theirs has had its checkpoints checked
 	met    map[string]bool // in any attempt
@@ -58,7 +59,7 @@ func studentOf(theirs record.Attempts) Student {
 		}
 	}
 	if main, ok := theirs.Main(); ok {
-		st.DaysLate = main.DaysLate
+		st.DaysLate, st.Stamp = main.DaysLate, main.Stamp()
 	}
 	best, scored := theirs.Counting()
 	if !scored {

@@ -178,6 +178,9 @@ func (at *Attempt) Save(s *course.Scope) {
 		attempts.Put(s.Tx, at.key(s), at)
 	}
 	at.index(s, at.UnderWay(), at.Untold)
+	if at.Marked() {
+		s.NoteGrades(at.Assignment)
+	}
 }
 
 // Delete removes an attempt from the store.
