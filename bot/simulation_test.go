@@ -195,6 +195,9 @@ func (s *simulation) finish(t *testing.T) {
 	s.Wait(30 * 24 * time.Hour)
 	for _, task := range fillers["TASK"] {
 		for _, row := range rowsOf(t, s.Teacher().Do("/challenge-admin export "+task).File(".csv")) {
+			if row["attempt"] == "0" { // a score that staff gave with no session
+				continue
+			}
 			score, err := strconv.Atoi(row["score"])
 			due := row["turns"] != "0" && !strings.EqualFold(row["status"], "abandoned")
 			if row["ended_at"] == "" || due && (err != nil || score < scripted.StuckScore || score > scripted.FullScore) {
