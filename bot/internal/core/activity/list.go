@@ -31,7 +31,7 @@ func (kinds Kinds) List(by course.Participant) (l Listing) {
 		switch {
 		case a.Withdrawn && by.IsTeacher():
 			l.Withdrawn = append(l.Withdrawn, a.ID)
-		case a.Withdrawn:
+		case a.Withdrawn, !by.IsTeacher() && !by.IsSetFor(a, by.ID):
 		case terms.Open(by.Now):
 			l.Open = append(l.Open, Listed{a, kinds.Of(a).Standing(by.Scope, a, by.ID)})
 		case terms.Closed(by.Now):

@@ -51,7 +51,7 @@ type ReminderNotice struct {
 
 func (kinds Kinds) remind(s *course.Scope, id course.ActivityID) error {
 	a, _ := s.Activity(id)
-	for _, p := range s.Class() {
+	for _, p := range s.SetFor(a, s.Class()) {
 		key := s.Key(string(p.User), string(id))
 		if p.User == "" || reminded.Has(s.Tx, key) {
 			continue

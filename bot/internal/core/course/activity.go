@@ -31,6 +31,8 @@ type Activity struct {
 	Remind    time.Duration `json:"remind,omitempty"`
 	Opened    bool          `json:"opened,omitempty"` // its opening has been carried out
 	Withdrawn bool          `json:"withdrawn,omitempty"`
+	// Limited says that it is for some of the class only, and the rest never see it. See [Scope.IsSetFor].
+	Limited bool `json:"limited,omitempty"`
 }
 
 // An ActivityID is letters, digits and hyphens, in lower case.
@@ -69,11 +71,11 @@ func (s *Scope) Activities() []Activity {
 func (s *Scope) SaveActivity(a Activity) { activities.Put(s.Tx, s.Key(string(a.ID)), a) }
 
 // ActivityIDs lists the ids of one kind or, if that is empty, of both. Only
-// staff get those that are withdrawn.
+// staff get those that are withdrawn or Limited; see [Scope.LimitedTo].
 func (s *Scope) ActivityIDs(kind Kind, staff bool) []ActivityID {
 	var ids []ActivityID
 	for _, a := range s.Activities() {
-		if (kind == "" || a.Kind == kind) && (staff || !a.Withdrawn) {
+		if (kind == "" || a.Kind == kind) && (staff || !a.Withdrawn && !a.Limited) {
 			ids = append(ids, a.ID)
 		}
 	}
@@ -89,9 +91,10 @@ const (
 	ErrWrongKind  refusal.Cause = "an activity of another kind"
 )
 
-// FindActivity returns an activity that is not withdrawn, of one kind or, if that is empty, of either.
+// FindActivity returns an activity that the caller may see, of one kind or, if that is empty, of either.
 func (a actor) FindActivity(id ActivityID, kind Kind) (Activity, error) {
-	return a.findActivity(id, kind, false)
+	found, _ := a.Activity(id)
+	return a.findActivity(id, kind, !found.Withdrawn && (a.teacher || a.IsSetFor(found, a.ID)))
 }
 
 // FindActivity returns an activity, withdrawn or not, of one kind or, if that is empty, of either.
@@ -99,10 +102,10 @@ func (st Staff) FindActivity(id ActivityID, kind Kind) (Activity, error) {
 	return st.findActivity(id, kind, true)
 }
 
-func (s *Scope) findActivity(id ActivityID, kind Kind, withdrawnToo bool) (Activity, error) {
+func (s *Scope) findActivity(id ActivityID, kind Kind, visible bool) (Activity, error) {
 	a, ok := s.Activity(id)
 	switch {
-	case !ok, a.Withdrawn && !withdrawnToo:
+	case !ok, !visible:
 		r := refusal.NotFound("There is no assignment or contest called `%s` here.", phrase.Shorten(string(id), 60))
 		switch kind {
 		case Assignment:

@@ -124,6 +124,10 @@ func (s *Scope) Merge(id, into MemberID) {
 		s.Link(into, old.Student)
 	}
 	for _, a := range s.Activities() {
+		if a.Limited && s.IsSetFor(a, id) {
+			s.removeFromAudience(a.ID, id)
+			s.AddToAudience(a.ID, into)
+		}
 		if e, had := extensions.Get(s.Tx, s.extensionKey(a.ID, Extension{User: id})); had {
 			e.User = into
 			s.SaveExtension(a.ID, s.Extension(a.ID, e))

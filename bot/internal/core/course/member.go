@@ -158,6 +158,7 @@ func (s *Scope) Forget(user MemberID) {
 	memberships.Delete(s.Tx, s.membershipKey(user))
 	for _, a := range s.Activities() {
 		extensions.Delete(s.Tx, s.extensionKey(a.ID, Extension{User: user}))
+		s.removeFromAudience(a.ID, user)
 	}
 	accommodations.Delete(s.Tx, s.Key(string(user)))
 	s.scrubAudit(user)

@@ -18,6 +18,8 @@ type Env struct {
 	CaughtUp func(*store.Tx, chat.PlatformName) bool
 	// Listeners hear the notices.
 	Listeners []Listener
+	// ModelContext is the size in tokens of the smaller of the models' contexts, or 0 if neither is known.
+	ModelContext int64
 
 	limiter Limiter
 }
@@ -67,6 +69,9 @@ func (s *Scope) Platform(name chat.PlatformName) chat.Platform {
 func (s *Scope) CaughtUp(p chat.PlatformName) bool {
 	return s.env.CaughtUp == nil || s.env.CaughtUp(s.Tx, p)
 }
+
+// ModelContext returns the size of the models' context in tokens, or 0 if it is not known.
+func (s *Scope) ModelContext() int64 { return s.env.ModelContext }
 
 // Key makes a key within the course.
 func (s *Scope) Key(parts ...string) store.Key { return store.K().Int(s.Course.ID).Str(parts...) }

@@ -19,6 +19,8 @@ type Exported struct {
 	// Withdrawn and Drafts name the activities, and the templates' drafts, that it leaves out.
 	Withdrawn, Drafts []string
 	Assignments       []course.Activity
+	// Readings are those that the file names. Their files are not in it.
+	Readings []template.Reading
 }
 
 type exporter struct {
@@ -45,7 +47,7 @@ func Export(by course.Teacher, kinds activity.Kinds) Exported {
 func (x *exporter) activities(kind activity.Kind) string {
 	var w writer
 	for _, a := range x.Activities() {
-		if a.Kind != kind.Name() {
+		if a.Kind != kind.Name() || a.Limited { // applying the file would set a follow-up for everyone
 			continue
 		}
 		if a.Withdrawn {
@@ -86,6 +88,7 @@ func (x *exporter) templates() string {
 		if !ok {
 			continue
 		}
+		x.Readings = append(x.Readings, newest.Readings...)
 		settings := setting.Values{}
 		if newest.Number > 1 {
 			settings[versionKey] = strconv.Itoa(newest.Number)

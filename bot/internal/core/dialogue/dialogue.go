@@ -4,6 +4,8 @@
 //   - internal/record: what is stored, and what of it a student may see
 //   - report: cards, reports, progress and exports
 //   - grade: release, review, appeal, override and regrade
+//   - insights: what the class misunderstood, follow-ups and similar work
+//   - author: marked examples and rehearsals
 //   - talk: a session's way through its student, the model and the clock
 //
 // Each imports only those listed before it.
@@ -12,11 +14,14 @@ package dialogue
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/author"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/insights"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
@@ -30,23 +35,28 @@ import (
 
 // Dialogues are the parts, wired together.
 type Dialogues struct {
-	Talk   talk.Dialogues
-	Grader grade.Grader
-	Kind   activity.Kind
+	Talk      talk.Dialogues
+	Grader    grade.Grader
+	Kind      activity.Kind
+	Reader    insights.Reader
+	Rehearser author.Rehearser
 }
 
 // New wires the parts. With no models, dialogues are worksheets.
 func New(agent, judge session.Model, calls *scheduler.Scheduler) Dialogues {
 	k := kind{talk.Dialogues{Agent: agent, Judge: judge, Scheduler: calls}}
 	extended := func(s *course.Scope, a course.Activity) error { return activity.Save(s, k, &a) }
-	return Dialogues{k.talk, grade.Grader{Judge: judge, Scheduler: calls, Extended: extended}, k}
+	return Dialogues{
+		Talk: k.talk, Grader: grade.Grader{Judge: judge, Scheduler: calls, Extended: extended}, Kind: k,
+		Reader: insights.Reader{Judge: judge, Scheduler: calls}, Rehearser: author.Rehearser{Agent: agent, Judge: judge, Scheduler: calls},
+	}
 }
 
 // Feature returns the jobs, and what is stored about people.
 func (d Dialogues) Feature() feature.Feature {
 	return feature.Feature{
 		Name:   "dialogues",
-		Jobs:   append(d.Talk.Jobs(), d.Grader.Jobs()...),
+		Jobs:   slices.Concat(d.Talk.Jobs(), d.Grader.Jobs(), d.Reader.Jobs(), d.Rehearser.Jobs()),
 		Live:   record.LiveConversations,
 		Data:   report.Data,
 		Work:   work,
@@ -54,6 +64,8 @@ func (d Dialogues) Feature() feature.Feature {
 		Erase: func(s *course.Scope, user course.MemberID) error {
 			grade.Erase(s, user)
 			grade.EraseScores(s, user)
+			insights.Erase(s, user)
+			author.Erase(s, user)
 			talk.Erase(s, user)
 			return nil
 		},

@@ -6,6 +6,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/insights"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
@@ -36,7 +37,9 @@ func (kind) Open(s *course.Scope, a course.Activity) error {
 	as.Number, as.Title, as.Opened = v.Number, v.Title, true
 	as.Save(s)
 	s.SaveActivity(as.Activity)
-	if !a.Terms().Closed(s.Now) {
+	if a.Limited {
+		insights.Announce(s, as, s.Audience(a.ID))
+	} else if !a.Terms().Closed(s.Now) {
 		s.Notify(report.OpenedNotice{Card: report.CardOf(s, as, as.Terms())})
 	}
 	return nil

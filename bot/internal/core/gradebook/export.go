@@ -81,7 +81,8 @@ func (g Gradebook) Export(gather func() (*Book, error), keepMarks bool) (Exporte
 func (g Gradebook) Gather(by course.Teacher) (*Book, error) {
 	s := by.Scope
 	b := &Book{file: loadFile(s), people: map[course.MemberID]course.Person{}}
-	activities := slices.DeleteFunc(s.Activities(), func(a course.Activity) bool { return a.Withdrawn })
+	// An LMS shows a column to the whole class, who must not see what was set for only some of them.
+	activities := slices.DeleteFunc(s.Activities(), func(a course.Activity) bool { return a.Withdrawn || a.Limited })
 	for _, a := range activities {
 		grades, err := g.kinds.Of(a).Grades(s, a)
 		blank, refused := refusal.As(err)

@@ -138,6 +138,9 @@ func PublishDraft(by course.Teacher, name string) (before, after Version, err er
 		return before, after, refusal.Conflict("`%s` is published already, and has no draft of a later version.",
 			d.Name()).Because(Problem{d.Template, ErrPublished})
 	}
+	if err := d.checkFits(by.Scope); err != nil {
+		return before, after, err
+	}
 	d.Number = d.Newest.Number + 1
 	put(by.Scope, d.Version)
 	dropDraft(by.Scope, d.Template)

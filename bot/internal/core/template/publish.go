@@ -22,6 +22,9 @@ func Publish(s *course.Scope, id string, minNumber int, settings setting.Values)
 	if len(before.Differences(after)) == 0 && before.Number >= minNumber {
 		return before, before, nil
 	}
+	if err := after.checkFits(s); err != nil {
+		return before, after, err
+	}
 	after.Number = max(before.Number+1, minNumber)
 	put(s, after)
 	rebaseDraft(s, before, after)

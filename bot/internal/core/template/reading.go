@@ -1,6 +1,7 @@
 package template
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -57,6 +58,14 @@ func (v Version) Awaited() (names []string) {
 		}
 	}
 	return names
+}
+
+// RefuseAwaited refuses to play a version that awaits a reading.
+func (v Version) RefuseAwaited() error {
+	if awaited := v.Awaited(); len(awaited) > 0 {
+		return refusal.Conflict("*%s* cannot be played until the staff have uploaded its reading `%s`.", v.Title, awaited[0])
+	}
+	return nil
 }
 
 // NumberedReadings returns the version's readings as the models read and cite them.
@@ -131,7 +140,7 @@ func AddReading(by course.Teacher, in ReadingInput) (Details, error) {
 	for _, v := range versions.All(by.Tx, by.Key(base.Template)) {
 		if i := v.readingIndex(r.Name); i >= 0 && v.Readings[i].Awaited() {
 			v.Readings[i] = r
-			if err := refuseMistakes(v.Exercise(by.Scope)); err != nil {
+			if err := cmp.Or(refuseMistakes(v.Exercise(by.Scope)), v.checkFits(by.Scope)); err != nil {
 				return Details{}, err
 			}
 			put(by.Scope, v)

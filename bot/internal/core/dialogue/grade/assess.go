@@ -1,13 +1,10 @@
 package grade
 
 import (
-	"cmp"
 	"context"
-	"errors"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
-	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/internal/app/transcripts"
 	"github.com/agon-chat/agon/session"
@@ -39,7 +36,7 @@ func (t regradeTask) regrading(s *course.Scope) (regrading, bool) {
 func (g Grader) assess(ctx context.Context, run *job.Run, t regradeTask) error {
 	var (
 		at       *record.Attempt
-		version  template.Version
+		version  int
 		exercise session.Exercise
 		wanted   bool
 	)
@@ -47,8 +44,8 @@ func (g Grader) assess(ctx context.Context, run *job.Run, t regradeTask) error {
 		r, current := t.regrading(s)
 		at, wanted = record.Get(s, t.Ref)
 		if wanted && current {
-			version, _ = template.Get(s, at.Template, r.criteriaFor(at))
-			exercise = gradedBy(at.PlayedUnder(s).Exercise(s), version.Exercise(s))
+			version = r.criteriaFor(at)
+			exercise = at.GradedBy(s, version)
 		}
 		wanted = wanted && current && g.Judge != nil
 		return nil
@@ -59,43 +56,17 @@ func (g Grader) assess(ctx context.Context, run *job.Run, t regradeTask) error {
 	caller := g.Scheduler.For(run.ID())
 	p, usage := proposal{Failure: "there is no model"}, session.Usage{}
 	if wanted {
-		p = proposal{Grade: transcripts.Grade{Version: version.Number}}
+		p = proposal{Grade: transcripts.Grade{Version: version}}
 		p.Grade.Grade, usage, err = exercise.Assess(ctx, caller.Model(g.Judge), at.Session.Transcript)
 		p.Grade.Flagged = p.Grade.Flagged || at.Session.Unearned(p.Grade.Grade)
 	}
-	failure, known := errors.AsType[*session.ModelError](err)
-	switch {
-	case err == nil:
-	case ctx.Err() != nil:
-		return err
-	case known && (failure.Failure == session.FailBadAnswer || failure.Failure == session.FailTooLong):
-		p = proposal{Failure: failure.Reason}
-	default:
-		if known {
-			err = caller.Retry(failure)
+	call := record.Call{Assignment: t.Ref.Assignment, Usage: usage, Err: err}
+	return call.Finish(ctx, run, caller, func(s *course.Scope, failure string) {
+		if failure != "" {
+			p = proposal{Failure: failure}
 		}
-		return cmp.Or(course.Update(ctx, run, func(s *course.Scope) error {
-			record.Find(s, t.Ref.Assignment).Spend(s, usage)
-			if known {
-				record.NoteFailure(s, failure, run.Tries() > 1) // a single failure is no news
-			}
-			return nil
-		}), err)
-	}
-	return course.Finish(ctx, run, func(s *course.Scope) error {
-		record.Find(s, t.Ref.Assignment).Spend(s, usage)
 		propose(s, t, p)
-		return nil
 	})
-}
-
-// gradedBy returns the exercise that a student played, with another's standard of grading.
-func gradedBy(played, standard session.Exercise) session.Exercise {
-	played.Brief.Criteria = standard.Brief.Criteria
-	played.Materials.Rubric = standard.Materials.Rubric
-	played.Materials.PassMark = standard.Materials.PassMark
-	played.Materials.Examples = standard.Materials.Examples
-	return played
 }
 
 // criteriaFor returns the version by whose criteria an attempt is graded again.

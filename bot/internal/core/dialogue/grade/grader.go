@@ -2,6 +2,7 @@ package grade
 
 import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/scheduler"
 	"github.com/agon-chat/agon/session"
@@ -21,7 +22,7 @@ func (g Grader) Jobs() []job.Handler {
 		course.Step(releaseJob, releaseWhenDue),
 		course.Step(closeJob, noteClose),
 		regradeJob.Handle(job.Worker[regradeTask]{Run: g.assess, Parked: course.OnParked(func(s *course.Scope, t regradeTask) error {
-			propose(s, t, proposal{Failure: "the bot met a fault of its own"})
+			propose(s, t, proposal{Failure: record.OwnFault})
 			return nil
 		})}),
 	}

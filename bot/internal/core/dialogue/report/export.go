@@ -22,7 +22,8 @@ func ExportFile(by course.Staff, id course.ActivityID) (transcripts.File, error)
 	if err != nil {
 		return transcripts.File{}, err
 	}
-	return transcripts.File{Schema: transcripts.Schema, Course: by.Course.Title, Assignment: string(id), Sessions: allSessions(by, as, true)}, nil
+	sessions, materials := allSessions(by, as, true)
+	return transcripts.File{Schema: transcripts.Schema, Course: by.Course.Title, Assignment: string(id), Materials: materials, Sessions: sessions}, nil
 }
 
 // ExportTable returns an assignment's sessions as a CSV file, and how many there are.
@@ -31,17 +32,21 @@ func ExportTable(by course.Staff, id course.ActivityID) (csv []byte, n int, err 
 	if err != nil {
 		return nil, 0, err
 	}
-	sessions := allSessions(by, as, false)
-	return table(sessions, as.Activity, as.Version(by.Scope).Outline(), by.Course.Zone()), len(sessions), nil
+	sessions, _ := allSessions(by, as, false)
+	present := as.Version(by.Scope).Outline()
+	present.Materials.Misconceptions = as.Watched(by.Scope)
+	return table(sessions, as.Activity, present, by.Course.Zone()), len(sessions), nil
 }
 
-func allSessions(by course.Staff, as record.Assignment, withTranscripts bool) []transcripts.Session {
+func allSessions(by course.Staff, as record.Assignment, withTranscripts bool) ([]transcripts.Session, []transcripts.Materials) {
+	materials := materialList{ids: map[string]string{}}
 	sessions := []transcripts.Session{}
 	for user, theirs := range record.AllWork(by.Scope, as.ID) {
 		if !by.Covers(user) {
 			continue
 		}
-		for _, one := range exported(by.Scope, theirs) {
+		for i, one := range exported(by.Scope, theirs) {
+			one.Materials = materials.idOf(by.Scope, theirs[i])
 			if !withTranscripts {
 				one.Transcript = nil
 			}
@@ -51,7 +56,13 @@ func allSessions(by course.Staff, as record.Assignment, withTranscripts bool) []
 	slices.SortStableFunc(sessions, func(a, b transcripts.Session) int {
 		return course.ByName(course.Person{Name: a.Name, User: course.MemberID(a.UserID)}, course.Person{Name: b.Name, User: course.MemberID(b.UserID)})
 	})
-	return sessions
+	// Marked examples may be the work of students whom an assistant does not cover.
+	for i := range materials.list {
+		if !by.IsTeacher() {
+			materials.list[i].Examples = nil
+		}
+	}
+	return sessions, materials.list
 }
 
 // exported returns one person's attempts in the form of the file.
@@ -66,6 +77,7 @@ func exported(s *course.Scope, theirs record.Attempts) []transcripts.Session {
 			Attempt: at.Number, Counts: at == best && m.MergedInto == "", Version: at.Version, Status: at.Status(), Turns: played.Turns, HintLevel: played.HintLevel,
 			Minutes: math.Round(played.TimeUsed(s.Now).Minutes()*10) / 10, EndedAt: played.Ended,
 			Brief: played.Brief, Transcript: append([]session.Line{}, played.Transcript...), Grades: at.Grades, Overrides: at.Overrides,
+			Points: rubricPoints(at.Rows()), Misconceptions: at.Tags,
 		}
 		mark, marked := at.Mark()
 		e.Excused, e.DaysLate, e.LatePenalty = mark.Excused, at.DaysLate, mark.Penalty
@@ -107,9 +119,11 @@ func table(sessions []transcripts.Session, a course.Activity, present session.Ex
 			}
 		}
 	}
+	header = append(header, materialColumns(sessions, present.Materials)...)
 	rows := make([][]string, len(sessions))
 	for i, s := range sessions {
 		values := cells(s, a, zone)
+		addMaterialCells(values, s)
 		for _, column := range header {
 			rows[i] = append(rows[i], values[column])
 		}

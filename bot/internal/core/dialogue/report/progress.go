@@ -150,7 +150,7 @@ func ProgressOf(by course.Staff, id course.ActivityID, section string) (p Progre
 	for _, c := range required {
 		p.Steps = append(p.Steps, Step{Label: c.Label})
 	}
-	for _, person := range people {
+	for _, person := range by.SetFor(as.Activity, people) {
 		st := begun[person.ID()]
 		st.Person = person
 		p.Class = append(p.Class, st)

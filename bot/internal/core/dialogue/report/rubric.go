@@ -7,6 +7,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/internal/app/transcripts"
 	"github.com/agon-chat/agon/session"
 )
 
@@ -82,4 +83,13 @@ func Readings(by course.Participant, id course.ActivityID) (Handouts, error) {
 		return Handouts{}, refusal.Conflict("*%s* opens %s.", shown.Title, by.Date(shown.Terms.Opens))
 	}
 	return HandoutsOf(by.Scope, id), nil
+}
+
+// Simulated describes a graded session that is nobody's attempt.
+func Simulated(s *course.Scope, v template.Version, played *session.Session) Result {
+	at := &record.Attempt{
+		Ref: record.Ref{Number: 1}, Title: v.Title, Template: v.Template, Version: v.Number, Draft: &v, Session: played,
+		Grades: []transcripts.Grade{{Grade: *played.Grade, Version: v.Number}},
+	}
+	return describe(s, record.Find(s, ""), at, nil)
 }

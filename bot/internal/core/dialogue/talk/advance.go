@@ -5,6 +5,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/insights"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
@@ -42,6 +43,10 @@ func (d Dialogues) advance(s *course.Scope, at *record.Attempt) {
 	ended := !at.UnderWay() && !at.Link.Ended
 	graded := at.Session.Grade != nil && len(at.Grades) == 0
 	at.Link.Ended = !at.UnderWay()
+	if ended && d.Judge != nil {
+		at.Tags = nil // those of an earlier ending, if a late message reopened the session
+		insights.Ended(s, at)
+	}
 	at.Save(s)
 	switch {
 	case graded:

@@ -70,8 +70,8 @@ func (d Dialogues) Preview(by course.Teacher, name, theme string, replyTo course
 // begin makes a session. It takes the place, and the conversation, of one that used no attempt.
 func (d Dialogues) begin(by course.Participant, ref record.Ref, v template.Version, terms session.Terms, replyTo course.Address) (Started, error) {
 	terms.Worksheet = d.Agent == nil
-	if awaited := v.Awaited(); len(awaited) > 0 {
-		return Started{}, refusal.Conflict("*%s* cannot start until the staff have uploaded its reading `%s`.", v.Title, awaited[0])
+	if err := v.RefuseAwaited(); err != nil {
+		return Started{}, err
 	}
 	played, err := v.Exercise(by.Scope).Start(terms, by.At)
 	if err != nil {

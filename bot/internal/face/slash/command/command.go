@@ -67,6 +67,8 @@ type Arg struct {
 	Of course.Kind
 	// Limit is the most bytes of an Input.
 	Limit int64
+	// Needed, if set, says whether a call needs its Input. Otherwise every call does.
+	Needed func(*Call) bool
 	// Complete, if set, lists likely values. It only reads.
 	Complete func(*Call) []string
 }

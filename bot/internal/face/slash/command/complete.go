@@ -51,7 +51,7 @@ func (a Arg) values(c *Call) []string {
 	}
 	var values []string
 	if a.Type == Activity {
-		for _, id := range c.ActivityIDs(a.Of, c.command.Admin()) {
+		for _, id := range c.visibleIDs(a.Of, c.command.Admin()) {
 			values = append(values, string(id))
 		}
 	}

@@ -67,13 +67,21 @@ func buttonFor(name, rest string) string {
 // guessActivity is advice for an Activity argument that names none.
 func (c *Call) guessActivity(a Arg) *view.Message {
 	ref, m := c.Ref(), new(view.Message)
-	if near, ok := c.nearestActivity(string(ref.ID), c.ActivityIDs(a.Of, c.seesWithdrawn())); ok {
+	if near, ok := c.nearestActivity(string(ref.ID), c.visibleIDs(a.Of, c.seesWithdrawn())); ok {
 		meant := strings.TrimSuffix(string(near)+"/"+ref.Part, "/")
 		m.Line("Did you mean `%s`?", near).Offer(buttonFor(c.command.Name, meant), chat.Plain, c.Again(a.Name, meant))
 	} else if c.Course.IsCommons() {
 		m.Line("You are in no course yet. Use a command in your course's channel first.")
 	}
 	return m.Button("What is open", "list")
+}
+
+// visibleIDs lists the activities of a kind that the caller may know of.
+func (c *Call) visibleIDs(kind course.Kind, staff bool) []course.ActivityID {
+	if staff {
+		return c.ActivityIDs(kind, true)
+	}
+	return append(c.LimitedTo(c.MemberOf(c.caller().Login()), kind), c.ActivityIDs(kind, false)...)
 }
 
 // nearestActivity goes by ids, and then by titles, which are what people remember.
@@ -118,7 +126,7 @@ func (c *Call) missing() error {
 	}
 	var likely []course.ActivityID
 	if a.Type == Activity && a.Of != course.Contest && len(lacking) == 1 { // a contest's id may not be enough, without a challenge
-		likely = slices.DeleteFunc(c.openFirst(c.ActivityIDs(a.Of, false)), func(id course.ActivityID) bool { return id == course.Practice })
+		likely = slices.DeleteFunc(c.openFirst(c.visibleIDs(a.Of, false)), func(id course.ActivityID) bool { return id == course.Practice })
 	}
 	if len(likely) == 0 {
 		return c.command.misused(r)

@@ -23,7 +23,7 @@ func (c *Call) Read(ctx context.Context) ([]byte, error) { return c.Upload().Rea
 // is missing, a form asks for it.
 func (c *Call) takeInput() (bool, error) {
 	a, needed := c.command.input()
-	if !needed {
+	if !needed || a.Needed != nil && !a.Needed(c) {
 		return true, nil
 	}
 	u := c.Upload()

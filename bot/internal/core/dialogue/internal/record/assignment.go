@@ -11,6 +11,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/template"
+	"github.com/agon-chat/agon/session"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -28,6 +29,11 @@ type Assignment struct {
 	HideRubric bool    `json:"hide_rubric,omitempty"`
 	Release    Release `json:"release"`
 	Budget     int64   `json:"budget,omitempty"` // tokens; 0 for no cap
+
+	// Kept are the errors that were discovered in its work, and that a teacher wants counted.
+	Kept []session.Misconception `json:"kept,omitempty"`
+	// Follows is nil unless the assignment is a follow-up.
+	Follows *Origin `json:"follows,omitempty"`
 }
 
 // A Release says when students see their grades.

@@ -64,3 +64,36 @@ func (as Assignment) shownRows(rows []session.RowGrade) (shown []session.RowGrad
 	}
 	return shown
 }
+
+// GradedBy returns the exercise that the attempt was played under, with the standard of grading of another version.
+func (at *Attempt) GradedBy(s *course.Scope, version int) session.Exercise {
+	e := at.PlayedUnder(s).Exercise(s)
+	if v, ok := template.Get(s, at.Template, version); ok && version != at.Version {
+		standard := v.Exercise(s)
+		e.Brief.Criteria = standard.Brief.Criteria
+		e.Materials.Rubric = standard.Materials.Rubric
+		e.Materials.PassMark = standard.Materials.PassMark
+		e.Materials.Examples = standard.Materials.Examples
+	}
+	return e
+}
+
+// An Origin is what a follow-up follows up: one misconception, as another assignment showed it.
+type Origin struct {
+	Assignment    course.ActivityID     `json:"assignment"`
+	Misconception session.Misconception `json:"misconception"`
+}
+
+// Watched returns the misconceptions that the assignment's work is read for: that which it
+// follows up, those that its version lists, and those that were discovered and kept.
+func (as Assignment) Watched(s *course.Scope) (list []session.Misconception) {
+	if as.Follows != nil {
+		list = append(list, as.Follows.Misconception)
+	}
+	for _, m := range slices.Concat(as.Version(s).Materials.Misconceptions, as.Kept) {
+		if !slices.ContainsFunc(list, func(earlier session.Misconception) bool { return earlier.ID == m.ID }) {
+			list = append(list, m)
+		}
+	}
+	return list
+}
