@@ -91,7 +91,7 @@ func New(cfg Config) *Bot {
 		platforms[p.Name()] = p
 		b.hosts = append(b.hosts, &host{bot: b, platform: p})
 	}
-	b.env = &course.Env{Platforms: platforms, CaughtUp: b.caughtUp}
+	b.env = &course.Env{Platforms: platforms, CaughtUp: b.caughtUp, ModelContext: smallestContext(cfg.Agent, cfg.Judge)}
 	b.core = core.New(core.Config{Agent: cfg.Agent, Judge: cfg.Judge, Scheduler: b.calls, Platforms: platforms})
 	b.chat = chatFace(b.core, b.clock)
 	b.router = &command.Router{Table: commands(b.chat), Env: b.env, Slash: cfg.Command, Hear: b.hear, Features: b.chat}

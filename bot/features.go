@@ -4,6 +4,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core"
 	"github.com/agon-chat/agon/bot/internal/face/slash/accounts"
 	"github.com/agon-chat/agon/bot/internal/face/slash/activities"
+	"github.com/agon-chat/agon/bot/internal/face/slash/classes"
 	"github.com/agon-chat/agon/bot/internal/face/slash/classrooms"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/face/slash/contests"
@@ -20,6 +21,7 @@ func chatFace(c core.Core, time *clock.Clock) []command.Feature {
 	features := []command.Feature{
 		templates.Feature(),
 		dialogues.Feature(c.Dialogues),
+		classes.Feature(c.Dialogues, dialogues.Kind{}),
 		contests.Feature(),
 		coursefiles.Feature(kinds),
 		gradebooks.Feature(c.Gradebook),

@@ -19,7 +19,9 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/coretest"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/coursefile"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/author"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/insights"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook"
@@ -127,6 +129,35 @@ func useCases(w *coretest.World) map[string]useCase {
 		"coursefile.Export":        {teachers, func(p P) error { return none(coursefile.Export(teacher(p), w.Kinds)) }},
 		"coursefile.File.Apply":    {teachers, func(p P) error { return second(file.Apply(teacher(p))) }},
 		"coursefile.File.Describe": {teachers, func(p P) error { text, _ := file.Describe(teacher(p)); return none(text) }},
+
+		"author.AddExample":         {teachers, func(p P) error { return second(author.AddExample(teacher(p), anas)) }},
+		"author.CancelRehearsal":    {teachers, func(p P) error { author.CancelRehearsal(teacher(p), "bus"); return nil }},
+		"author.Rehearser.Prospect": {teachers, func(p P) error { return second(w.Dialogues.Rehearser.Prospect(teacher(p), "bus")) }},
+		"author.Rehearser.Rehearse": {teachers, func(p P) error { return w.Dialogues.Rehearser.Rehearse(teacher(p), "bus", course.Address{}) }},
+		"author.TemplateOf":         {teachers, func(p P) error { return second(author.TemplateOf(teacher(p), "week1")) }},
+		"contest.Similar":           {staff, func(p P) error { return second(contest.Similar(st(p), cup)) }},
+		"insights.ClassOf":          {teachers, func(p P) error { return second(insights.ClassOf(teacher(p), "week1")) }},
+		"insights.DiscoveryOf":      {teachers, func(p P) error { return second(insights.DiscoveryOf(teacher(p), "week1")) }},
+		"insights.Drop":             {teachers, func(p P) error { return insights.Drop(teacher(p), "week1", "myth") }},
+		"insights.Keep":             {teachers, func(p P) error { return insights.Keep(teacher(p), "week1", "myth") }},
+		"insights.Of":               {staff, func(p P) error { return second(insights.Of(st(p), "week1", "")) }},
+		"insights.PlanFollowUp":     {teachers, func(p P) error { return second(insights.PlanFollowUp(teacher(p), "week1", "myth")) }},
+		"insights.Reader.Count":     {teachers, func(p P) error { return w.Dialogues.Reader.Count(teacher(p), insights.Class{}, course.Address{}) }},
+		"insights.Reader.Discover":  {teachers, func(p P) error { return w.Dialogues.Reader.Discover(teacher(p), insights.Class{}, course.Address{}) }},
+		"insights.SetFollowUp": {teachers, func(p P) error {
+			return second(insights.SetFollowUp(teacher(p), w.Dialogues.Kind, insights.Plan{}, "again", nil))
+		}},
+		"insights.Similar":       {staff, func(p P) error { return second(insights.Similar(st(p), "week1")) }},
+		"insights.StopDiscovery": {teachers, func(p P) error { return insights.StopDiscovery(teacher(p), "week1") }},
+		"report.Readings":        {class, func(p P) error { return second(report.Readings(me(p), "week1")) }},
+		"template.AddExample":    {teachers, func(p P) error { return second(template.AddExample(teacher(p), "bus", template.Example{})) }},
+		"template.AddReading": {teachers, func(p P) error {
+			return second(template.AddReading(teacher(p), template.ReadingInput{Template: "bus"}))
+		}},
+		"template.ListExamples":  {teachers, func(p P) error { _, _, err := template.ListExamples(teacher(p), "bus"); return err }},
+		"template.RemoveExample": {teachers, func(p P) error { return second(template.RemoveExample(teacher(p), "bus", "week1", "ana")) }},
+		"template.RemoveReading": {teachers, func(p P) error { return second(template.RemoveReading(teacher(p), "bus", "a.txt")) }},
+		"template.SetRubric":     {teachers, func(p P) error { return second(template.SetRubric(teacher(p), "bus", nil)) }},
 
 		"dialogue.Dialogues.Assign": {teachers, func(p P) error { return second(w.Dialogues.Assign(teacher(p), "", setting.Values{"template": "bus"})) }},
 

@@ -63,6 +63,9 @@ func New(c Config) (session.Model, error) {
 	}, nil
 }
 
+// ContextSize tells the bot the context's size in tokens, so that it can refuse readings that would not fit.
+func (m *client) ContextSize() int64 { return int64(m.options.Context) }
+
 var stops = map[string]modelapi.Stop{"stop": modelapi.StopNormal, "length": modelapi.StopLength}
 
 func (m *client) Complete(ctx context.Context, req session.Request) (session.Response, error) {

@@ -17,7 +17,7 @@ import (
 // the time that a world is ready, and both fakes check each reply and form.
 func TestEveryCommand(t *testing.T) {
 	on(t, all, func(t *testing.T, s *site) {
-		s.play(settingUp, enrolling, talking, grading, competing, endingTheTerm)
+		s.play(settingUp, enrolling, talking, grading, ownExercise, competing, endingTheTerm)
 		for _, c := range s.tap.Commands() {
 			if !s.typed[lineOf(c)] {
 				t.Errorf("no step uses %q", lineOf(c))
@@ -148,6 +148,21 @@ func grading(s *site) {
 	teacher.do("admin class allow @ben days=2", rest("reason", "Recovering.")).says("2 more days")
 	teacher.do("admin class student @ben").says("excused", "Recovering.")
 	teacher.do("admin review week1 all=yes section=A").says("left to confirm")
+}
+
+func ownExercise(s *site) {
+	const rubric = "Criterion,Weak (0),Strong (4)\nEvidence,Cites nothing.,Cites the figures.\n"
+	teacher, ben := s.teacher(), s.person("ben")
+	teacher.do("admin template rubric exams", attach(file("rubric.csv", rubric))).says("Cites the figures.")
+	teacher.do("admin template reading add exams", attach(file("notes.txt", "Exams reward memory.\n"))).says("notes.txt").file(".md")
+	teacher.do("admin template reading list exams").says("notes.txt")
+	teacher.do("admin template rehearse exams").offers("Start the rehearsal")
+	teacher.do("admin template example add week1 @ana").says("1 marked example")
+	teacher.do("admin class similar week1").says("0 pairs")
+	teacher.do("admin class discover week1").offers("Start reading")
+	teacher.do("admin class followup week1 cost exams attempts=1").says("no misconceptions")
+	teacher.do("admin class insights week1").says("have finished")
+	ben.do("list").lacks("followup")
 }
 
 func competing(s *site) {

@@ -83,6 +83,9 @@ func recipients(by course.Staff, a course.Activity, in ExtendInput) (course.Exte
 	if (in.User == "") == (in.Section == "") {
 		return course.Extension{}, nil, refusal.Invalid("Name one person, or one section.")
 	}
+	if in.User != "" && !by.IsSetFor(a, in.User) {
+		return course.Extension{}, nil, refusal.Conflict("`%s` is not set for %s.", a.ID, by.Person(in.User).Name)
+	}
 	if in.User != "" {
 		return by.Extension(a.ID, course.Extension{User: in.User}), []course.Person{by.Person(in.User)}, by.Reach(in.User)
 	}
@@ -90,7 +93,7 @@ func recipients(by course.Staff, a course.Activity, in ExtendInput) (course.Exte
 	if err == nil && !by.IsTeacher() && by.Person(by.ID).InSection(section) {
 		err = by.Reach(by.ID)
 	}
-	return by.Extension(a.ID, course.Extension{Section: section}), class, err
+	return by.Extension(a.ID, course.Extension{Section: section}), by.SetFor(a, class), err
 }
 
 // presentTerms returns the terms of the person, or the section, that an extension is for.

@@ -24,6 +24,7 @@ type personalData struct {
 	// StaffActions leaves out their details, which may hold a grade not yet released.
 	StaffActions []staffAction              `json:"staff_actions,omitempty"`
 	Records      map[string]json.RawMessage `json:"records"`
+	FollowUps    []course.ActivityID        `json:"follow_ups,omitempty"`
 	// Others holds, by id, the same for their roster row before they claimed it, and for logins that were joined to theirs.
 	Others map[course.MemberID]personalData `json:"other_ids,omitempty"`
 }
@@ -71,6 +72,7 @@ func (r Classroom) dataOf(s *course.Scope, me course.MemberID) (personalData, er
 		Extensions: map[course.ActivityID]course.Extension{}, Records: map[string]json.RawMessage{},
 	}
 	data.Member, _ = s.Member(me)
+	data.FollowUps = s.LimitedTo(me, "")
 	data.Roster, _ = s.Student(data.Member.Student)
 	data.Accommodation = s.AccommodationOf(course.Person{User: me})
 	for _, a := range s.Activities() {

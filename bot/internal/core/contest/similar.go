@@ -1,9 +1,6 @@
 package contest
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
@@ -41,12 +38,12 @@ func Similar(by course.Staff, t Target) (activity.Similarities, error) {
 // givenPrograms returns the programs that everyone was given: the starters, and those of the lessons.
 func (k *contest) givenPrograms() (given []habitat.Program) {
 	for _, id := range k.Challenges {
-		given = slices.AppendSeq(given, maps.Values(id.Par()))
+		given = append(given, id.Par()...)
 	}
 	for _, l := range lesson.All() {
 		for _, choice := range l.Choices {
 			if file, err := notation.Read([]byte(choice.Program)); err == nil {
-				given = slices.AppendSeq(given, maps.Values(file.Programs))
+				given = append(given, file.Programs()...)
 			}
 		}
 	}

@@ -44,10 +44,20 @@ type upload struct {
 
 func uploadKey(s *course.Scope, id, name string) store.Key { return s.Key(id, strings.ToLower(name)) }
 
-// File returns the reading as it was uploaded, or nil if it is awaited.
-func (r Reading) File(s *course.Scope) []byte {
-	data, _ := readingFiles.Get(s.Tx, s.Key(r.Digest))
-	return data
+// A File is a reading as it was uploaded.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Files returns the files of some readings, but for those that are awaited.
+func Files(s *course.Scope, readings []Reading) (files []File) {
+	for _, r := range readings {
+		if data, ok := readingFiles.Get(s.Tx, s.Key(r.Digest)); ok {
+			files = append(files, File{r.Name, data})
+		}
+	}
+	return files
 }
 
 // Awaited names the version's readings that have yet to be uploaded. No session can start until there are none.
@@ -199,7 +209,8 @@ func CopyReadings(from, to *course.Scope) {
 	for _, u := range uploads.All(from.Tx, from.Key()) {
 		text, _ := readingTexts.Get(from.Tx, from.Key(u.Digest))
 		readingTexts.Put(to.Tx, to.Key(u.Digest), text)
-		readingFiles.Put(to.Tx, to.Key(u.Digest), u.File(from))
+		data, _ := readingFiles.Get(from.Tx, from.Key(u.Digest))
+		readingFiles.Put(to.Tx, to.Key(u.Digest), data)
 		uploads.Put(to.Tx, uploadKey(to, u.Template, u.Name), u)
 	}
 }

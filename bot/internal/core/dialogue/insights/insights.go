@@ -48,6 +48,7 @@ type Misconception struct {
 // A FollowUp is what became of the students who were set an assignment for one misconception.
 type FollowUp struct {
 	Assignment course.Activity
+	Template   string
 	insight.Outcome
 }
 
@@ -100,7 +101,7 @@ func Of(by course.Staff, id course.ActivityID, section string) (Report, error) {
 func outcomeOf(s *course.Scope, later record.Assignment, first []insight.Work, people map[course.MemberID]course.Person) FollowUp {
 	notSet := func(w insight.Work) bool { return !s.IsSetFor(later.Activity, course.MemberID(w.Student)) }
 	first = slices.DeleteFunc(slices.Clone(first), notSet)
-	return FollowUp{later.Activity, insight.FollowUp(later.Follows.Misconception.ID, first, worksOf(s, later.ID, people))}
+	return FollowUp{later.Activity, later.Template, insight.FollowUp(later.Follows.Misconception.ID, first, worksOf(s, later.ID, people))}
 }
 
 func byID(class []course.Person) map[course.MemberID]course.Person {

@@ -51,26 +51,14 @@ type Reading = template.Reading
 
 // Handouts are an assignment's readings, as students get them.
 type Handouts struct {
-	Files    []Handout
+	Files    []template.File
 	Numbered string // their text, with the paragraph numbers that the agent cites
-}
-
-// A Handout is a reading's file.
-type Handout struct {
-	Name string
-	Data []byte
 }
 
 // HandoutsOf returns the readings of the version that an assignment sets.
 func HandoutsOf(s *course.Scope, id course.ActivityID) Handouts {
 	v := record.Find(s, id).Version(s)
-	h := Handouts{Numbered: v.NumberedReadings(s)}
-	for _, r := range v.Readings {
-		if !r.Awaited() {
-			h.Files = append(h.Files, Handout{r.Name, r.File(s)})
-		}
-	}
-	return h
+	return Handouts{template.Files(s, v.Readings), v.NumberedReadings(s)}
 }
 
 // Readings returns an assignment's readings. Only teachers get them before it opens.

@@ -8,9 +8,11 @@ import (
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/coursefile"
+	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/face/slash/activities"
 	"github.com/agon-chat/agon/bot/internal/face/slash/classrooms"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/face/slash/templates"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/internal/base/spell"
@@ -73,6 +75,7 @@ func (f commands) report(by course.Teacher, change coursefile.Change) *view.Mess
 		m = view.Say("Published version %d of `%s`, with a new %s. Assignments that have opened keep theirs.",
 			t.After.Number, change.ID, cmp.Or(spell.List(t.Before.Differences(t.After), "and"), "number"))
 	}
+	m.Append(templates.ReadingAdvice(by.Scope, change.Template.After))
 	if change.Template.HasDraft {
 		m.Note("Its draft from chat is kept.")
 	}
@@ -117,5 +120,8 @@ func (f commands) export(c *command.Call) error {
 	for _, a := range x.Assignments {
 		m.Append(f.kinds.Of(a).Advice(c.Teacher(), a))
 	}
-	return c.Reply(m.File("course.yaml", x.YAML).Button("Apply a file", "admin apply"))
+	if len(x.Readings) > 0 {
+		m.Note("The file names its readings. In a new course, upload each with `/challenge-admin template reading add`.")
+	}
+	return c.Reply(templates.Attach(m.File("course.yaml", x.YAML), template.Files(c.Scope, x.Readings)).Button("Apply a file", "admin apply"))
 }

@@ -38,6 +38,7 @@ func (Kind) Keys() []command.Arg {
 		activities.ClosesKey,
 		{Name: "attempts", Type: command.Key, Help: "Default 3; the best counts"},
 		{Name: "dimensions", Type: command.Key, Help: "Students see the four dimensions; default yes"},
+		{Name: "show_rubric", Type: command.Key, More: true, Help: "Students see the rubric; default yes"},
 		{Name: "release", Type: command.Key, Choices: []string{"now", "close", "review"}, Help: "When students see grades; default now"},
 		{Name: "budget", Type: command.Key, Help: "Most model tokens; default none"},
 		activities.RemindKey,
@@ -140,7 +141,7 @@ func (k Kind) Show(ctx context.Context, c *command.Call, a course.Activity) erro
 		if err != nil {
 			return err
 		}
-		m, id := card(c.Scope, shown.Card), string(a.ID)
+		m, id := withReadings(c.Scope, card(c.Scope, shown.Card), shown.Card), string(a.ID)
 		text, next := k.Standing(a.ID, shown.Standing)
 		st := shown.Standing.Detail.(report.Standing)
 		if st.Used || st.Main != nil && st.Main.Mark != nil {
@@ -166,8 +167,13 @@ func postCard(s *course.Scope, n report.OpenedNotice) {
 	if t := n.Task; utf8.RuneCountInString(t.Scenario+t.Constraints+t.Goal+t.Theme) > longestPost {
 		n.Task = nil
 		start.Button("Read it first", "show "+string(n.ID))
+	} else if len(n.Rubric) > 0 {
+		start.Button("See the rubric", "show "+string(n.ID))
+	} else if len(n.Readings) > 0 {
+		start.Button("Get the readings", "show "+string(n.ID))
 	}
-	send.Post(s, card(s, n.Card).Append(start))
+	n.Rubric = nil // it would fill the channel
+	send.Post(s, withReadings(s, card(s, n.Card), n.Card).Append(start))
 }
 
 func card(s *course.Scope, c report.Card) *view.Message {
@@ -175,6 +181,7 @@ func card(s *course.Scope, c report.Card) *view.Message {
 	if c.Task != nil {
 		m.Append(task(*c.Task))
 	}
+	m.Append(templates.Readings(c.Readings)).Append(templates.Rubric(c.Rubric, c.PassMark))
 	facts := []phrase.Phrase{phrase.New("`%s`", c.ID), limits(c.TimeLimit), phrase.Count(c.Terms.Attempts, "attempt", "attempts; the best counts")}
 	if c.Points > 0 {
 		facts = append(facts, phrase.New("worth %g points", c.Points))

@@ -21,13 +21,13 @@ type commands struct{ dialogue.Dialogues }
 func Feature(core dialogue.Dialogues) command.Feature {
 	d := commands{core}
 	return command.Feature{
-		Commands: slices.Concat(d.playCommands(), reportCommands(), d.gradeCommands()),
+		Commands: slices.Concat(d.playCommands(), reportCommands(), d.gradeCommands(), d.authorCommands()),
 		Hear:     d.hear,
 		Notices: []course.Listener{
 			course.On(postCard), course.On(greet), course.On(answerGreeted), course.On(sendReply), course.On(tellUndelivered),
 			course.On(tellEvent), course.On(tellRefused), course.On(tellUnplayed), course.On(tellWait),
 			course.On(tellGrade), course.On(tellRestored), course.On(tellAppeal), course.On(showComparison),
-			course.On(tellBudget), course.On(tellFailure),
+			course.On(tellBudget), course.On(tellFailure), course.On(tellFollowUp), course.On(tellRehearsed),
 		},
 		Deliveries: []outbox.Listener{
 			send.Listen(greetingHook, d.greeted), send.Listen(delayHook, explainDelay),

@@ -58,6 +58,7 @@ func details(r report.Result) *view.Message {
 	if r.Graded && r.StaffReason != "" {
 		m.Line("*The model's feedback*").Markdown(r.Feedback)
 	}
+	m.Append(rubricRows(r.Rows))
 	if len(r.Dimensions) > 0 {
 		m.Line("*Dimensions*")
 	}

@@ -73,6 +73,7 @@ func card(v template.Details) *view.Message {
 			m.Line("*%s*", label(key)).Markdown(text)
 		}
 	}
+	m.Append(materials(v.Version))
 	if v.IsDraft() {
 		m.Note("Advice: %s", guide.Advice)
 	}
@@ -87,6 +88,7 @@ func addNextSteps(m *view.Message, v template.Details) *view.Message {
 		offerAssign(m, name)
 	}
 	m.Button("Preview", "admin preview "+name).
+		Button("Rehearse", "admin template rehearse "+name).
 		Button("Edit", "admin template edit "+name).
 		Button("Goal and limits", "admin template edit "+name+" part="+limitsPart)
 	if v.IsDraft() {

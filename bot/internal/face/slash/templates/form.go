@@ -46,9 +46,14 @@ func limitFields(guide session.Guide) []chat.Field {
 		Hint: fmt.Sprintf("From 1 to %d. If empty, %d.", guide.MaxSize, guide.DefaultSize)})
 }
 
-func typeField() chat.Field {
+// typeField offers the custom type only to a template that has it, since no form holds its checkpoints.
+func typeField(present session.Type) chat.Field {
 	f := chat.Field{Name: "type", Label: "Type", Kind: chat.FieldChoice, Required: true}
-	for _, t := range session.Types() {
+	types := session.Types()
+	if present == session.Custom {
+		types = []session.Type{present}
+	}
+	for _, t := range types {
 		f.Choices = append(f.Choices, chat.Choice{Label: t.Guide().Title, Value: string(t)})
 	}
 	return f
@@ -80,7 +85,7 @@ func create(c *command.Call) error {
 		m.Line("*%s.* %s", t.Guide().Title, t.Guide().Advice)
 		m.Offer(t.Guide().Title, chat.Plain, c.Again("type", string(t)))
 	}
-	return c.Reply(m)
+	return c.Reply(m.Note("For checkpoints and an agent of your own, write a template of the type `custom` in a course file."))
 }
 
 // proposedID checks the id that came with the command, if any did, before the form is filled in.
@@ -119,7 +124,7 @@ func askForEdits(c *command.Call, name string) error {
 	if err != nil {
 		return err
 	}
-	form := chat.Form{Title: "Edit template", Fields: slices.Insert(storyFields(v.Brief.Type.Guide()), 1, typeField())}
+	form := chat.Form{Title: "Edit template", Fields: slices.Insert(storyFields(v.Brief.Type.Guide()), 1, typeField(v.Brief.Type))}
 	if c.Arg("part") == limitsPart {
 		form = chat.Form{Title: "Goal and limits", Fields: limitFields(v.Brief.Type.Guide())}
 	}

@@ -15,7 +15,7 @@ func Feature() command.Feature {
 	id := command.Arg{Name: "id", Help: "The template", Complete: Complete}
 	return command.Feature{
 		Advise: advise,
-		Commands: []*command.Command{
+		Commands: append([]*command.Command{
 			{Name: "template new", Who: command.Founder, Help: "Write a dialogue exercise, by form", Run: create,
 				Args: []command.Arg{{Name: "id", Help: "A short name, such as night-bus"}, {Name: "type", Type: command.Hidden}}},
 			{Name: "template edit", Who: command.Teacher, Help: "Change a template's draft", Run: withName(edit),
@@ -26,7 +26,7 @@ func Feature() command.Feature {
 				Work: command.Query(list)},
 			{Name: "template show", Who: command.Teacher, Archives: true, Help: "A template, or a version such as night-bus@2",
 				Run: withName(show), Args: []command.Arg{id}},
-		},
+		}, materialCommands()...),
 	}
 }
 
@@ -104,5 +104,6 @@ func publish(c *command.Call, name string) error {
 		m.Line("It changes the %s. Assignments that have opened keep their version, "+
 			"until you use `/challenge-admin set ID template=%s`.", spell.List(before.Differences(v), "and"), v.Name())
 	}
+	m.Append(ReadingAdvice(c.Scope, v))
 	return c.Reply(offerAssign(m, v.Template).Button("Preview", "admin preview "+v.Template))
 }
