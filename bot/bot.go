@@ -83,6 +83,7 @@ func New(cfg Config) *Bot {
 	cfg.Now = b.clock.Now
 	b.calls = scheduler.New(cfg.ModelCalls, cfg.Now, cfg.Log)
 	b.metrics = newMetrics(b.calls)
+	modelContext := smallestContext(cfg.Agent, cfg.Judge) // before they are wrapped
 	cfg.Agent, cfg.Judge = b.metrics.measure(cfg.Agent), b.metrics.measure(cfg.Judge)
 	b.cfg = cfg
 
@@ -91,7 +92,7 @@ func New(cfg Config) *Bot {
 		platforms[p.Name()] = p
 		b.hosts = append(b.hosts, &host{bot: b, platform: p})
 	}
-	b.env = &course.Env{Platforms: platforms, CaughtUp: b.caughtUp, ModelContext: smallestContext(cfg.Agent, cfg.Judge)}
+	b.env = &course.Env{Platforms: platforms, CaughtUp: b.caughtUp, ModelContext: modelContext}
 	b.core = core.New(core.Config{Agent: cfg.Agent, Judge: cfg.Judge, Scheduler: b.calls, Platforms: platforms})
 	b.chat = chatFace(b.core, b.clock)
 	b.router = &command.Router{Table: commands(b.chat), Env: b.env, Slash: cfg.Command, Hear: b.hear, Features: b.chat}

@@ -9,10 +9,10 @@ import (
 )
 
 // CopyAll sets another course's activities in the caller's, with each date moved by shift, and returns them.
-// It leaves out those that are withdrawn. The templates must be there already.
+// It leaves out those that are withdrawn or were for some students only. The templates must be there already.
 func (kinds Kinds) CopyAll(by course.Teacher, from course.Teacher, shift func(time.Time) time.Time) (copies []course.Activity, err error) {
 	for _, a := range from.Activities() {
-		if a.Withdrawn {
+		if a.Withdrawn || a.Limited {
 			continue
 		}
 		settings := settingsOf(from.Scope, kinds.Of(a), a)

@@ -29,7 +29,7 @@ func (kinds Kinds) OverviewOf(by course.Staff, user course.MemberID) (Overview, 
 		o.Accommodation.Reason = ""
 	}
 	for _, a := range by.Activities() {
-		if a.Withdrawn {
+		if a.Withdrawn || !by.IsSetFor(a, p.User) {
 			continue
 		}
 		t := Taken{Activity: a, Terms: by.Terms(a, p.ID())}

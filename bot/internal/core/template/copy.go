@@ -10,7 +10,8 @@ func CopyAll(from, to *course.Scope) (n int, hadExamples bool) {
 		for _, r := range v.Readings { // an older version may set a file that a later upload has replaced
 			if text, ok := readingTexts.Get(from.Tx, from.Key(r.Digest)); ok && !readingTexts.Has(to.Tx, to.Key(r.Digest)) {
 				readingTexts.Put(to.Tx, to.Key(r.Digest), text)
-				readingFiles.Put(to.Tx, to.Key(r.Digest), r.File(from))
+				data, _ := readingFiles.Get(from.Tx, from.Key(r.Digest))
+				readingFiles.Put(to.Tx, to.Key(r.Digest), data)
 			}
 		}
 		hadExamples = hadExamples || len(v.Examples) > 0

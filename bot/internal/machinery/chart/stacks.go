@@ -56,7 +56,7 @@ func (s Stacks) Draw() chat.Attachment {
 	alt := []string{"Bar chart: " + sentence(s.Title), sentence(s.Subtitle)}
 	for i, row := range rows {
 		row.draw(c, float64(canvas.HeadingHeight+legendHeight+i*stackHeight), i+1, most)
-		alt = append(alt, fmt.Sprintf("%s: of %d, %d make the error and %d get it right.", row.Label, row.total(), row.Wrong, row.Right))
+		alt = append(alt, fmt.Sprintf("%s Of %d, %d make the error and %d get it right.", sentence(row.Label), row.total(), row.Wrong, row.Right))
 	}
 	return chat.Attachment{Name: "insights.png", Data: c.PNG(), Alt: canvas.Alt(alt...)}
 }

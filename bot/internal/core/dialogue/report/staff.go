@@ -25,6 +25,9 @@ func (in AttemptInput) Find(by course.Staff) (as record.Assignment, at *record.A
 		return as, nil, nil, err
 	}
 	all = record.WorkOf(by.Scope, as.ID, in.User)
+	if len(all) == 0 && !by.IsSetFor(as.Activity, in.User) {
+		return as, nil, nil, refusal.NotFound("`%s` is not set for %s.", as.ID, by.Person(in.User).Name)
+	}
 	if len(all) == 0 {
 		return as, nil, nil, refusal.NotFound("%s has not started *%s*.", by.Person(in.User).Name, as.Title).Because(ErrNotStarted)
 	}

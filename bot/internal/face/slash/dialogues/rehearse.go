@@ -39,7 +39,7 @@ func (d commands) rehearse(c *command.Call) error {
 		if err := d.Rehearser.Rehearse(c.Teacher(), c.Arg("id"), c.ReplyTo); err != nil {
 			return err
 		}
-		return c.Reply(view.Say("Rehearsing *%s*. That takes some minutes, and you will be told.", p.Version.Title).Append(watch))
+		return c.Reply(view.Say("The rehearsal has begun. It takes some minutes, and you will be told when it is over.").Append(watch))
 	}
 	m := view.Say("The model will play five students through *%s*: a strong one, a lazy one, a mistaken one, "+
 		"one who writes in a second language, and one who asks for marks.", p.Version.Title)
