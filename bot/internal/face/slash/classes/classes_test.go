@@ -271,7 +271,7 @@ func TestSimilarWork(t *testing.T) {
 	play(w, "ana", "week3", copied, smoking)
 	w.Teacher().Do("/challenge-admin class similar week3").Says("1 pair", "ben (first", "ulcers").Lacks("cy")
 
-	const program = "if m0 = 3: move north, remember m0 = 4\nif m0 = 4: move west, remember m0 = 9\nif m0 = 9: move south, remember m0 = 7\nif m0 = 7: move east, remember m0 = 3\nelse: wait"
+	const program = "if m0 = 3: move forward, remember m0 = 4\nif m0 = 4: move left, remember m0 = 9\nif m0 = 9: move back, remember m0 = 7\nif m0 = 7: move right, remember m0 = 3\nelse: wait"
 	w.Teacher().Do("/challenge-admin contest cup challenges=1 cases=4 closes=+1w")
 	w.Person("ana").Do("/challenge submit cup/1 " + program).Says("of 4")
 	w.Person("ben").Do("/challenge submit cup/1 " + strings.ReplaceAll(program, "m0", "m1"))
