@@ -174,3 +174,19 @@ func TestAContestsGradesAreReleasedAtItsEnd(t *testing.T) {
 	w.do(func(by course.Teacher) error { return errOf(contest.Reinstate(by, w.id, "ana")) })
 	w.expect("her return", grades{"ana": {}})
 }
+
+func TestAMergedMembersGradeCountsNowhere(t *testing.T) {
+	w := watch(t, "week1", "assignments: [{id: week1, template: bus}]")
+	w.finish("ana")
+	w.score("ben", grade.Score{Percent: 30})
+	w.do(func(by course.Teacher) error {
+		by.Merge("ben", "ana")
+		a, _ := by.Activity(w.id)
+		all, err := w.Kinds.Of(a).Grades(by.Scope, a)
+		if !maps.Equal(all, map[course.MemberID]float64{"ana": 80}) {
+			t.Errorf("the gradebook gets %v", all)
+		}
+		return err
+	})
+	w.expect("the merger", grades{"ana": {Score: 80}})
+}

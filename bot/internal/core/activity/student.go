@@ -33,6 +33,9 @@ func (kinds Kinds) OverviewOf(by course.Staff, user course.MemberID) (Overview, 
 			continue
 		}
 		t := Taken{Activity: a, Terms: by.Terms(a, p.ID())}
+		if !kinds.Of(a).Timed(by.Scope, a) {
+			t.Terms.Time = 1
+		}
 		if kind, ok := kinds.Of(a).(Reviewed); ok {
 			t.Standing, t.Held, t.NeedsReview = kind.StandingForStaff(by.Scope, a, p.ID())
 		} else {

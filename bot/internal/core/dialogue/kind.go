@@ -81,11 +81,12 @@ func (kind) Released(s *course.Scope, a course.Activity) map[course.MemberID]act
 	return grades
 }
 
-// marks returns the mark that counts for each person who has one.
+// marks returns the mark that counts for each person who has one. It leaves out those who were merged into another member.
 func marks(s *course.Scope, a course.Activity) map[course.MemberID]record.Mark {
 	all := map[course.MemberID]record.Mark{}
 	for user, theirs := range record.AllWork(s, a.ID) {
-		if best, ok := theirs.Counting(); ok {
+		m, _ := s.Member(user)
+		if best, ok := theirs.Counting(); ok && m.MergedInto == "" {
 			all[user], _ = best.Mark()
 		}
 	}

@@ -17,6 +17,7 @@ type OverrideInput struct {
 	report.AttemptInput
 	Score  Score
 	Passed *bool // nil to go by the score
+	// Reason is for the student. It may be empty if the Score has Rows and answers no appeal.
 	Reason string
 	// Seen is the Stamp of the report.Dossier from which the score is given, or [SeenNothing]. If empty, it is not checked.
 	Seen string
@@ -70,7 +71,7 @@ func Override(by course.Staff, in OverrideInput) (o Overridden, err error) {
 		return o, err
 	}
 	given, err := in.Score.override(by.Scope, at)
-	if err := cmp.Or(err, checkWords("reason", in.Reason)); err != nil {
+	if err := cmp.Or(err, in.checkReason(at)); err != nil {
 		return o, err
 	}
 	// To give the same score again changes neither a pass nor a fail, nor a row's level.
@@ -95,6 +96,14 @@ func Override(by course.Staff, in OverrideInput) (o Overridden, err error) {
 		o.Unscored = &latest.Ref
 	}
 	return o, nil
+}
+
+func (in OverrideInput) checkReason(at *record.Attempt) error {
+	_, appealed := at.Appeal()
+	if in.Reason == "" && len(in.Score.Rows) > 0 && !in.Score.Excused && !appealed {
+		return nil
+	}
+	return checkWords("reason", in.Reason)
 }
 
 // target returns where a score goes: to the attempt that was found, if that

@@ -88,7 +88,7 @@ func (score Score) override(s *course.Scope, at *record.Attempt) (transcripts.Ov
 // markRows adds up a rubric, with the points that staff gave some rows and the present levels of the others.
 func markRows(scale session.Materials, present []session.RowGrade, given map[string]float64) (session.Grade, error) {
 	if len(scale.Rubric) == 0 {
-		return session.Grade{}, refusal.Invalid("There is no attempt with a rubric here, so give a score such as `85` or `17/20`.").At("score")
+		return session.Grade{}, refusal.Invalid("This work has no rubric, so give a score such as `85` or `17/20`.").At("score")
 	}
 	var ids []string
 	for _, row := range scale.Rubric {

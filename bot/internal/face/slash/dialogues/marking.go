@@ -119,6 +119,10 @@ func giveScore(c *command.Call) (*view.Message, error) {
 		return nil, adviseIfStale(c, view.Advise(err, report.ErrNotStarted, view.Next("Progress", "admin progress "+string(in.Assignment))))
 	}
 	m := describeOverride(c.Scope, o)
+	a, _ := c.Activity(in.Assignment)
+	if n, plain := setting.ParseDecimal(c.Arg("score")); plain && n > 0 && n <= a.Points && a.Points < 100 {
+		m.Line("A plain number is out of 100. If you meant points, give the score again as `%g/%g`.", n, a.Points)
+	}
 	if in.Passed == nil && !o.Mark.Excused && !o.Mark.Passed && !o.Attempt.Direct() && !c.Has("after") {
 		m.Note("To let it pass, give `passed=yes` before the reason.")
 	}

@@ -111,7 +111,7 @@ func TestAZeroDoesNotStopSomeoneFromStarting(t *testing.T) {
 	c.complete(c.ana)
 	c.ana.Do("/challenge list").Says("scored 80")
 	c.admin("override week1 @ana excused Ill.").Says("attempt 1")
-	c.complete(c.ana).Says("Attempt 1, with excused, is the one that counts")
+	c.complete(c.ana).Says("excused you from it")
 	c.admin("override week1 @ana 90 Well again.")
 	c.ana.Do("/challenge list").Says("scored 90")
 }
@@ -166,6 +166,7 @@ func TestAnAccommodationReachesEveryAssignment(t *testing.T) {
 	c.ana.Do("/challenge show week2").Says("until Wed 13 Jan", "1 attempt")
 	c.admin("class allow").Says("ben: 1.5x", "Dyslexia.", "section B")
 	tia.Do("/challenge-admin class student @ben").Says("2 more days", "week2").Lacks("Dyslexia")
+	once(t, c.admin("class student @ben"), "· 1.5x the time limit") // only quick has a time limit
 	tia.Do("/challenge-admin class student @ana").Says("not in it")
 	has(t, c.ben.Do("/challenge mydata").File(".json"), "Dyslexia.")
 	c.admin("class allow @ben days=none attempts=none time=none").Says("no accommodation")
@@ -206,7 +207,11 @@ func TestStaffSetARowsLevel(t *testing.T) {
 	c.complete(c.ana).Says("Score: 100")
 	c.admin("override week1 @ana evidence:4 No.").Says("0, 3 or 6")
 	c.admin("override week1 @ana evidnce:3 No.").Says(`Did you mean "evidence"`)
-	c.admin("override week1 @ben evidence:3 No.").Says("no attempt with a rubric")
+	c.admin("override week1 @ben evidence:3 No.").Says("style needs the points")
+	c.admin("override week1 @ben evidence:6,style:1 On paper.").Says("no attempt", "88 (7.04/8), passed")
+	c.admin("override week1 @ben 70 On paper.").Says("not passed").Lacks("If you meant points")
+	c.admin("override week1 @ben 7 On paper.").Says("again as 7/8")
+	c.admin("override quick @ben style:1 No.").Says("has no rubric")
 	c.admin("override week1 @ana style:0 Dull.").Says("75 (6/8), not passed")
 	c.admin("report week1 @ana")
 	c.teacher.Press("Give a score")
@@ -230,4 +235,11 @@ func TestACourseIsCopiedIntoNextTerm(t *testing.T) {
 	next.Do("/challenge-admin progress week1").Says("no students yet")
 	next.Do("/challenge-admin class allow").Says("Nobody")
 	next.Do("/challenge-admin staff list").Says("tia", "section B")
+}
+
+func TestAStudentHearsOfLatenessWhileTheGradeIsHeld(t *testing.T) {
+	c := newClass(t)
+	c.admin("set week1 due=2027-01-11 10:00 late=10% a day release=review")
+	c.Wait(2 * time.Hour)
+	c.complete(c.ana).Says("It was 1 day late.").Lacks("taken", "70", "80")
 }

@@ -196,9 +196,12 @@ func history(s *course.Scope, d report.Dossier) *view.Message {
 	}
 	for i, o := range d.Overrides {
 		given, marker := score(report.Mark{Score: o.Value(), Excused: o.Excused}), cmp.Or(d.Markers[i], "staff")
-		if o.Confirmed {
+		switch {
+		case o.Confirmed:
 			m.Item("%s: %s, confirmed by %s", s.Date(o.At), given, marker)
-		} else {
+		case o.Reason == "":
+			m.Item("%s: %s, by %s", s.Date(o.At), given, marker)
+		default:
 			m.Item("%s: %s, by %s: %s", s.Date(o.At), given, marker, phrase.Shorten(o.Reason, 200))
 		}
 	}

@@ -17,6 +17,8 @@ func result(r report.Result) *view.Message {
 	case r.Best.Direct && !r.Direct():
 		m.Note("What counts is what staff gave without an attempt: %s.", score(r.Best.Mark))
 	case r.Best.Number == 0, r.Best.Number == r.Number:
+	case r.Best.Excused:
+		m.Note("Staff have excused you from it, so no attempt counts.")
 	case r.Best.SoFar:
 		m.Note("Attempt %d, with %s, is the best of those with a score so far.", r.Best.Number, score(r.Best.Mark))
 	default:
@@ -119,9 +121,9 @@ func verdict(r report.Result) *view.Message {
 	case r.Mark != nil:
 		return view.Say("*Score: %s*", markOutOf(*r.Mark, r.Points)).Append(lateness(r)).Markdown(r.Feedback)
 	case r.Withheld && r.ReleaseAtClose:
-		return view.Say("Your work is handed in. Grades come out when it closes, and you will be told.")
+		return view.Say("Your work is handed in. Grades come out when it closes, and you will be told.").Append(lateness(r))
 	case r.Withheld:
-		return view.Say("Your work is handed in. Grades come out once staff have looked them over, and you will be told.")
+		return view.Say("Your work is handed in. Grades come out once staff have looked them over, and you will be told.").Append(lateness(r))
 	case r.Pending:
 		return view.Say("The grade is pending. The work is safe, and word of its score will follow.")
 	case r.HandedIn:

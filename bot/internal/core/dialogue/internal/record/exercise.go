@@ -23,9 +23,12 @@ func (at *Attempt) Attach(s *course.Scope) error {
 }
 
 // Scale returns the rubric and pass mark by which the attempt is marked: those
-// of its latest grade or, if it has none, of its own version. The rubric may be empty.
+// of its latest grade or, if it has none, of its own version. A direct score has the assignment's. The rubric may be empty.
 func (at *Attempt) Scale(s *course.Scope) session.Materials {
 	v := at.PlayedUnder(s)
+	if at.Direct() {
+		v = Find(s, at.Assignment).Version(s)
+	}
 	if g, ok := at.Grade(); ok && g.Version != at.Version {
 		v, _ = template.Get(s, at.Template, g.Version)
 	}
