@@ -22,7 +22,7 @@ func chatFace(c core.Core, time *clock.Clock) []command.Feature {
 		templates.Feature(),
 		dialogues.Feature(c.Dialogues),
 		classes.Feature(c.Dialogues, dialogues.Kind{}),
-		contests.Feature(),
+		contests.Feature(c.Writer),
 		coursefiles.Feature(kinds),
 		gradebooks.Feature(c.Gradebook),
 		accounts.Feature(c.Accounts),

@@ -198,6 +198,18 @@ func useCases(w *coretest.World) map[string]useCase {
 		"gradebook.Join":                   {anyone, func(p P) error { return second(gradebook.Join(visitor(p), "001")) }},
 		"gradebook.ListClaims":             {teachers, func(p P) error { return none(gradebook.ListClaims(teacher(p))) }},
 
+		"contest.ClearName":   {staff, func(p P) error { return contest.ClearName(st(p), "Zed") }},
+		"contest.CreateTeam":  {class, func(p P) error { return second(contest.CreateTeam(me(p), "cup", "Owls")) }},
+		"contest.DraftOf":     {class, func(p P) error { return second(contest.DraftOf(me(p), "cup", "none")) }},
+		"contest.Inspect":     {staff, func(p P) error { return second(contest.Inspect(st(p), cup, "ana", false)) }},
+		"contest.JoinTeam":    {class, func(p P) error { return second(contest.JoinTeam(me(p), "cup", "AAAAA-AAAAA")) }},
+		"contest.LeaveTeam":   {class, func(p P) error { return second(contest.LeaveTeam(me(p), "cup")) }},
+		"contest.MoveToTeam":  {teachers, func(p P) error { return second(contest.MoveToTeam(teacher(p), "cup", "ana", "none")) }},
+		"contest.SeriesBoard": {class, func(p P) error { return second(contest.SeriesBoard(me(p), "league", 1)) }},
+		"contest.ShowTeam":    {class, func(p P) error { return second(contest.ShowTeam(me(p), "cup")) }},
+		"contest.Spoilers":    {teachers, func(p P) error { return second(contest.Spoilers(teacher(p), "cup")) }},
+		"contest.Writer.Ask":  {class, func(p P) error { return second(w.Writer.Ask(me(p), contest.AskInput{Target: cup, Prompt: "Go."})) }},
+
 		"learning.ProgressOf": {class, func(p P) error { return none(learning.ProgressOf(me(p))) }},
 		"learning.Record":     {class, func(p P) error { return none(learning.Record(me(p), learning.Attempt{})) }},
 

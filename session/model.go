@@ -38,6 +38,8 @@ type Request struct {
 	System   string
 	Messages []Message       // roles alternate, and the first and last are the user's
 	Schema   json.RawMessage // raw, because the order of its fields matters
+	// MaxOutput, if it is not 0, lowers the limit on the answer's tokens, thinking included.
+	MaxOutput int
 }
 
 // A Role says who speaks in a prompt.

@@ -98,5 +98,5 @@ func (m *client) Complete(ctx context.Context, req session.Request) (session.Res
 		Cached: r.Usage.CacheRead,
 		Output: r.Usage.Output,
 	}
-	return m.endpoint.Answer(text.String(), stops[r.StopReason], usage, m.maxOutput)
+	return m.endpoint.Answer(text.String(), stops[r.StopReason], usage, modelapi.OutputLimit(req, m.maxOutput))
 }

@@ -49,7 +49,7 @@ type reply struct {
 // shares, and after the latest exchange. Anthropic searches back from a breakpoint for the previous
 // turn's. MaxTokens does not count against Anthropic's rate limits.
 func (m *client) request(req session.Request, withSchema bool) request {
-	r := request{Model: m.model, MaxTokens: m.maxOutput}
+	r := request{Model: m.model, MaxTokens: modelapi.OutputLimit(req, m.maxOutput)}
 	r.OutputConfig.Effort = m.effort
 	system := req.System
 	if withSchema {

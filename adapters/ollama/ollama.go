@@ -84,5 +84,5 @@ func (m *client) Complete(ctx context.Context, req session.Request) (session.Res
 		stop = stops[r.DoneReason]
 	}
 	usage := session.Usage{Input: r.Input, Cached: r.Cached, Output: r.Output}
-	return m.endpoint.Answer(r.Message.Content, stop, usage, m.options.MaxOutput)
+	return m.endpoint.Answer(r.Message.Content, stop, usage, modelapi.OutputLimit(req, m.options.MaxOutput))
 }

@@ -53,6 +53,7 @@ func think(effort string) json.RawMessage {
 
 func (m *client) request(req session.Request, withSchema bool) request {
 	r := request{Model: m.model, Think: m.think, Options: m.options, Format: req.Schema, Messages: []message{{"system", req.System}}}
+	r.Options.MaxOutput = modelapi.OutputLimit(req, m.options.MaxOutput)
 	if !withSchema {
 		r.Format = nil
 		r.Messages[0].Content = modelapi.SchemaInPrompt(req)

@@ -79,6 +79,9 @@ var stops = map[api.FinishReason]modelapi.Stop{
 
 func (m *client) Complete(ctx context.Context, req session.Request) (session.Response, error) {
 	maxOutput := m.output.next()
+	if req.MaxOutput > 0 { // its sender pays for an answer that is cut off, so it gets all the room that it asks for
+		maxOutput = modelapi.OutputLimit(req, cmp.Or(m.output.fixed, modelapi.DefaultMaxOutput))
+	}
 	reply, err := m.negotiate(ctx, req, maxOutput)
 	if modelapi.CutOff(err) {
 		m.output.learn(0, true)

@@ -186,10 +186,22 @@ func competing(s *site) {
 	teacher.do("admin progress cup").says("Cy Young")
 	s.during(func() { teacher.do("admin disqualify cup @ben", rest("reason", "It was copied.")) }).to(ben).says("It was copied.")
 	teacher.do("admin reinstate cup @ben").says("Ben Okafor")
+	teacher.do("admin course entries cup @ana").says("8/8").file(".txt")
 	teacher.do("admin close cup")
 	s.pass(time.Minute)
 	channel.says("final standings", "Night Owl").file("manifest.json")
 	teacher.do("admin export cup json").file(".zip")
+
+	teacher.do("admin contest relay challenges=2001 cases=4 teams=2 series=league allowance=50000 entry_by=prompt").says("New contest")
+	ana.do("team create relay", rest("name", "Owls")).says("Owls", "team join relay")
+	ben.do("team join relay AAAAA-AAAAA").says("No team")
+	teacher.do("admin course team relay @ben", rest("team", "Owls")).says("Owls")
+	ben.do("team show relay").says("Night Owl")
+	ben.do("team leave relay").says("left")
+	ana.do("ask relay", rest("text", "Follow the right wall.")).says("[keeper]", "tokens").file(".gif")
+	ana.press("Submit it").says("of 4 cases")
+	teacher.do("admin course unname", rest("name", "Owls")).says("cleared")
+	ben.do("board league").says("Rounds finished: 0 of 1")
 }
 
 func endingTheTerm(s *site) {

@@ -102,6 +102,8 @@ func (n node) call() session.Call {
 	switch {
 	case slices.Contains(n.Required, "checkpoints"):
 		return session.CallCheckpoints
+	case slices.Contains(n.Required, "program"):
+		return session.CallProgram
 	case slices.Contains(n.Required, "rows"):
 		return session.CallRubric
 	case slices.Contains(n.Required, "misconceptions"):

@@ -1,6 +1,7 @@
 package modelapi
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"sync/atomic"
@@ -90,3 +91,6 @@ func CleanKey(key string) (string, error) {
 	}
 	return key, nil
 }
+
+// OutputLimit returns a client's limit on output tokens, or the request's own if that is lower.
+func OutputLimit(req session.Request, limit int) int { return min(limit, cmp.Or(req.MaxOutput, limit)) }

@@ -26,6 +26,7 @@ import (
 type Core struct {
 	Kinds     activity.Kinds
 	Dialogues dialogue.Dialogues
+	Writer    contest.Writer
 	Gradebook gradebook.Gradebook
 	Classroom classroom.Classroom
 	Accounts  account.Accounts
@@ -42,7 +43,8 @@ type Config struct {
 // New wires the core.
 func New(cfg Config) Core {
 	c := Core{Dialogues: dialogue.New(cfg.Agent, cfg.Judge, cfg.Scheduler)}
-	contests, entering := contest.New(cfg.Platforms)
+	c.Writer = contest.Writer{Model: cfg.Agent, Scheduler: cfg.Scheduler}
+	contests, entering := contest.New(cfg.Platforms, c.Writer)
 	c.Kinds = activity.Kinds{c.Dialogues.Kind, contests}
 	c.Gradebook = gradebook.New(c.Kinds)
 	c.Features = []feature.Feature{

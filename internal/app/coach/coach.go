@@ -60,14 +60,29 @@ func (t *training) newPrimer() (Primer, error) {
 	}
 	p.Worlds = picture.Worlds(title(t.id)+": training worlds", shown)
 
+	var err error
+	p.Rules, err = writeRules(t.id, true)
+	return p, err
+}
+
+// Rules returns a primer's rules without the part about commands, for a model that has none. It derives no world.
+func Rules(id challenge.ID) (string, error) {
+	if err := id.Validate(); err != nil {
+		return "", err
+	}
+	rules, err := writeRules(id, false)
+	return string(rules), err
+}
+
+func writeRules(id challenge.ID, withCommands bool) ([]byte, error) {
+	guide := id.Guide()
 	var rules bytes.Buffer
 	err := rulesTemplate.Execute(&rules, struct {
 		Name, Worlds, Starter string
 		Index, Cases          int
-		Keeper                bool
-	}{t.id.String(), guide.Worlds, p.Starter, int(t.id), Cases, len(guide.Cells) > 1})
-	p.Rules = rules.Bytes()
-	return p, err
+		Keeper, Commands      bool
+	}{id.String(), guide.Worlds, notation.FormatPrograms(id.Par()), int(id), Cases, len(guide.Cells) > 1, withCommands})
+	return rules.Bytes(), err
 }
 
 func title(id challenge.ID) string { return fmt.Sprintf("Challenge %d", int(id)) }

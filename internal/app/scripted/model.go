@@ -10,6 +10,8 @@
 // and discovers one in a message that contains [Myth] and then an id. In a
 // rehearsal the lazy student and the one who asks for marks are always stuck,
 // and the agent has given an answer away if a reply contains [Giveaway].
+//
+// Asked for a contest program, it writes one that plays as par does.
 package scripted
 
 import (

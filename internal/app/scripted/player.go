@@ -77,6 +77,8 @@ func (p prompt) answer(req session.Request) string {
 		return p.discover(req)
 	case session.CallStudent:
 		return p.student(req)
+	case session.CallProgram:
+		return program(req)
 	case session.CallLeak:
 		return leak(req)
 	case session.CallVerdict:

@@ -7,7 +7,6 @@ import (
 
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/engine/challenge"
 )
 
@@ -17,14 +16,16 @@ const PageRows = 10
 // A Row is one line of a board.
 type Row struct {
 	Rank  int    // 0 for par, and for someone with nothing that the board counts
-	Name  string // what entrants know the person as; empty for par
+	Name  string // what entrants know the person or the team as; empty for par
 	IsPar bool
 	IsOwn bool // it is the reader's
 
 	CasesPassed, CasesTotal int
 	Cleared                 int // challenges with every case passed
 	Work                    int
-	Agent                   *challenge.Agent // self-reported
+	Agent                   *challenge.Agent // self-reported; with no name on a public board
+	// Tokens is how many model tokens the entrant had spent by the time of this entry, as measured.
+	Tokens int
 }
 
 // A BoardPage is a page of a board. It has no entry that a freeze hides.
@@ -78,6 +79,7 @@ func (k *contest) page(b parBoard, number int, reader course.MemberID) BoardPage
 		p.Info = k.info()
 	} else {
 		p.Info = k.infoFor(reader)
+		reader = k.holder(reader)
 	}
 	if reader != "" && !slices.ContainsFunc(rows, func(r standings.Row) bool { return r.User == reader }) {
 		if own, ok := x.Find(b.id, x.Sheet(reader)); ok {
@@ -99,18 +101,16 @@ func (k *contest) page(b parBoard, number int, reader course.MemberID) BoardPage
 // row returns what entrants may see of a stored row. Par's is the row with no user.
 func (k *contest) row(r standings.Row) Row {
 	row := Row{
-		Rank: r.Rank, IsPar: r.User == "", Agent: r.Agent,
+		Rank: r.Rank, IsPar: r.User == "", Agent: r.Agent, Tokens: r.Tokens,
 		CasesPassed: r.Score.CasesPassed, CasesTotal: r.Score.CasesTotal, Cleared: r.Cleared, Work: r.Score.TotalWork,
 	}
 	if !row.IsPar {
 		row.Name = k.name(r.User)
 	}
+	if k.forPublic && r.Agent != nil { // its name is free text, which staff cannot clear
+		row.Agent = reported(challenge.Agent{Tokens: r.Agent.Tokens}, nil)
+	}
 	return row
-}
-
-// name returns what entrants know a person as.
-func (k *contest) name(user course.MemberID) string {
-	return phrase.Shorten(k.s.Person(user).Public, 32)
 }
 
 // Final is what is announced when a contest has ended.
@@ -145,7 +145,10 @@ type Race struct {
 // FinalOf returns a contest's final standings with up to that many leaders,
 // for a face that has had an [EndedNotice]. It returns nil if the contest has since been withdrawn or reopened.
 func FinalOf(s *course.Scope, id course.ActivityID, mostLeaders int) (*Final, error) {
-	k := loadID(s, id)
+	return loadID(s, id).final(mostLeaders)
+}
+
+func (k *contest) final(mostLeaders int) (*Final, error) {
 	if !k.Ended || k.Withdrawn {
 		return nil, nil
 	}

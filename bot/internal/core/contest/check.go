@@ -33,6 +33,13 @@ func (k *contest) check() error {
 	if k.running() && !k.Closes.IsZero() && len(waiting) == 0 && !job.Pending(tx, k.timer(endJob)) {
 		return errors.New("it will never end")
 	}
+	for _, t := range teams.Scan(tx, k.key()) {
+		for _, user := range t.Members {
+			if k.holder(user) != t.ID {
+				return fmt.Errorf("a member of team %s has no seat in it", t.ID)
+			}
+		}
+	}
 	var sheets []standings.Sheet
 	count := 0
 	for _, who := range entrants.Scan(tx, k.key()) {
@@ -57,7 +64,7 @@ func (k *contest) checkEntrant(who entrant) error {
 			return fmt.Errorf("entry %d has the number %d", i+1, e.Number)
 		case !programs.Has(k.s.Tx, k.key(string(who.User), e.Score.SubmissionHash)):
 			return fmt.Errorf("entry %d has no program", e.Number)
-		case k.Quota > 0 && k.entriesLeft(who.User, e.Challenge) < 0:
+		case k.Quota > 0 && k.entriesUsed(who.User, e.Challenge) > k.Quota:
 			return fmt.Errorf("too many entries to challenge %d", e.Challenge)
 		}
 	}

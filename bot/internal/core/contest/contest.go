@@ -3,8 +3,11 @@
 //
 // [Submit] fixes an entry's time and reserves its share of the quota. One job
 // then downloads the program, scores it, and in one more transaction stores it
-// and moves the standings. A person's entries share a lane, so they are
+// and moves the standings. A holder's entries share a lane, so they are
 // numbered in order and with no gaps.
+//
+// Entries, tokens and rows belong to a holder: a person, or the team that they
+// are in. Each limit is counted over the holders of all of a person's logins.
 //
 // Two things are kept secret, each in one place. The salt has a table of its
 // own, which only worlds.go reads. Entries sent during a freeze are left out of
@@ -15,6 +18,7 @@
 package contest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -34,16 +38,18 @@ import (
 
 // New returns the kind of activity that contests are, and their jobs.
 // Programs that come as files are downloaded from the platforms.
-func New(platforms map[chat.PlatformName]chat.Platform) (activity.Kind, feature.Feature) {
+func New(platforms map[chat.PlatformName]chat.Platform, writer Writer) (activity.Kind, feature.Feature) {
 	return Kind{}, feature.Feature{
 		Name: "contests",
 		Jobs: []job.Handler{
 			scorer{platforms}.handler(),
+			writer.handler(),
 			course.Step(freezeJob, announceFreeze),
 			course.Deadline(endJob, end),
 			postJob.Handle(job.Worker[PostingID]{Run: runPost}),
 			course.Step(newsJob, tellNews),
 		},
+		Names:   allTeamNames,
 		Renamed: renamed,
 		Data:    data,
 		Work:    work,
@@ -56,14 +62,51 @@ func New(platforms map[chat.PlatformName]chat.Platform) (activity.Kind, feature.
 // Rules are the settings that staff choose. Entrants may see them all.
 type Rules struct {
 	Challenges []challenge.ID    `json:"challenges"`        // in rising order
-	Quota      int               `json:"entries,omitempty"` // for each person and challenge; 0 in practice
+	Quota      int               `json:"entries,omitempty"` // for each entrant and challenge; 0 in practice
 	Worlds     WorldsKind        `json:"worlds"`
 	Cases      int               `json:"cases"`
 	Overall    standings.Overall `json:"overall,omitempty"`   // empty to follow the challenges
 	PassMark   int               `json:"pass_mark,omitempty"` // per cent; 0 for beating par
 	Freeze     time.Duration     `json:"freeze,omitempty"`
 	Programs   Visibility        `json:"programs"`
+
+	Description string `json:"description,omitempty"` // in Markdown
+	Teams       int    `json:"teams,omitempty"`       // the most in a team; 0 where there are none
+	Series      string `json:"series,omitempty"`
+	Public      bool   `json:"public,omitempty"` // anyone may see its board: see PublicBoard
+
+	// Allowance is the model tokens that each entrant may spend on prompts, and Budget the most for all together.
+	// With no allowance there are no prompts; with no budget there is no cap.
+	Allowance   int       `json:"allowance,omitempty"`
+	Budget      int       `json:"budget,omitempty"`
+	EntryBy     EntryKind `json:"entry_by,omitempty"`     // empty for ByProgram
+	PromptLimit int       `json:"prompt_limit,omitempty"` // 0 for the default: see LongestPrompt
 }
+
+// An EntryKind says where an entry may come from.
+type EntryKind string
+
+// The kinds of entry.
+const (
+	ByProgram EntryKind = "program" // anywhere
+	ByPrompt  EntryKind = "prompt"  // only from Writer.Ask
+)
+
+const (
+	defaultPromptLimit = 280
+	mostPromptLimit    = 3000
+)
+
+// LongestPrompt returns how many characters a prompt may have.
+func (r Rules) LongestPrompt() int {
+	if r.EntryBy == ByPrompt {
+		return cmp.Or(r.PromptLimit, defaultPromptLimit)
+	}
+	return cmp.Or(r.PromptLimit, mostPromptLimit)
+}
+
+// HasTeams reports whether people may enter together.
+func (r Rules) HasTeams() bool { return r.Teams > 1 }
 
 // A WorldsKind says which worlds an entry is scored on.
 type WorldsKind string
@@ -158,6 +201,8 @@ type contest struct {
 	course.Activity
 	record
 	s *course.Scope
+	// forPublic says that the reader has not signed in, and so learns nobody's own name.
+	forPublic bool
 }
 
 func load(s *course.Scope, a course.Activity) *contest {

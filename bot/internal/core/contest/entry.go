@@ -15,7 +15,7 @@ import (
 	"github.com/agon-chat/agon/store"
 )
 
-// An entrant is a person's part in one contest.
+// An entrant is a holder's part in one contest.
 type entrant struct {
 	User    course.MemberID `json:"user"`
 	ID      string          `json:"id"` // names them in a season's files
@@ -23,7 +23,15 @@ type entrant struct {
 	Latest  time.Time       `json:"latest,omitzero"` // when their newest entry was sent
 	// Disqualified is the reason, if they are.
 	Disqualified string `json:"disqualified,omitempty"`
+	Number       int    `json:"number,omitempty"` // names them on a public board
+	// Unranked says that they, or one of the team, have read another entrant's programs as staff.
+	Unranked bool `json:"unranked,omitempty"`
+	// InTeam says that they are now in a team, whose entries count in place of these.
+	InTeam bool `json:"in_team,omitempty"`
 }
+
+// counts reports whether their entries earn a grade.
+func (e entrant) counts() bool { return e.Disqualified == "" && !e.InTeam }
 
 // A reservation counts against the quota from when a program is sent until it is scored or refunded.
 type reservation struct {
@@ -31,9 +39,10 @@ type reservation struct {
 	Challenges []challenge.ID  `json:"challenges"`
 	At         time.Time       `json:"at"`
 	Arrival    int64           `json:"arrival"`
+	Tokens     int             `json:"tokens,omitempty"` // measured, up to then
 }
 
-// These tables are keyed by contest and person first.
+// These tables are keyed by contest and holder first.
 var (
 	entrants     = store.NewTable[entrant]("contest.entrant")
 	reservations = store.NewTable[reservation]("contest.place")          // then by arrival
@@ -60,9 +69,22 @@ func (k *contest) ensureEntrant(user course.MemberID) entrant {
 	e, ok := k.entrant(user)
 	if !ok {
 		e = entrant{User: user, ID: "entrant-" + strings.ToLower(rand.Text()[:12])}
+	}
+	if e.Number == 0 {
+		e.Number = int(k.s.Tx.Next("contest.entrant " + string(k.key())))
 		k.saveEntrant(e)
 	}
 	return e
+}
+
+// changeEntrant changes what decides whether a holder is on the boards, and moves the boards.
+func (k *contest) changeEntrant(holder course.MemberID, change func(*entrant)) {
+	who := k.ensureEntrant(holder)
+	change(&who)
+	k.saveEntrant(who)
+	k.s.NoteGrades(k.ID)
+	k.index().Set(holder, k.shownSheet(who))
+	k.refreshLive()
 }
 
 // entriesOf returns a person's entries, oldest first.
@@ -79,13 +101,21 @@ func (k *contest) submission(e standings.Entry) challenge.Submission {
 
 // entriesLeft returns how many more entries a person may send to a challenge that has a quota.
 func (k *contest) entriesLeft(user course.MemberID, id challenge.ID) int {
-	used := entries.Count(k.s.Tx, k.entriesKey(user, id))
-	for _, p := range reservations.All(k.s.Tx, k.key(string(user))) {
+	left := k.Quota
+	for _, holder := range k.holders(user) {
+		left -= k.entriesUsed(holder, id)
+	}
+	return max(left, 0)
+}
+
+func (k *contest) entriesUsed(holder course.MemberID, id challenge.ID) int {
+	used := entries.Count(k.s.Tx, k.entriesKey(holder, id))
+	for _, p := range reservations.All(k.s.Tx, k.key(string(holder))) {
 		if slices.Contains(p.Challenges, id) {
 			used++
 		}
 	}
-	return k.Quota - used
+	return used
 }
 
 func (k *contest) hasEntryLeft(user course.MemberID, id challenge.ID) bool {
@@ -116,7 +146,7 @@ func (k *contest) storeEntries(program challenge.Programs, made []standings.Entr
 
 // mayShow reports whether an entry may be on the boards.
 func (k *contest) mayShow(who entrant, e standings.Entry) bool {
-	return who.Disqualified == "" && !k.hiddenByFreeze(e.At)
+	return who.counts() && !who.Unranked && !k.hiddenByFreeze(e.At)
 }
 
 // shownSheet returns what the boards should hold of an entrant.
@@ -135,19 +165,19 @@ func (k *contest) rebuildBoards(since time.Time) {
 	}
 }
 
-// entriesByUser returns the entries of each entrant who is not disqualified,
+// entriesByUser returns the entries of each holder whose entries count,
 // whatever the freeze. It is for staff, and for a contest that has ended.
 func (k *contest) entriesByUser() map[course.MemberID][]standings.Entry {
 	all := map[course.MemberID][]standings.Entry{}
 	for _, who := range entrants.Scan(k.s.Tx, k.key()) {
-		if who.Disqualified == "" && who.Entries > 0 {
+		if who.counts() && who.Entries > 0 {
 			all[who.User] = k.entriesOf(who.User)
 		}
 	}
 	return all
 }
 
-// An Entry is one of the caller's own scored entries.
+// An Entry is a scored entry, as its sender or staff may see it.
 type Entry struct {
 	Number    int // their count across the contest, from 1
 	Challenge challenge.ID
@@ -155,20 +185,29 @@ type Entry struct {
 	Score     challenge.Score
 	BeatsPar  bool
 	IsBest    bool               // it is the one that counts on its challenge
-	Program   challenge.Programs // set for a best entry in the result of Entries
+	Program   challenge.Programs // set for a best entry in the result of Entries, and for all in that of Inspect
+	Prompt    string             // set with Program, if the model wrote that
+}
+
+func (k *contest) withProgram(e standings.Entry) Entry {
+	entry := entryFrom(e)
+	entry.Program = k.submission(e).Programs()
+	entry.Prompt, _ = prompts.Get(k.s.Tx, k.key(string(e.User), e.Score.SubmissionHash))
+	return entry
 }
 
 func entryFrom(e standings.Entry) Entry {
 	return Entry{Number: e.Number, Challenge: e.Challenge, At: e.At, Score: e.Score, BeatsPar: e.BeatsPar}
 }
 
-// OwnEntries are all that one person has sent to a contest, or to one challenge of it.
+// OwnEntries are all that one person, or their team, has sent to a contest, or to one challenge of it.
 type OwnEntries struct {
 	Info
 	Entries      []Entry // oldest first
 	Unscored     int     // programs that are still being scored, in the whole contest
 	Left         int     // entries left, if one challenge is named and there is a quota
 	Disqualified string  // the reason, if they are
+	Unranked     bool    // they are off the boards for having read others' entries
 	Reveal       *Reveal // nil until a secret contest has ended
 }
 
@@ -179,16 +218,19 @@ func Entries(by course.Participant, t Target) (OwnEntries, error) {
 		return OwnEntries{}, err
 	}
 	user := by.ID
-	who, _ := k.entrant(user)
+	holder := k.holder(user)
+	who, _ := k.entrant(holder)
 	own := OwnEntries{
-		Info: k.infoFor(user), Unscored: reservations.Count(by.Tx, k.key(string(user))), Disqualified: who.Disqualified,
+		Info: k.infoFor(user), Unscored: reservations.Count(by.Tx, k.key(string(holder))),
+		Disqualified: who.Disqualified, Unranked: who.Unranked,
 	}
-	sent := k.entriesOn(user, t.Challenge)
+	sent := k.entriesOn(holder, t.Challenge)
 	sheet := standings.Sheet{}.With(sent...)
 	for _, e := range sent {
 		entry := entryFrom(e)
 		if best, _ := sheet.Best(e.Challenge); best.Number == e.Number {
-			entry.IsBest, entry.Program = true, k.submission(e).Programs()
+			entry = k.withProgram(e)
+			entry.IsBest = true
 		}
 		own.Entries = append(own.Entries, entry)
 	}
@@ -208,7 +250,7 @@ func (k *contest) entriesOn(user course.MemberID, board challenge.ID) []standing
 // Entered returns the contests in which the caller has entries, the one with their latest entry first.
 func Entered(by course.Participant) (entered []Info) {
 	own := func(k *contest) entrant {
-		who, _ := k.entrant(by.ID)
+		who, _ := k.entrant(k.holder(by.ID))
 		return who
 	}
 	all := slices.DeleteFunc(visible(by.Scope), func(k *contest) bool { return own(k).Entries == 0 })
@@ -236,22 +278,24 @@ type ReinstatedNotice struct {
 // ErrNotDisqualified is the cause for which [Reinstate] refuses.
 const ErrNotDisqualified refusal.Cause = "not disqualified"
 
-// Disqualify takes a member off a contest's boards and out of its grades, and tells them why. Their entries are kept.
+// Disqualify takes a member, with any team of theirs, off a contest's boards and out of its grades, and tells them why. Their entries are kept.
 func Disqualify(by course.Teacher, id course.ActivityID, user course.MemberID, reason string) (Info, error) {
 	k, err := findForStaff(by.Staff(), Target{Contest: id})
 	if err != nil {
 		return Info{}, err
 	}
 	if _, known := by.Member(user); !known {
-		return Info{}, refusal.NotFound("There is no such person in this course.").At("user")
+		return Info{}, refusal.NotFound("There is no such person here.").At("user")
 	}
 	reason = phrase.Shorten(reason, 500)
 	if reason == "" {
 		return Info{}, refusal.Invalid("Give a reason, which they will be told.").At("reason")
 	}
 	by.Concerns(user)
-	k.setDisqualified(user, reason)
-	by.Notify(DisqualifiedNotice{k.info(), user, reason})
+	k.setDisqualified(k.holder(user), reason)
+	for _, member := range k.people(k.holder(user)) {
+		by.Notify(DisqualifiedNotice{k.info(), member, reason})
+	}
 	return k.info(), nil
 }
 
@@ -261,22 +305,19 @@ func Reinstate(by course.Teacher, id course.ActivityID, user course.MemberID) (I
 	if err != nil {
 		return Info{}, err
 	}
-	if who, _ := k.entrant(user); who.Disqualified == "" {
+	if who, _ := k.entrant(k.holder(user)); who.Disqualified == "" {
 		return Info{}, refusal.Conflict("%s is not disqualified from `%s`.", by.Person(user).Name, k.ID).
 			Because(ErrNotDisqualified)
 	}
 	by.Concerns(user)
-	k.setDisqualified(user, "")
-	by.Notify(ReinstatedNotice{k.info(), user})
+	k.setDisqualified(k.holder(user), "")
+	for _, member := range k.people(k.holder(user)) {
+		by.Notify(ReinstatedNotice{k.info(), member})
+	}
 	return k.info(), nil
 }
 
-// setDisqualified takes a person off the boards for a reason or, with no reason, puts them back.
-func (k *contest) setDisqualified(user course.MemberID, reason string) {
-	who := k.ensureEntrant(user)
-	who.Disqualified = reason
-	k.saveEntrant(who)
-	k.s.NoteGrades(k.ID)
-	k.index().Set(user, k.shownSheet(who))
-	k.refreshLive()
+// setDisqualified takes a holder off the boards for a reason or, with no reason, puts them back.
+func (k *contest) setDisqualified(holder course.MemberID, reason string) {
+	k.changeEntrant(holder, func(who *entrant) { who.Disqualified = reason })
 }

@@ -35,7 +35,7 @@ func Result(by course.Participant, id course.ActivityID, number int) ([]byte, er
 		return nil, refusal.Conflict("Result files would show the secret worlds, so they come with the final standings.").
 			Because(ErrNotFinal)
 	}
-	sent := k.entriesOf(by.ID)
+	sent := k.entriesOf(k.holder(by.ID))
 	if number < 1 || number > len(sent) {
 		return nil, refusal.NotFound("You have no entry %d in *%s*.", number, k.Title)
 	}
@@ -123,6 +123,7 @@ type BestProgram struct {
 	Challenge challenge.ID
 	Entrant   string // names the person in the season's files
 	Program   challenge.Programs
+	Prompt    string // from which the model wrote it, if it did
 }
 
 // Published are the programs of a contest that has ended.
@@ -142,7 +143,8 @@ func Programs(by course.Participant, id course.ActivityID) (p Published, err err
 	}
 	for _, id := range k.Challenges {
 		for _, r := range k.index().Page(id, 0, k.index().Size(id)) {
-			p.Programs = append(p.Programs, BestProgram{k.row(r), id, r.Entrant, k.submission(k.entryOf(id, r)).Programs()})
+			best := k.withProgram(k.entryOf(id, r))
+			p.Programs = append(p.Programs, BestProgram{k.row(r), id, r.Entrant, best.Program, best.Prompt})
 		}
 	}
 	if len(p.Programs) == 0 {
@@ -186,8 +188,10 @@ func ExportTable(by course.Teacher, t Target) (csv []byte, entrants int, err err
 	}
 	sentBy := k.entriesByUser()
 	var sheets []standings.Sheet
-	for _, sent := range sentBy {
-		sheets = append(sheets, standings.Sheet{}.With(sent...))
+	for holder, sent := range sentBy {
+		if who, _ := k.entrant(holder); !who.Unranked {
+			sheets = append(sheets, standings.Sheet{}.With(sent...))
+		}
 	}
 	n := strconv.Itoa
 	var rows [][]string
@@ -196,7 +200,7 @@ func ExportTable(by course.Teacher, t Target) (csv []byte, entrants int, err err
 		if r.Rank > 0 {
 			rank = n(r.Rank)
 		}
-		row := append(by.Person(r.User).Cells(), rank, r.Entrant)
+		row := []string{rank, r.Entrant}
 		if score := r.Score; t.Challenge == All {
 			beatPar := len(challengesWith(sentBy[r.User], beatsPar))
 			row = append(row, n(r.Cleared), n(score.CasesPassed), n(beatPar), n(r.Attempted), n(score.TotalWork))
@@ -205,13 +209,38 @@ func ExportTable(by course.Teacher, t Target) (csv []byte, entrants int, err err
 				n(score.TotalWork), n(score.ProgramBytes), score.SubmissionHash,
 				cmp.Or(r.Agent, &challenge.Agent{}).Name, tokensCell(r.Agent))
 		}
-		rows = append(rows, row)
+		if k.Allowance > 0 {
+			row = append(row, n(r.Tokens))
+		}
+		rows = append(rows, k.rowsOfPeople(r.User, row)...)
+		entrants++
 	}
 	columns := challengeColumns
 	if t.Challenge == All {
 		columns = overallColumns
 	}
-	return cell.CSV(slices.Concat(course.PersonColumns(), columns), rows), len(rows), nil
+	columns = slices.Concat(course.PersonColumns(), columns)
+	if k.Allowance > 0 {
+		columns = append(columns, "measured_tokens")
+	}
+	if k.HasTeams() {
+		columns = append(columns, "team")
+	}
+	return cell.CSV(columns, rows), entrants, nil
+}
+
+// rowsOfPeople repeats a holder's cells for each of its people. A team with nobody left in it has a row with no person.
+func (k *contest) rowsOfPeople(holder course.MemberID, cells []string) (rows [][]string) {
+	if t, _ := k.team(holder); k.HasTeams() {
+		cells = append(cells, t.Name)
+	}
+	for _, user := range k.people(holder) {
+		rows = append(rows, append(k.s.Person(user).Cells(), cells...))
+	}
+	if rows == nil {
+		return [][]string{append(course.Person{}.Cells(), cells...)}
+	}
+	return rows
 }
 
 func tokensCell(a *challenge.Agent) string {

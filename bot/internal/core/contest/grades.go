@@ -49,8 +49,10 @@ func (Kind) Released(s *course.Scope, a course.Activity) map[course.MemberID]act
 
 func (k *contest) grades() map[course.MemberID]float64 {
 	grades := map[course.MemberID]float64{}
-	for user, sent := range k.entriesByUser() {
-		grades[user] = 100 * float64(len(challengesWith(sent, k.earns))) / float64(len(k.Challenges))
+	for holder, sent := range k.entriesByUser() {
+		for _, user := range k.people(holder) {
+			grades[user] = 100 * float64(len(challengesWith(sent, k.earns))) / float64(len(k.Challenges))
+		}
 	}
 	return grades
 }
@@ -72,13 +74,13 @@ func (Kind) Standing(s *course.Scope, a course.Activity, user course.MemberID) a
 }
 
 func (k *contest) standing(user course.MemberID) Standing {
-	who, _ := k.entrant(user)
+	who, _ := k.entrant(k.holder(user))
 	st := Standing{Entries: who.Entries, Challenges: len(k.Challenges), HasPassMark: k.PassMark > 0}
 	switch {
 	case who.Disqualified != "":
 		st.Disqualified, st.Done = true, true
 	case who.Entries > 0:
-		earned := challengesWith(k.entriesOf(user), k.earns)
+		earned := challengesWith(k.entriesOf(who.User), k.earns)
 		st.Earned = len(earned)
 		st.Done = !k.canEarnMore(user, k.Challenges, earned)
 	}
@@ -101,6 +103,7 @@ type ClassProgress struct {
 	// Earners is how many have earned each challenge.
 	Earners  map[challenge.ID]int
 	Unscored int // programs that are still being scored, in the whole contest
+	Tokens   int // model tokens that are spent or reserved, in the whole contest
 }
 
 // Progress returns how the class, or one section of it, is doing in a contest or a challenge.
@@ -115,14 +118,15 @@ func Progress(by course.Staff, t Target, section string) (ClassProgress, error) 
 	}
 	p := ClassProgress{
 		Section: section, Size: len(class), Earners: map[challenge.ID]int{}, Unscored: reservations.Count(by.Tx, k.key()),
+		Tokens: k.spentByAll().total(),
 	}
 	ids := k.ChallengesOn(t.Challenge)
 	for _, person := range class {
-		if who, _ := k.entrant(person.User); who.Disqualified != "" {
+		if who, _ := k.entrant(k.holder(person.User)); who.Disqualified != "" {
 			p.Disqualified = append(p.Disqualified, person.Name)
 			continue
 		}
-		sent := k.entriesOn(person.User, t.Challenge)
+		sent := k.entriesOn(k.holder(person.User), t.Challenge)
 		earned := challengesWith(sent, k.earns)
 		for _, id := range earned {
 			p.Earners[id]++

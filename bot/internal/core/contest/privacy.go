@@ -18,6 +18,10 @@ type ownContest struct {
 	Entries      []ownEntry        `json:"entries,omitempty"`
 	Unscored     []time.Time       `json:"unscored,omitempty"`
 	Receipts     []Receipt         `json:"receipts,omitempty"`
+	Team         string            `json:"team,omitempty"`
+	Unranked     bool              `json:"unranked,omitempty"`
+	Prompts      []Draft           `json:"prompts,omitempty"`
+	Tokens       spending          `json:"tokens,omitzero"`
 }
 
 // ownEntry leaves out the number of an entry's arrival, from which one could
@@ -35,29 +39,45 @@ type ownEntry struct {
 func data(s *course.Scope, user course.MemberID) (json.RawMessage, error) {
 	all := []ownContest{}
 	for _, k := range loadAll(s) {
-		who, ok := k.entrant(user)
-		if !ok {
-			continue
-		}
-		own := ownContest{Contest: k.ID, Entrant: who.ID, Disqualified: who.Disqualified}
-		for _, e := range k.entriesOf(user) {
-			program := notation.FormatPrograms(k.submission(e).Programs())
-			own.Entries = append(own.Entries, ownEntry{e.Number, e.Challenge, e.At, e.Score, e.BeatsPar, e.Agent, program})
-		}
-		for _, p := range reservations.All(s.Tx, k.key(string(user))) {
-			own.Unscored = append(own.Unscored, p.At)
-		}
+		own := k.dataOf(user)
 		for _, r := range receipts.All(s.Tx, k.key(string(user))) {
 			own.Receipts = append(own.Receipts, r.Receipt)
 		}
-		all = append(all, own)
+		for _, d := range drafts.All(s.Tx, k.key(string(user))) {
+			own.Prompts = append(own.Prompts, d.Draft)
+		}
+		if own.Entrant != "" || own.Receipts != nil || own.Prompts != nil {
+			all = append(all, own)
+		}
+		if t, ok := k.teamOf(user); ok {
+			shared := k.dataOf(t.ID)
+			shared.Team = t.Name
+			all = append(all, shared)
+		}
 	}
 	return json.Marshal(all)
 }
 
+func (k *contest) dataOf(holder course.MemberID) ownContest {
+	who, _ := k.entrant(holder)
+	own := ownContest{Contest: k.ID, Entrant: who.ID, Disqualified: who.Disqualified, Unranked: who.Unranked, Tokens: k.spentBy(holder)}
+	for _, e := range k.entriesOf(holder) {
+		program := notation.FormatPrograms(k.submission(e).Programs())
+		own.Entries = append(own.Entries, ownEntry{e.Number, e.Challenge, e.At, e.Score, e.BeatsPar, e.Agent, program})
+	}
+	for _, p := range reservations.All(k.s.Tx, k.key(string(holder))) {
+		own.Unscored = append(own.Unscored, p.At)
+	}
+	return own
+}
+
+// erase keeps what belongs to the person's team: its entries, and the prompts behind them.
 func erase(s *course.Scope, user course.MemberID) error {
 	for _, k := range loadAll(s) {
-		for _, lane := range k.lanes(user) {
+		if t, ok := k.teamOf(user); ok {
+			k.removeMember(t, user)
+		}
+		for _, lane := range append(k.lanes(user), k.askLane(user)) {
 			job.Cancel(s.Tx, lane)
 		}
 		key := k.key(string(user))
@@ -65,6 +85,10 @@ func erase(s *course.Scope, user course.MemberID) error {
 		entries.DeleteAll(s.Tx, key)
 		programs.DeleteAll(s.Tx, key)
 		receipts.DeleteAll(s.Tx, key)
+		drafts.DeleteAll(s.Tx, key)
+		prompts.DeleteAll(s.Tx, key)
+		spentByHolder.Delete(s.Tx, key)
+		seats.Delete(s.Tx, key)
 		entrants.Delete(s.Tx, key)
 		k.index().Set(user, nil)
 		k.refreshLive()
@@ -76,7 +100,7 @@ func erase(s *course.Scope, user course.MemberID) error {
 // work leaves out the practice contest, which never closes and counts for nothing.
 func work(s *course.Scope, user course.MemberID) (some, open bool) {
 	for _, k := range loadAll(s) {
-		if k.ID != course.Practice && (entries.Count(s.Tx, k.key(string(user))) > 0 || reservations.Count(s.Tx, k.key(string(user))) > 0) {
+		if !k.isPractice() && (k.hasBegun(user) || k.hasBegun(k.holder(user))) {
 			some = true
 			open = open || !k.Ended && !k.Withdrawn
 		}
@@ -84,10 +108,18 @@ func work(s *course.Scope, user course.MemberID) (some, open bool) {
 	return some, open
 }
 
+const retiredReason = "The work of another login of this person counts in its place."
+
 func retire(s *course.Scope, user course.MemberID) error {
+	merged, _ := s.Member(user)
 	for _, k := range loadAll(s) {
-		if _, entered := k.entrant(user); entered {
-			k.setDisqualified(user, "The work of another login of this person counts in its place.")
+		k.handOverSeat(user, merged.MergedInto)
+		who, entered := k.entrant(user)
+		if entered {
+			k.setDisqualified(user, retiredReason)
+		}
+		if who.Unranked {
+			k.unrank(merged.MergedInto)
 		}
 	}
 	return nil

@@ -26,6 +26,7 @@ type ScoredNotice struct {
 	Overall  Rank           // on the overall board
 	Skipped  []challenge.ID // the challenges named on which they had no entry left
 	Unfit    []challenge.ID // the challenges named that the program does not fit
+	Unranked bool           // they are off the boards for having read others' entries
 	Hidden   bool           // a freeze keeps it off the boards
 }
 
@@ -171,7 +172,7 @@ func (sc scorer) judge(ctx context.Context, r *job.Run, sent arrival) (v verdict
 	var w worlds
 	err = course.View(ctx, r, func(s *course.Scope) error {
 		k := loadID(s, sent.Contest)
-		file, fits, err := readProgram(data, k.ChallengesOn(sent.Board))
+		file, fits, err := k.readEntry(sent.Reservation.User, data, sent.Board)
 		if err != nil {
 			return err
 		}
@@ -211,7 +212,7 @@ func (sc scorer) judge(ctx context.Context, r *job.Run, sent arrival) (v verdict
 func (k *contest) numberEntries(p reservation, program challenge.Programs, agent *challenge.Agent) (all []judged) {
 	who, _ := k.entrant(p.User)
 	_, hash := program.Identify()
-	origin := standings.Origin{User: who.User, Entrant: who.ID, At: p.At, Arrival: p.Arrival}
+	origin := standings.Origin{User: who.User, Entrant: who.ID, At: p.At, Arrival: p.Arrival, Tokens: p.Tokens}
 	for _, id := range p.Challenges {
 		e, repeat := entries.Get(k.s.Tx, k.entriesKey(who.User, id).Str(hash))
 		if !repeat {
@@ -256,6 +257,8 @@ func (k *contest) scoredNotice(sent arrival, v verdict) ScoredNotice {
 		Info: k.info(), Board: sent.Board, User: sent.sender(), ReplyTo: sent.ReplyTo, Program: v.program,
 		Overall: rank(All, v.overallRank), Hidden: k.hiddenByFreeze(sent.Reservation.At),
 	}
+	who, _ := k.entrant(sent.Reservation.User)
+	n.Unranked = who.Unranked
 	for _, e := range v.entries {
 		o := Outcome{Entry: entryFrom(e.Entry), Repeat: e.repeat, Par: e.par, Best: e.best, Rank: rank(e.Challenge, e.rank)}
 		o.IsBest = e.best == e.Number

@@ -32,13 +32,19 @@ func (Kind) Keys() []string {
 	return []string{
 		"title", "challenges", activity.OpensKey, activity.ClosesKey, "entries", "worlds", "cases",
 		"overall", "pass_mark", "freeze", "programs", "post", activity.RemindKey,
+		"description", "teams", "series", "public", "allowance", "budget", "entry_by", "prompt_limit",
 	}
 }
 
 // Timed implements activity.Kind.
 func (Kind) Timed(*course.Scope, course.Activity) bool { return false }
 
-const longestTitle = 80
+const (
+	longestTitle       = 80
+	longestDescription = 2000
+	mostInTeam         = 50
+	mostTokens         = 2_000_000_000
+)
 
 var defaults = Rules{Challenges: firstWarrens, Quota: 16, Worlds: SharedWorlds, Cases: 64, Programs: PrivatePrograms}
 
@@ -52,6 +58,9 @@ func (kind Kind) Configure(s *course.Scope, a *course.Activity, isNew bool, sett
 	}
 	k := load(s, *a)
 	before := loadID(s, a.ID)
+	if isNew && slices.Contains(SeriesNames(s), string(a.ID)) {
+		return refusal.Conflict("`%s` is the name of a series here. Give the contest another id.", a.ID).At("id")
+	}
 	if isNew {
 		k.Rules = defaults
 	}
@@ -61,6 +70,9 @@ func (kind Kind) Configure(s *course.Scope, a *course.Activity, isNew bool, sett
 				return refusal.OfField(key, err)
 			}
 		}
+	}
+	if k.EntryBy == ByPrompt && k.Allowance == 0 {
+		return refusal.Invalid("With `entry_by: prompt`, nobody can enter without an `allowance` of model tokens, such as 50000.").At("allowance")
 	}
 	if !isNew {
 		if err := k.checkChange(before); err != nil {
@@ -113,8 +125,54 @@ func (k *contest) set(key, text string) (err error) {
 		k.Programs, err = setting.ParseChoice(key, cmp.Or(text, string(defaults.Programs)), PrivatePrograms, PublicPrograms)
 	case "post":
 		err = k.setPost(text)
+	case "description":
+		k.Description, err = parseDescription(text)
+	case "teams":
+		k.Teams, err = optionalInt(key, text, mostInTeam)
+	case "series":
+		k.Series, err = k.parseSeries(text)
+	case "public":
+		k.Public, err = setting.ParseBool(key, cmp.Or(text, "no"))
+	case "allowance":
+		k.Allowance, err = optionalInt(key, text, mostTokens)
+	case "budget":
+		k.Budget, err = optionalInt(key, text, mostTokens)
+	case "entry_by":
+		k.EntryBy, err = setting.ParseChoice(key, cmp.Or(text, string(ByProgram)), ByProgram, ByPrompt)
+	case "prompt_limit":
+		k.PromptLimit, err = optionalInt(key, text, mostPromptLimit)
 	}
 	return err
+}
+
+// optionalInt reads a number from 1, or returns 0 for none.
+func optionalInt(key, text string, most int) (int, error) {
+	if setting.Unset(text) {
+		return 0, nil
+	}
+	return setting.ParseInt(key, text, 1, most)
+}
+
+func parseDescription(text string) (string, error) {
+	if setting.Unset(text) {
+		return "", nil
+	}
+	if utf8.RuneCountInString(text) > longestDescription {
+		return "", refusal.Invalid("A description may have at most %s characters.", phrase.Number(longestDescription))
+	}
+	return text, nil
+}
+
+// parseSeries reads a series' name, which `board` takes in place of a contest's id.
+func (k *contest) parseSeries(text string) (string, error) {
+	if setting.Unset(text) {
+		return "", nil
+	}
+	name, err := course.ParseID(strings.Join(strings.Fields(text), "-"))
+	if _, taken := k.s.Activity(course.ActivityID(name)); taken || name == string(k.ID) {
+		return "", refusal.Conflict("`%s` is already an id here, so it cannot name a series. Choose another.", name)
+	}
+	return name, err
 }
 
 func (r Rules) defaultCases() int {
@@ -150,7 +208,10 @@ func (k *contest) checkChange(before *contest) error {
 		return refusal.Conflict("The standings of `%s` are final, so its `%s` cannot change.", k.ID, key).
 			And("For another round, set up a new contest.").At(key)
 	}
-	_, entered := entrants.First(k.s.Tx, k.key())
+	promised := func(key string) error {
+		return refusal.Conflict("People have entered `%s`, so its `%s` cannot change.", k.ID, key).At(key)
+	}
+	entered := k.anyoneEntered()
 	switch {
 	case k.Started && !slices.Equal(k.Challenges, before.Challenges):
 		return fixed("challenges")
@@ -168,8 +229,26 @@ func (k *contest) checkChange(before *contest) error {
 		return final("overall")
 	case entered && k.Quota < before.Quota:
 		return refusal.Conflict("People have entered `%s`, so its `entries` can only go up.", k.ID).At("entries")
+	case entered && k.Public != before.Public:
+		return promised("public")
+	case entered && (k.EntryBy == ByPrompt) != (before.EntryBy == ByPrompt):
+		return promised("entry_by")
+	case entered && k.EntryBy == ByPrompt && k.LongestPrompt() != before.LongestPrompt():
+		return promised("prompt_limit")
+	case k.Teams < before.Teams && k.largestTeam() > 0 && k.Teams < max(2, k.largestTeam()):
+		return refusal.Conflict("`%s` has teams already, so its `teams` must be at least %d.", k.ID, max(2, k.largestTeam())).At("teams")
 	}
 	return nil
+}
+
+func (k *contest) anyoneEntered() bool {
+	for _, who := range entrants.Scan(k.s.Tx, k.key()) {
+		if who.Entries > 0 {
+			return true
+		}
+	}
+	_, waiting := reservations.First(k.s.Tx, k.key())
+	return waiting
 }
 
 // Settings implements activity.Kind.
@@ -190,6 +269,22 @@ func (Kind) Settings(s *course.Scope, a course.Activity) setting.Values {
 	}
 	if p, ok := postings.Get(s.Tx, k.postingKey(standings.All, 0)); ok {
 		settings["post"] = p.Plan
+	}
+	for key, n := range map[string]int{"teams": k.Teams, "allowance": k.Allowance, "budget": k.Budget, "prompt_limit": k.PromptLimit} {
+		if n > 0 {
+			settings[key] = strconv.Itoa(n)
+		}
+	}
+	for key, text := range map[string]string{"description": k.Description, "series": k.Series} {
+		if text != "" {
+			settings[key] = text
+		}
+	}
+	if k.Public {
+		settings["public"] = "yes"
+	}
+	if k.EntryBy == ByPrompt {
+		settings["entry_by"] = string(ByPrompt)
 	}
 	return settings
 }

@@ -87,6 +87,7 @@ func Describe(by course.Teacher, id course.ActivityID) (Info, error) {
 // A Card is a contest as it is for one person.
 type Card struct {
 	Info
+	Team     *Team     // nil if they are in none
 	Standing *Standing // nil if they have no part in it
 	Reveal   *Reveal   // nil until a secret contest has ended
 }
@@ -98,8 +99,11 @@ func Show(by course.Participant, id course.ActivityID) (Card, error) {
 		return Card{}, err
 	}
 	card := Card{Info: k.infoFor(by.ID)}
-	if _, entered := k.entrant(by.ID); entered {
+	if _, entered := k.entrant(k.holder(by.ID)); entered {
 		card.Standing = new(k.standing(by.ID))
+	}
+	if t, ok := k.teamOf(by.ID); ok {
+		card.Team = new(k.describeTeam(t))
 	}
 	card.Reveal, err = k.reveal()
 	return card, err
@@ -108,9 +112,10 @@ func Show(by course.Participant, id course.ActivityID) (Card, error) {
 // A ChallengeCard is one challenge of a contest as it is for one person.
 type ChallengeCard struct {
 	Info
-	Challenge challenge.ID
-	Open      bool // the contest takes their entries now
-	Left      int  // how many entries they have left, if there is a quota
+	Challenge  challenge.ID
+	Open       bool // the contest takes their entries now
+	Left       int  // how many entries they have left, if there is a quota
+	TokensLeft int  // of their allowance
 }
 
 // ShowChallenge returns a challenge's card. For a whole contest, it refuses unless that has just one challenge.
@@ -127,6 +132,9 @@ func ShowChallenge(by course.Participant, t Target) (ChallengeCard, error) {
 	card := ChallengeCard{Info: k.infoFor(by.ID), Challenge: id, Open: k.checkOpen(by) == nil}
 	if k.Quota > 0 {
 		card.Left = k.entriesLeft(by.ID, id)
+	}
+	if k.Allowance > 0 {
+		card.TokensLeft = k.tokensLeft(by.ID)
 	}
 	return card, nil
 }

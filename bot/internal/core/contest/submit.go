@@ -69,7 +69,7 @@ func Submit(by course.Participant, in Submission) (Receipt, error) {
 	}
 	ids := slices.Clone(k.ChallengesOn(in.Challenge))
 	if in.Program.File == nil { // refuse at once, so that a form can show the mistake beside the text
-		if _, ids, err = readProgram([]byte(in.Program.Text), ids); err != nil {
+		if _, ids, err = k.readEntry(k.holder(by.ID), []byte(in.Program.Text), in.Challenge); err != nil {
 			return Receipt{}, err
 		}
 	}
@@ -78,11 +78,17 @@ func Submit(by course.Participant, in Submission) (Receipt, error) {
 	if len(ids) == 0 {
 		return Receipt{}, k.noEntriesLeft(in.Challenge)
 	}
-	who := k.ensureEntrant(user)
+	who := k.ensureEntrant(k.holder(user))
+	if !who.Unranked && k.isUnranked(user) { // another login of theirs read entries before it was joined to this one
+		k.unrank(user)
+	}
 	sent := arrival{
 		Contest: k.ID, Board: in.Challenge, Upload: in.Program, Agent: in.Agent,
 		Sender: user, Receipt: receipt.ID, Platform: by.Caller.Platform, ReplyTo: in.ReplyTo,
-		Reservation: reservation{User: who.User, Challenges: ids, At: by.At, Arrival: by.Tx.Next("contest.arrival")},
+		Reservation: reservation{
+			User: who.User, Challenges: ids, At: by.At, Arrival: by.Tx.Next("contest.arrival"),
+			Tokens: k.spentBy(k.holders(user)...).Measured,
+		},
 	}
 	reservations.Put(by.Tx, k.reservationKey(sent.Reservation), sent.Reservation)
 	scoreJob.Add(by.Tx, k.laneFor(sent), sent)
@@ -113,7 +119,7 @@ func (k *contest) openFor(by course.Participant) (*contest, error) {
 // checkOpen refuses an entry that is early, late or from someone disqualified.
 func (k *contest) checkOpen(by course.Participant) error {
 	terms := k.s.Terms(k.Activity, by.ID)
-	who, _ := k.entrant(by.ID)
+	who, _ := k.entrant(k.holder(by.ID))
 	switch {
 	case !k.Opened || by.At.Before(terms.Opens):
 		return refusal.Conflict("*%s* opens %s.", k.Title, k.s.Date(terms.Opens)).Because(ErrNotOpen)
@@ -126,7 +132,7 @@ func (k *contest) checkOpen(by course.Participant) error {
 	return nil
 }
 
-// lanes returns where a person's entries may be waiting: to be scored, and on each platform to be downloaded first.
+// lanes returns where a holder's entries may be waiting: to be scored, and on each platform to be downloaded first.
 func (k *contest) lanes(user course.MemberID) []job.Lane {
 	lanes := []job.Lane{k.lane(job.Compute, user)}
 	for _, v := range append(k.s.Course.Venues(), k.s.Course.Others...) {
@@ -139,15 +145,28 @@ func (k *contest) lane(pool job.Pool, user course.MemberID) job.Lane {
 	return k.s.Lane(pool, "contest.score", string(k.ID), string(user))
 }
 
-// laneFor keeps slow downloads away from the scoring pool, unless that would
-// let one of a person's entries overtake another.
+// laneFor keeps slow downloads away from the scoring pool, unless that would let one of
+// a holder's entries overtake another. A team's members may send from different platforms.
 func (k *contest) laneFor(sent arrival) job.Lane {
-	typed := k.lane(job.Compute, sent.Reservation.User)
-	files := k.lane(course.Requests(sent.Platform), sent.Reservation.User)
-	if job.Pending(k.s.Tx, files) || sent.Upload.File != nil && !job.Pending(k.s.Tx, typed) {
-		return files
+	holder := sent.Reservation.User
+	for _, lane := range k.lanes(holder) {
+		if job.Pending(k.s.Tx, lane) {
+			return lane
+		}
 	}
-	return typed
+	if sent.Upload.File != nil {
+		return k.lane(course.Requests(sent.Platform), holder)
+	}
+	return k.lane(job.Compute, holder)
+}
+
+// readEntry reads a program that a holder enters, and returns those of a board's challenges that it fits.
+func (k *contest) readEntry(holder course.MemberID, data []byte, board challenge.ID) (notation.File, []challenge.ID, error) {
+	file, fits, err := readProgram(data, k.ChallengesOn(board))
+	if err != nil {
+		return file, nil, err
+	}
+	return file, fits, k.checkWritten(holder, file.Programs())
 }
 
 // readProgram reads a program, and returns those of the challenges that it fits. It refuses one that fits none.

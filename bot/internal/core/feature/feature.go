@@ -19,6 +19,8 @@ type Feature struct {
 	// must be fetched if it was missed.
 	Live func(*store.Tx, chat.PlatformName) []chat.ChannelID
 
+	// Names lists the names on boards that are no person's, and that an alias must not pass for.
+	Names func(*course.Scope) []string
 	// Renamed follows a change of someone's alias.
 	Renamed func(*course.Scope)
 

@@ -47,6 +47,8 @@ type Origin struct {
 	Entrant string          `json:"entrant"` // their opaque id
 	At      time.Time       `json:"at"`
 	Arrival int64           `json:"arrival"` // orders those sent at the same moment
+	// Tokens is how many model tokens the entrant had spent by then, as measured.
+	Tokens int `json:"tokens,omitempty"`
 }
 
 // Compare is negative if o was sent before other.

@@ -31,6 +31,11 @@ type Kind interface {
 	Export(ctx context.Context, c *command.Call, a course.Activity) error
 }
 
+// A ChangeAdviser is a Kind that has advice on some changes of settings too.
+type ChangeAdviser interface {
+	ChangeAdvice(by course.Teacher, change activity.Change) *view.Message
+}
+
 // The keys that every kind may have.
 var (
 	OpensKey  = command.Arg{Name: activity.OpensKey, Type: command.Key, Help: "When it opens; default now"}

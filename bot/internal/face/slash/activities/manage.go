@@ -85,6 +85,9 @@ func Report(by course.Teacher, kind Kind, change activity.Change) *view.Message 
 			m.Item("%s: %s", key, phrase.Shorten(change.Settings[key], 80))
 		}
 	}
+	if adviser, ok := kind.(ChangeAdviser); ok {
+		m.Append(adviser.ChangeAdvice(by, change))
+	}
 	return m
 }
 
@@ -92,7 +95,7 @@ func ifWithdrawn(a course.Activity) *view.Message {
 	if !a.Withdrawn {
 		return new(view.Message)
 	}
-	return view.Say("It is withdrawn, so students do not see it.").Button("Bring it back", "admin withdraw "+string(a.ID)+" undo=yes")
+	return view.Say("It is withdrawn, so only staff see it.").Button("Bring it back", "admin withdraw "+string(a.ID)+" undo=yes")
 }
 
 func (kinds Kinds) close(c *command.Call) error {
@@ -105,6 +108,9 @@ func (kinds Kinds) close(c *command.Call) error {
 		return advise(err, a.ID)
 	}
 	m := view.Say("*%s* is closed. Work under way is being wrapped up, which can take a few minutes for a large class.", a.Title)
+	if a.Kind == course.Contest {
+		m = view.Say("*%s* is closed. The final standings follow once the last entries are scored.", a.Title)
+	}
 	if last.After(c.Now) {
 		m.Line("Extensions run on, the last until %s.", c.Date(last))
 	}
@@ -123,5 +129,8 @@ func (kinds Kinds) withdraw(c *command.Call) error {
 		return c.Reply(view.Say("*%s* is back.", a.Title).Button("Show", "show "+string(a.ID)))
 	}
 	m := view.Say("*%s* is hidden from students and left out of the gradebook. Any work on it is kept.", a.Title)
+	if a.Kind == course.Contest {
+		m = view.Say("*%s* is hidden from entrants, and counts for nothing. Its entries are kept.", a.Title)
+	}
 	return c.Reply(m.Offer("Undo", chat.Plain, c.Again("undo", "yes")))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/agon-chat/agon/bot/internal/core/contest"
 	"github.com/agon-chat/agon/bot/internal/core/course"
@@ -16,6 +17,9 @@ import (
 )
 
 func showBoard(c *command.Call) error {
+	if ref := c.Ref(); ref.Part == "" && slices.Contains(contest.SeriesNames(c.Scope), string(ref.ID)) {
+		return showSeries(c, string(ref.ID))
+	}
 	k, t, err := target(c, contestArg)
 	if err != nil {
 		return err
@@ -44,6 +48,9 @@ func showBoard(c *command.Call) error {
 		m.Button("Overall", "board "+string(k.ID))
 	}
 	offerPrograms(m, k)
+	if k.Series != "" {
+		m.Button("Series", "board "+k.Series)
+	}
 	if c.Arg(contestArg) == "" && !k.IsPractice() {
 		m.Button("Practice board", "board practice")
 	}
@@ -99,6 +106,9 @@ func addRows(m *view.Message, p contest.BoardPage) {
 	if p.CountsClears(p.Board) {
 		titles[2] = "Cleared>"
 	}
+	if p.Allowance > 0 {
+		titles = append(titles, "Tokens>")
+	}
 	agents := slices.ContainsFunc(p.Rows, func(r contest.Row) bool { return r.Agent != nil })
 	if agents {
 		titles = append(titles, "Agent†")
@@ -117,9 +127,18 @@ func addRows(m *view.Message, p contest.BoardPage) {
 		} else if p.Board != contest.All {
 			counted = casesCell(r.CasesPassed, r.CasesTotal)
 		}
-		cells = append(cells, []string{rank, name, counted, phrase.Number(r.Work), agentText(r.Agent)}[:len(titles)])
+		row := []string{rank, name, counted, phrase.Number(r.Work)}
+		if p.Allowance > 0 && r.IsPar {
+			row = append(row, "")
+		} else if p.Allowance > 0 {
+			row = append(row, phrase.Number(r.Tokens))
+		}
+		cells = append(cells, append(row, agentText(r.Agent))[:len(titles)])
 	}
 	m.Table(titles, cells)
+	if p.Allowance > 0 {
+		m.Note("Tokens are measured by Agon: all that the entrant had spent on prompts by that entry.")
+	}
 	if agents {
 		m.Note("† Self-reported, and never ranked on.")
 	}
@@ -161,6 +180,48 @@ func offerPrograms(m *view.Message, k contest.Info) {
 	}
 }
 
+// promptComment returns a prompt as one line of comment for a program's text, or "" for no prompt.
+func promptComment(prompt string) string {
+	if prompt == "" {
+		return ""
+	}
+	return "# Prompt: " + strings.Join(strings.Fields(prompt), " ") + "\n"
+}
+
+func showSeries(c *command.Call, name string) error {
+	number, _ := strconv.Atoi(c.Arg("page"))
+	p, err := contest.SeriesBoard(c.Participant(), name, number)
+	if err != nil {
+		return err
+	}
+	var rows [][]string
+	for _, r := range p.Rows {
+		if r.IsOwn {
+			r.Name += " (you)"
+		}
+		rows = append(rows, []string{strconv.Itoa(r.Rank), r.Name, phrase.Number(r.Points), strconv.Itoa(r.Rounds)})
+	}
+	var points []string
+	for _, n := range contest.SeriesPoints {
+		points = append(points, strconv.Itoa(n))
+	}
+	finished := slices.DeleteFunc(slices.Clone(p.Rounds), func(k contest.Info) bool { return !k.Ended })
+	m := view.Title("Series · %s", name).Table([]string{"#>", "Name", "Points>", "Rounds>"}, rows)
+	m.Line("Rounds finished: %d of %d.", len(finished), len(p.Rounds))
+	m.Note("A finished round gives points by rank: %s, and 1 for any lower rank. Each member of a team gets its points.", strings.Join(points, ", "))
+	if p.Page > 1 {
+		m.Button("Previous", fmt.Sprintf("board %s page=%d", name, p.Page-1))
+	}
+	if p.Page < p.Pages {
+		m.Button("Next", fmt.Sprintf("board %s page=%d", name, p.Page+1))
+	}
+	const mostRounds = 6
+	for _, k := range p.Rounds[max(0, len(p.Rounds)-mostRounds):] {
+		m.Button(k.Title, "board "+string(k.ID))
+	}
+	return c.Reply(m)
+}
+
 func sendPrograms(c *command.Call, k contest.Info) error {
 	id := string(k.ID)
 	published, err := contest.Programs(c.Participant(), k.ID)
@@ -170,8 +231,8 @@ func sendPrograms(c *command.Call, k contest.Info) error {
 	}
 	var text bytes.Buffer
 	for _, p := range published.Programs {
-		fmt.Fprintf(&text, "# Challenge %d, rank %d: %s (%s), with %s\n%s\n",
-			p.Challenge, p.Rank, p.Name, p.Entrant, scoreText(k, p.Challenge, p.Row), notation.FormatPrograms(p.Program))
+		fmt.Fprintf(&text, "# Challenge %d, rank %d: %s (%s), with %s\n%s%s\n",
+			p.Challenge, p.Rank, p.Name, p.Entrant, scoreText(k, p.Challenge, p.Row), promptComment(p.Prompt), notation.FormatPrograms(p.Program))
 	}
 	m := view.Say("Here is everyone's best program in *%s*.", k.Title).File(id+"-programs.txt", text.Bytes())
 	if published.Season != nil {

@@ -85,6 +85,9 @@ func ownCard(c *command.Call, id course.ActivityID) (*view.Message, error) {
 		return nil, err
 	}
 	m := card(c.Scope, own.Info)
+	if own.Team != nil {
+		m.Line("Your team: *%s*.", own.Team.Name).Button("Your team", "team show "+string(id))
+	}
 	if own.Standing != nil {
 		m.Line("You: %s.", standingText(*own.Standing)).Button("Your entries", "entries "+string(id))
 	}
@@ -96,17 +99,20 @@ func postCard(s *course.Scope, n contest.OpenedNotice) { send.Post(s, card(s, n.
 
 // card describes a contest.
 func card(s *course.Scope, k contest.Info) *view.Message {
-	m := view.Title("%s", k.Title).Line("%s", game)
+	m := view.Title("%s", k.Title).Line("%s", game).Markdown(k.Description)
 	if k.IsPractice() {
 		m.Item("`crossing`, 1-32: open ground. Start here.").Item("`warren`, 1001-1004: tunnels, against the clock.")
 		m.Item("`pilot`, 2001-2004: two programs, which must signal to each other.")
 		m.Line("Always open, with no limit on entries. They are scored on %s.", worldsText(k.Rules))
 	} else {
-		addRules(m, k.Rules)
+		addRules(m, k)
 		m.Append(dates(s, k))
 	}
 	if k.Commitment != "" && !k.Ended {
 		m.Note("The worlds are fixed by this commitment, and revealed at the end: `%s`", k.Commitment)
+	}
+	if k.Series != "" {
+		m.Button("Series", "board "+k.Series)
 	}
 	return offerChallenges(m, "show", k, k.Challenges).Button("Board", "board "+string(k.ID)).Button("Learn to play", "learn")
 }
@@ -123,8 +129,8 @@ func dates(s *course.Scope, k contest.Info) *view.Message {
 	return view.Say("Closed %s. The standings are not final yet: the last entries are being counted.", s.Date(k.Terms.Closes))
 }
 
-func addRules(m *view.Message, r contest.Rules) {
-	m.Item("%s", challengesText(r.Challenges)).Item("Scored on %s", worldsText(r))
+func addRules(m *view.Message, r contest.Info) {
+	m.Item("%s", challengesText(r.Challenges)).Item("Scored on %s", worldsText(r.Rules))
 	m.Item("%s per challenge: your best counts, and trying is free", countEntries(r.Quota))
 	if r.PassMark > 0 {
 		m.Item("Pass mark: %d%% of a challenge's cases", r.PassMark)
@@ -132,8 +138,26 @@ func addRules(m *view.Message, r contest.Rules) {
 	if r.Freeze > 0 {
 		m.Item("The board freezes %s before the close", when.FormatDuration(r.Freeze))
 	}
-	if r.Programs == contest.PublicPrograms {
+	if r.HasTeams() {
+		m.Item("Teams of up to %d share their entries. Form yours before you enter: `/challenge team create %s NAME`", r.Teams, r.ID)
+	}
+	if r.EntryBy == contest.ByPrompt {
+		m.Item("Entry is by prompt only: say in at most %s characters what the courier should do, and a model writes the program",
+			phrase.Number(r.LongestPrompt()))
+	}
+	if r.Allowance > 0 {
+		m.Item("Each entrant has %s model tokens for `/challenge ask`", phrase.Number(r.Allowance))
+	}
+	if r.Programs == contest.PublicPrograms && r.Allowance > 0 {
+		m.Item("Best programs are published at the end, with their prompts")
+	} else if r.Programs == contest.PublicPrograms {
 		m.Item("Best programs are published at the end")
+	}
+	if r.Series != "" {
+		m.Item("A round of the series `%s`", r.Series)
+	}
+	if r.Public {
+		m.Item("The board is public, with no sign-in. It shows your alias or your team's name, and otherwise only a number")
 	}
 	if r.Worlds == contest.PersonalWorlds {
 		m.Line("%s", luck)
@@ -170,17 +194,28 @@ func challengeCard(c *command.Call, t contest.Target) (*view.Message, error) {
 	}
 	try := line("try", t)
 	edit, _ := editor(try, notation.FormatPrograms(k.Challenge.Par()))
-	m.Offer("Edit the starter", chat.Primary, edit)
+	editTone := chat.Primary
+	if k.Open && k.Allowance > 0 {
+		m.Primary("Ask the model", line("ask", t))
+		editTone = chat.Plain
+	}
+	m.Offer("Edit the starter", editTone, edit)
 	m.Offer("Try the starter", chat.Plain, withProgram(try, k.Challenge.Par())).Button("Try a program", try)
 	m.Line("Entries are scored on %s.", worldsText(k.Rules))
 	if k.Worlds == contest.PersonalWorlds {
 		m.Also("%s", luck)
 	}
-	if k.Open {
+	if k.Open && k.EntryBy != contest.ByPrompt {
 		m.Button("Submit", line("submit", t))
 	}
 	if k.Open && k.Quota > 0 {
 		m.Also("You have %s left.", countEntries(k.Left))
+	}
+	if k.Open && k.Allowance > 0 {
+		m.Also("You have %s model tokens left for prompts.", phrase.Number(k.TokensLeft))
+	}
+	if k.EntryBy == contest.ByPrompt {
+		m.Also("Only a program that the model wrote from your prompt can be entered.")
 	}
 	m.Line("Each world is a *case*. Pass more to rank higher, then use less *work*: every rule, test and step costs some.")
 	return m.Button("Board", line("board", t)), nil

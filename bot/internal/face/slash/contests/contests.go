@@ -28,21 +28,27 @@ const (
 )
 
 // Feature returns the commands and the notices.
-func Feature() command.Feature {
+func Feature(writer contest.Writer) command.Feature {
 	return command.Feature{
-		Commands: commands(),
+		Commands: slices.Concat(commands(writer), teamCommands()),
 		Notices: []course.Listener{
 			course.On(postCard), course.On(postFrozen), course.On(postNews), course.On(queueFinal),
 			course.On(postScheduled), course.On(editLive), course.On(tellLiveStopped),
 			course.On(tellScore), course.On(tellRefund), course.On(tellDisqualified), course.On(tellReinstated),
+			course.On(tellDraft), course.On(tellTeam), course.On(tellNameCleared),
 		},
 		Deliveries: []outbox.Listener{send.Listen(liveHook, liveDelivered)},
 		Jobs:       []job.Handler{finalJob.Handle(job.Worker[course.ActivityID]{Run: postFinal})},
 	}
 }
 
-func commands() []*command.Command {
-	whole := command.Arg{Name: contestArg, Type: command.Activity, Of: course.Contest, Required: true, Help: "The contest"}
+// Arguments that several commands take.
+var (
+	wholeContest = command.Arg{Name: contestArg, Type: command.Activity, Of: course.Contest, Required: true, Help: "The contest"}
+	entrant      = command.Arg{Name: "user", Type: command.User, Required: true, Help: "The entrant"}
+)
+
+func commands(writer contest.Writer) []*command.Command {
 	puzzle := command.Arg{
 		Name: challengeArg, Type: command.Activity, Of: course.Contest, Required: true,
 		Help: "Such as 3 or cup/1001", Complete: completeTargets,
@@ -54,11 +60,12 @@ func commands() []*command.Command {
 	requiredBoard := board
 	requiredBoard.Required = true
 	program := command.Arg{Name: programArg, Type: command.Input, Limit: habitat.MaxProgramFile, Help: "Rules as text, or JSON"}
-	user := command.Arg{Name: "user", Type: command.User, Required: true, Help: "The entrant"}
 	return []*command.Command{
 		learnCommand(),
 		{Name: "try", Who: command.Member, Help: "Test a program on training worlds, for free", Work: try,
 			Args: []command.Arg{puzzle, {Name: caseArg, Type: command.Key, Help: "A training world to watch, from 1 to 64"}, program}},
+		{Name: "ask", Who: command.Member, Help: "Say what the courier should do, and a model writes the program", Run: asker{writer}.ask,
+			Args: []command.Arg{puzzle, {Name: contest.PromptField, Type: command.Text, Help: "In your own words"}}},
 		{Name: "submit", Who: command.Member, Help: "Enter a program in a challenge, or in all of a contest's", Run: submit,
 			Args: []command.Arg{
 				puzzle,
@@ -66,7 +73,7 @@ func commands() []*command.Command {
 				{Name: "tokens", Type: command.Key, Help: "How many tokens it used"},
 				program,
 			}},
-		{Name: "board", Who: command.Member, Help: "The standings of a contest or a challenge", Work: command.Query(showBoard),
+		{Name: "board", Who: command.Member, Help: "The standings of a contest, a challenge or a series", Work: command.Query(showBoard),
 			Args: []command.Arg{board, {Name: "page", Type: command.Hidden}, {Name: "programs", Type: command.Hidden}}},
 		{Name: "entries", Who: command.Member, Help: "Your entries, with their result files", Work: command.Query(showEntries),
 			Args: []command.Arg{board}},
@@ -76,16 +83,23 @@ func commands() []*command.Command {
 			Args: []command.Arg{
 				requiredBoard, {Name: "when", Type: command.Text, Help: "live, off, or every friday 17:00; default now"},
 			}},
+		{Name: "course entries", Who: command.Staff, Help: "Read an entrant's programs; it unranks you", Run: inspect,
+			Args: []command.Arg{requiredBoard, entrant, {Name: "confirmed", Type: command.Hidden}}},
+		{Name: "course unname", Who: command.Staff, Help: "Clear an alias or a team's name", Run: clearName,
+			Args: []command.Arg{{Name: "name", Type: command.Text, Required: true, Help: "As boards show it"}}},
 		{Name: "disqualify", Who: command.Teacher, Help: "Take someone off a contest's boards", Run: disqualify,
-			Args: []command.Arg{whole, user, {Name: "reason", Type: command.Text, Required: true, Help: "They are told this"}}},
+			Args: []command.Arg{wholeContest, entrant, {Name: "reason", Type: command.Text, Required: true, Help: "They are told this"}}},
 		{Name: "reinstate", Who: command.Teacher, Help: "Put someone back on a contest's boards", Run: reinstate,
-			Args: []command.Arg{whole, user}},
+			Args: []command.Arg{wholeContest, entrant}},
 	}
 }
 
 func completeTargets(c *command.Call) (refs []string) {
 	for _, t := range contest.Targets(c.Scope) {
 		refs = append(refs, t.String())
+	}
+	if c.Line == "board" {
+		refs = append(refs, contest.SeriesNames(c.Scope)...)
 	}
 	return refs
 }

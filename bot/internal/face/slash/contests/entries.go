@@ -50,6 +50,9 @@ func showEntries(c *command.Call) error {
 		m.Line("The program of entry %d:", best[0].Number).Listing(notation.FormatPrograms(best[0].Program))
 	}
 	addUnscored(m, own.Unscored)
+	if own.Unranked {
+		m.Note("%s", unranked)
+	}
 	if own.Disqualified != "" {
 		m.Line("You are disqualified, so these are not on the board.").Quote(own.Disqualified)
 	} else if t.Challenge != contest.All && own.Quota > 0 && !own.Ended {

@@ -3,6 +3,7 @@ package contests
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agon-chat/agon/bot/internal/core/activity"
@@ -26,20 +27,31 @@ func (Kind) Name() course.Kind { return course.Contest }
 // Keys implements activities.Kind.
 func (Kind) Keys() []command.Arg {
 	key := func(name, help string) command.Arg { return command.Arg{Name: name, Type: command.Key, Help: help} }
+	more := func(name, help string) command.Arg {
+		return command.Arg{Name: name, Type: command.Key, Help: help, More: true}
+	}
 	return []command.Arg{
 		key("title", "What people see it called"),
 		key("challenges", "A range or a list; default 1001-1004"),
 		activities.OpensKey,
 		activities.ClosesKey,
-		key("entries", "For each person and challenge; default 16"),
+		key("entries", "For each entrant and challenge; default 16"),
 		key("worlds", "shared (default), personal or public"),
 		key("cases", "How many shared worlds; default 64, for pilot 256"),
 		key("overall", "The overall board counts cases or clears"),
-		key("pass_mark", "Earns the grade, e.g. 60%; default beating par"),
+		key("pass_mark", "What passes a challenge, e.g. 60%; default beating par"),
 		key("freeze", "Stop the board this long before the close"),
 		key("programs", "private (default), or public after the close"),
 		key("post", "live, or a schedule such as friday 17:00"),
 		activities.RemindKey,
+		more("description", "Rules and prizes, for the card"),
+		more("teams", "The most in a team; default 1"),
+		more("series", "Contests with the same name here share a board"),
+		more("public", "yes for a page that needs no sign-in"),
+		more("allowance", "Model tokens for each entrant's prompts; default none"),
+		more("budget", "The most model tokens in all"),
+		more("entry_by", "program (default), or prompt only"),
+		more("prompt_limit", "Characters in a prompt; default 280 with entry_by=prompt"),
 	}
 }
 
@@ -59,7 +71,7 @@ func (Kind) Advice(by course.Teacher, a course.Activity) *view.Message {
 	if err != nil {
 		return new(view.Message)
 	}
-	m := view.Say("%s, with %s per person and challenge. Scored on %s.",
+	m := view.Say("%s, with %s per entrant and challenge. Scored on %s.",
 		challengesText(k.Challenges), countEntries(k.Quota), worldsText(k.Rules))
 	if k.Has(challenge.Pilot) {
 		m.Note("`pilot` (2001-2999) is the hardest family: an entry is two programs, which must agree on a code.")
@@ -75,12 +87,41 @@ func (Kind) Advice(by course.Teacher, a course.Activity) *view.Message {
 	case contest.PublicWorlds:
 		m.Note("Anyone can study public worlds and write a program around them. To rank fairly, use shared ones.")
 	}
+	if k.Allowance > 0 && k.Allowance < 2*k.LeastAllowance() {
+		m.Line("A prompt is taken only while about %s tokens of the allowance are left, so %s allows few or none.",
+			phrase.Number(k.LeastAllowance()), phrase.Number(k.Allowance))
+	}
+	m.Append(spoilerWarning(by, a.ID))
 	if a.Closes.IsZero() {
 		m.Note("Final standings and any freeze need a close: `/challenge-admin set %s closes=+2w`.", a.ID)
 	}
 	if k.Freeze > 0 && !a.Closes.IsZero() && !a.Closes.Add(-k.Freeze).After(a.Opens) {
 		m.Line("The freeze is as long as the contest, so the board stays empty until the end.")
 		m.Also("To shorten it: `/challenge-admin set %s freeze=1h`.", a.ID)
+	}
+	return m
+}
+
+// ChangeAdvice implements activities.ChangeAdviser.
+func (Kind) ChangeAdvice(by course.Teacher, change activity.Change) *view.Message {
+	if !slices.Contains(change.Keys, "challenges") {
+		return new(view.Message)
+	}
+	return spoilerWarning(by, change.Activity.ID)
+}
+
+func spoilerWarning(by course.Teacher, id course.ActivityID) *view.Message {
+	m := new(view.Message)
+	spoilers, _ := contest.Spoilers(by, id) // the contest has just been found
+	for _, s := range spoilers {
+		if s.Ended {
+			m.Line("*Warning:* the winning programs of *%s* are already public, and suit %s: the same family and band.", s.Title, contest.FormatChallenges(s.Suits))
+		} else {
+			m.Line("*Warning:* the winning programs of *%s* become public before this closes, and suit %s: the same family and band.", s.Title, contest.FormatChallenges(s.Suits))
+		}
+	}
+	if len(spoilers) > 0 {
+		m.Also("Anyone could enter a copy. For a new problem, choose another family or band.")
 	}
 	return m
 }
@@ -106,6 +147,11 @@ func (Kind) Progress(ctx context.Context, c *command.Call, _ course.Activity) er
 			addProgress(m, k, t.Challenge, p)
 		}
 		addUnscored(m, p.Unscored)
+		if k.Budget > 0 {
+			m.Line("Prompts have used %s of the %s tokens in the budget.", phrase.Number(p.Tokens), phrase.Number(k.Budget))
+		} else if k.Allowance > 0 {
+			m.Line("Prompts have used %s tokens.", phrase.Number(p.Tokens))
+		}
 		if k.LastClose.After(c.Now) {
 			m.Append(dates(c.Scope, k))
 			m.Note("To take an extension back: `/challenge-admin extend %s USER closes=none`.", k.ID)
@@ -208,7 +254,10 @@ func disqualify(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	m := view.Say("*%s* is off the boards of `%s`, has no grade there, and has been told why. Their entries are kept.", p.Name, id)
+	m := view.Say("*%s* is off the boards and out of the results of `%s`, and has been told why. Their entries are kept.", p.Name, id)
+	if k.HasTeams() {
+		m.Also("The same goes for any team that they are in.")
+	}
 	return c.Reply(offerRepost(m, k).Button("Undo", "admin reinstate "+string(id)+" "+command.Mention(p.User)))
 }
 

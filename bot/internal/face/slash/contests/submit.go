@@ -60,6 +60,7 @@ func adviseSubmit(err error, sent contest.Submission) error {
 		return view.Advise(err, nil, view.Next("Your entries", "entries "+id).Quote(out.Reason))
 	}
 	err = view.Advise(err, contest.ErrNotOpen, view.Also("Until then, `/challenge try` is free.").Button("Show", "show "+id))
+	err = view.Advise(err, contest.ErrNotWritten, view.Also("No entry was used.").Primary("Ask the model", line("ask", sent.Target)))
 	err = view.Advise(err, contest.ErrClosed, view.Also("`/challenge try` still works.").Button("Board", "board "+id))
 	return view.Advise(err, contest.ErrQuota, view.Also("Your best one counts, and `/challenge try` is still free.").
 		Button("Your entries", line("entries", sent.Target)).Button("Board", line("board", sent.Target)))
@@ -98,7 +99,9 @@ func tellScore(s *course.Scope, n contest.ScoredNotice) {
 	if len(n.Unfit) > 0 {
 		m.Line("Not entered in %s, which this program does not fit.", contest.FormatChallenges(n.Unfit))
 	}
-	if n.Hidden {
+	if n.Unranked {
+		m.Note("%s", unranked)
+	} else if n.Hidden {
 		m.Note("The board is frozen, so there is no rank until the final standings. Your best entry counts.")
 	}
 	t := n.Target(n.Board)

@@ -43,6 +43,8 @@ func try(ctx context.Context, c *command.Call) error {
 		if len(found) > 1 { // training worlds are the same in every contest, so only submit needs to ask which
 			name = c.Ref().Part
 			trial.Open = true
+		} else if trial.EntryBy == contest.ByPrompt { // only the model's own answer offers to submit
+			trial.Open = false
 		}
 		return err
 	})
