@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agon-chat/agon/adapters/internal/e2e/rig"
+	"github.com/agon-chat/agon/adapters/internal/fakechat"
 )
 
 // BenchmarkRush has 1,000 people each submit a program to the binary. The
@@ -36,16 +37,21 @@ func deadline(tb testing.TB, data string, site *rig.Site, n int, span time.Durat
 // rush times each acknowledgement, and the wait from the last entry's sending
 // until everyone has been shown a score.
 func rush(tb testing.TB, people []*person, span time.Duration) figures {
+	return rushWith(tb, people, span, (*person).nextEntry, rig.Scored)
+}
+
+// rushWith is rush for any entry, whose score has that text in it.
+func rushWith(tb testing.TB, people []*person, span time.Duration, entry func(*person) fakechat.Command, scored string) figures {
 	var acknowledged, sent sample
 	began := time.Now()
 	within(tb, people, span, func(p *person, ctx context.Context) error {
 		typed := time.Now()
-		if err := p.command(ctx, p.nextEntry()); err != nil {
+		if err := p.command(ctx, entry(p)); err != nil {
 			return err
 		}
 		acknowledged.add(time.Since(typed))
 		sent.add(typed.Sub(began))
-		return p.hear(ctx, rig.Scored)
+		return p.hear(ctx, scored)
 	})
 	return figures{
 		"ack-p50-ms":    acknowledged.percentile(50),

@@ -76,7 +76,8 @@ func TestJoinedLoginsShareOneQuotaAndOneAllowanceBeforeStaffChoose(t *testing.T)
 		for _, p := range []bottest.Person{ana, annie} {
 			p.Do("/challenge submit cup " + variant(3)).Says("no entries left")
 			p.Do("/challenge ask cup Go.").Says("You have 0 tokens")
-			p.Do("/challenge account unlink").Says("stay joined")
+			p.Do("/challenge account unlink")
+			p.Press("Part them").Says("stay joined")
 		}
 	}
 	refused()
@@ -93,7 +94,8 @@ func TestAnAccountHasOneSeatInTeams(t *testing.T) {
 	link(ana, annie)
 	ana.Do("/challenge team create cup Larks").Says("in the team Owls already")
 	ben.Do("/challenge ask cup Go.").Says("The model wrote")
-	annie.Do("/challenge account unlink").Says("stay joined")
+	annie.Do("/challenge account unlink")
+	annie.Press("Part them").Says("stay joined")
 	ana.Do("/challenge team leave cup").Says("only the staff")
 }
 
