@@ -14,6 +14,7 @@ func TestEachBenchmarkRunsSmall(t *testing.T) {
 	for _, platform := range platforms {
 		runs = append(runs,
 			deadline(t, rig.Bolt.New(t), platform.open(t), people, 0),
+			pilotRush(t, rig.Bolt.New(t), platform.open(t), people, 0),
 			hall{students: people, call: 20 * time.Millisecond}.play(t, rig.Bolt.New(t), platform.open(t)))
 	}
 	for _, f := range runs {

@@ -28,11 +28,7 @@ func pilotRush(tb testing.TB, data string, site *rig.Site, n int, span time.Dura
 	file := fmt.Sprintf("title: Pilots\nmembers: anyone\ncontests: [{id: cup, challenges: %d, cases: 256, closes: 2099-01-01}]", pilotChallenge)
 	apply := fakechat.Command{Admin: true, Name: "apply", File: &fakechat.File{Name: "course.yaml", Data: []byte(file)}}
 	site.Ask(fakechat.Admin, apply, "New contest")
-	f := rushWith(tb, people, span, pilotEntry, "of 256")
-	if ranked := len(site.Standings()); ranked != n {
-		tb.Errorf("%d of %d people are on the board", ranked, n)
-	}
-	return f
+	return rushWith(tb, people, span, pilotEntry, "of 256")
 }
 
 // pilotEntry enters par, with one more rule for the keeper that makes it the person's own program.

@@ -13,6 +13,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/coretest"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/notation"
 	"github.com/agon-chat/agon/internal/app/scripted"
 	"github.com/agon-chat/agon/session"
@@ -129,5 +130,14 @@ func TestEntryByPromptTakesOnlyOnesOwnUnchangedProgram(t *testing.T) {
 	}
 	if _, err := ask(w, "ben", "Go."); !errors.Is(err, contest.ErrClosed) {
 		t.Errorf("a prompt after the close: %v", err)
+	}
+}
+
+// docs/contests.md gives these figures.
+func TestTheRoomThatAPromptNeeds(t *testing.T) {
+	for id, most := range map[challenge.ID]int{1001: 3500, 2004: 4500} {
+		if got := (contest.Rules{Challenges: []challenge.ID{id}}).LeastAllowance(); got > most || got < most-1000 {
+			t.Errorf("challenge %d needs %d tokens", id, got)
+		}
 	}
 }

@@ -121,7 +121,7 @@ func TestStaffCanFindWhatTheyWithdrewAndBringItBack(t *testing.T) {
 	_, teacher, ana, _ := newClass(t)
 	teacher.Do("/challenge-admin withdraw week1")
 	teacher.Do("/challenge list").Says("withdrawn: week1")
-	teacher.Do("/challenge-admin set week1 attempts=2").Says("students do not see it")
+	teacher.Do("/challenge-admin set week1 attempts=2").Says("only staff see it")
 	ana.Do("/challenge list").Lacks("week1")
 	teacher.Press("Bring it back")
 	ana.Do("/challenge list").Says("week1")
