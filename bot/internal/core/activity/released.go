@@ -20,11 +20,11 @@ type Released struct {
 	Grades map[course.MemberID]Grade
 }
 
-// Released returns an activity's released grades. A withdrawn activity has none.
+// Released returns an activity's released grades. As in the gradebook, one that is withdrawn or Limited has none.
 // It reads all the class's work, so call it in a transaction that only reads.
 func (kinds Kinds) Released(s *course.Scope, a course.Activity) Released {
 	r := Released{Points: cmp.Or(a.Points, 100)}
-	if a.Withdrawn {
+	if a.Withdrawn || a.Limited {
 		return r
 	}
 	r.Grades = kinds.Of(a).Released(s, a)

@@ -190,3 +190,14 @@ func TestAMergedMembersGradeCountsNowhere(t *testing.T) {
 	})
 	w.expect("the merger", grades{"ana": {Score: 80}})
 }
+
+func TestAFollowUpsGradesAreNotGivenOut(t *testing.T) {
+	w := watch(t, "week1", "assignments: [{id: week1, template: bus}]")
+	w.finish("ana")
+	w.do(func(by course.Teacher) error {
+		a, _ := by.Activity(w.id)
+		a.Limited = true
+		return activity.Save(by.Scope, w.Kinds.Of(a), &a)
+	})
+	w.expect("a limit to some of the class", nil)
+}
