@@ -105,6 +105,14 @@ linters:
           allow: [github.com/agon-chat/agon/bot/internal/face/slash]
           deny:
             - {pkg: github.com/agon-chat/agon/bot/internal/face, desc: "faces do not import one another"}
+        web:
+          files: ["**/bot/internal/face/web/**"]
+          list-mode: lax
+          allow: [github.com/agon-chat/agon/bot/internal/face/web]
+          deny:
+            - {pkg: github.com/agon-chat/agon/bot/internal/face, desc: "faces do not import one another"}
+            - {pkg: github.com/agon-chat/agon/bot/internal/machinery/outbox, desc: "the site sends no chat message"}
+            - {pkg: text/template, desc: "pages use html/template, which keeps text as text"}
         base:
           files: ["**/internal/base/**"]
           deny:

@@ -12,13 +12,17 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/netip"
+	"strings"
 	"time"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
+	"github.com/agon-chat/agon/bot/internal/face/web"
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
+	"github.com/agon-chat/agon/bot/internal/machinery/feed"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/scheduler"
@@ -26,7 +30,7 @@ import (
 	"github.com/agon-chat/agon/store"
 )
 
-// Config configures a Bot. Only Store and Platforms are needed.
+// Config configures a Bot. It needs a Store, and Platforms or a URL.
 type Config struct {
 	Store     *store.DB
 	Platforms []chat.Platform
@@ -41,6 +45,12 @@ type Config struct {
 	Admins []chat.UserID
 	// Command is the slash command's name. The default is "challenge".
 	Command string
+
+	// URL is the address at which people reach [Bot.Handler]: a scheme and a host, such as
+	// "https://agon.example.edu". Links are built from it. If it is empty, the site is off.
+	URL string
+	// TrustedProxies are those whose X-Forwarded-For counts for the site's rate limits.
+	TrustedProxies []netip.Prefix
 
 	// Serial runs one job at a time, so that messages always come in the
 	// same order, as a terminal's should.
@@ -65,6 +75,7 @@ type Bot struct {
 	calls   *scheduler.Scheduler
 	hosts   []*host
 	metrics *metrics
+	feed    *feed.Hub
 }
 
 // New assembles a Bot.
@@ -79,7 +90,7 @@ func New(cfg Config) *Bot {
 	if cfg.Log == nil {
 		cfg.Log = slog.New(slog.DiscardHandler)
 	}
-	b := &Bot{clock: &clock.Clock{Machine: cfg.Now}}
+	b := &Bot{clock: &clock.Clock{Machine: cfg.Now}, feed: feed.NewHub()}
 	cfg.Now = b.clock.Now
 	b.calls = scheduler.New(cfg.ModelCalls, cfg.Now, cfg.Log)
 	b.metrics = newMetrics(b.calls)
@@ -92,7 +103,10 @@ func New(cfg Config) *Bot {
 		platforms[p.Name()] = p
 		b.hosts = append(b.hosts, &host{bot: b, platform: p})
 	}
-	b.env = &course.Env{Platforms: platforms, CaughtUp: b.caughtUp, ModelContext: modelContext}
+	b.env = &course.Env{
+		Platforms: platforms, CaughtUp: b.caughtUp, ModelContext: modelContext,
+		SiteURL: strings.TrimSuffix(cfg.URL, "/"), Listeners: web.Notices(),
+	}
 	b.core = core.New(core.Config{Agent: cfg.Agent, Judge: cfg.Judge, Scheduler: b.calls, Platforms: platforms})
 	b.chat = chatFace(b.core, b.clock)
 	b.router = &command.Router{Table: commands(b.chat), Env: b.env, Slash: cfg.Command, Hear: b.hear, Features: b.chat}
@@ -107,6 +121,9 @@ func New(cfg Config) *Bot {
 		DB: cfg.Store, Now: cfg.Now, Log: cfg.Log, Handlers: handlers, Shared: b.env, Serial: cfg.Serial,
 		Gate: b.calls.Admit, Parked: b.tellParked, Tried: b.metrics.tried,
 	})
+	// Any replica does the jobs of the courses whose home is the site, since they wait for no connection.
+	b.queue.SetWorkers(course.Timers(course.Web), timerWorkers)
+	b.queue.SetWorkers(course.Requests(course.Web), siteWorkers)
 	return b
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/face/slash/coursefiles"
 	"github.com/agon-chat/agon/bot/internal/face/slash/dialogues"
 	"github.com/agon-chat/agon/bot/internal/face/slash/gradebooks"
+	"github.com/agon-chat/agon/bot/internal/face/slash/links"
 	"github.com/agon-chat/agon/bot/internal/face/slash/templates"
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
 )
@@ -26,6 +27,7 @@ func chatFace(c core.Core, time *clock.Clock) []command.Feature {
 		coursefiles.Feature(kinds),
 		gradebooks.Feature(c.Gradebook),
 		accounts.Feature(c.Accounts),
+		links.Feature(),
 		classrooms.Feature(c.Classroom, time),
 	}
 	return append([]command.Feature{kinds.Feature(features)}, features...)

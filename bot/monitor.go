@@ -8,6 +8,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/store"
 )
@@ -44,7 +45,7 @@ func (b *Bot) health() error {
 }
 
 func (b *Bot) countJobs(ctx context.Context) error {
-	pools := append([]job.Pool{job.Compute}, job.ModelPools...)
+	pools := append([]job.Pool{job.Compute, course.Timers(course.Web)}, job.ModelPools...)
 	for _, h := range b.hosts {
 		for _, p := range h.pools() {
 			pools = append(pools, p.name)

@@ -26,6 +26,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook"
 	"github.com/agon-chat/agon/bot/internal/core/learning"
+	"github.com/agon-chat/agon/bot/internal/core/signin"
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
@@ -81,7 +82,7 @@ func useCases(w *coretest.World) map[string]useCase {
 		"account.Accounts.Keep":        {teachers, func(p P) error { return w.Accounts.Keep(teacher(p), "ana") }},
 		"account.Accounts.Propose":     {anyone, func(p P) error { return second(w.Accounts.Propose(visitor(p), "AAAAA-AAAAA")) }},
 		"account.Accounts.Unlink":      {anyone, func(p P) error { return w.Accounts.Unlink(visitor(p)) }},
-		"account.LinkCode":             {anyone, func(p P) error { return none(account.LinkCode(visitor(p))) }},
+		"account.LinkCode":             {anyone, func(p P) error { return second(account.LinkCode(visitor(p))) }},
 		"account.Logins":               {anyone, func(p P) error { return none(account.Logins(visitor(p))) }},
 		"account.Accounts.RemoveVenue": {teachers, func(p P) error { return w.Accounts.RemoveVenue(teacher(p), 2) }},
 		"account.VenueCode":            {teachers, func(p P) error { return none(account.VenueCode(teacher(p))) }},
@@ -223,6 +224,13 @@ func useCases(w *coretest.World) map[string]useCase {
 		"report.ProgressOf":        {staff, func(p P) error { return second(report.ProgressOf(st(p), "week1", "")) }},
 		"report.Show":              {class, func(p P) error { return second(report.Show(me(p), "week1")) }},
 
+		"signin.ChatLink":     {anyone, func(p P) error { return second(signin.ChatLink(visitor(p), "")) }},
+		"signin.InviteRoster": {teachers, func(p P) error { return second(signin.InviteRoster(teacher(p))) }},
+		"signin.InviteStaff":  {teachers, func(p P) error { return second(signin.InviteStaff(teacher(p), signin.StaffInvitation{})) }},
+		"signin.Reinvite":     {teachers, func(p P) error { return second(signin.Reinvite(teacher(p), "ana")) }},
+
+		"report.ConversationOf":  {class, func(p P) error { return second(report.ConversationOf(me(p), "week1")) }},
+		"talk.Dialogues.Say":     {class, func(p P) error { return talks.Say(me(p), talk.Turn{}) }},
 		"talk.Dialogues.Abandon": {anyone, func(p P) error { return second(talks.Abandon(visitor(p), 0)) }},
 		"talk.Dialogues.Hear":    {anyone, func(p P) error { return second(talks.Hear(visitor(p), "ana", chat.Text{Text: "Hello."})) }},
 		"talk.Dialogues.Leave":   {anyone, func(p P) error { return second(talks.Leave(visitor(p))) }},

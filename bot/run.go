@@ -10,14 +10,15 @@ import (
 
 	"github.com/robfig/cron/v3"
 
+	"github.com/agon-chat/agon/bot/internal/core/signin"
 	"github.com/agon-chat/agon/bot/internal/machinery/inbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/store"
 )
 
-// Run runs the bot until ctx ends or every platform has stopped. One that
-// stops with an error is logged, and the others carry on; if none does, Run
+// Run runs the bot until ctx ends or, with the site off, every platform has stopped.
+// One that stops with an error is logged, and the others carry on; if none does, Run
 // returns their errors. Call it once.
 func (b *Bot) Run(ctx context.Context) error {
 	if err := b.checkClock(ctx); err != nil {
@@ -36,6 +37,12 @@ func (b *Bot) Run(ctx context.Context) error {
 	workers.Go(func() { b.queue.Run(working) })
 	clock := b.startCron(working)
 	stopped := b.connect(connected)
+	if b.env.SiteURL != "" {
+		// Open pages are let go as soon as ctx ends, so that they turn to another replica.
+		following, stopFollowing := context.WithCancel(ctx)
+		context.AfterFunc(working, stopFollowing)
+		workers.Go(func() { b.feed.Run(following, b.cfg.Store) })
+	}
 
 	var err error
 	select {
@@ -79,6 +86,9 @@ func (b *Bot) connect(ctx context.Context) <-chan error {
 	stopped := make(chan error, 1)
 	go func() {
 		platforms.Wait()
+		if b.env.SiteURL != "" { // the site goes on without them
+			<-ctx.Done()
+		}
 		stopped <- errors.Join(errs...)
 	}()
 	return stopped
@@ -109,11 +119,11 @@ func (b *Bot) startCron(ctx context.Context) *cron.Cron {
 	return clock
 }
 
-// sweep deletes the records of events and buttons that are past their use.
+// sweep deletes the records of events, buttons and sign-ins that are past their use.
 func (b *Bot) sweep(ctx context.Context) error {
 	var deletions []func(*store.Tx)
 	err := b.cfg.Store.View(ctx, func(tx *store.Tx) error {
-		deletions = append(deletions, inbox.Expired(tx, b.cfg.Now()), outbox.Expired(tx, b.cfg.Now()))
+		deletions = append(deletions, inbox.Expired(tx, b.cfg.Now()), outbox.Expired(tx, b.cfg.Now()), signin.Expired(tx, b.cfg.Now()))
 		return nil
 	})
 	if err != nil {

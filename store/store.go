@@ -20,14 +20,15 @@ import (
 
 // DB is an open store. It is safe for concurrent use.
 type DB struct {
-	backend kv.Backend
-	shared  bool
-	format  int
-	updates chan *update
-	changed chan struct{}
-	closing chan struct{}
-	writer  sync.WaitGroup
-	close   func() error
+	backend  kv.Backend
+	shared   bool
+	format   int
+	updates  chan *update
+	changed  chan struct{}
+	watchers sync.Map // of the channels from Watch
+	closing  chan struct{}
+	writer   sync.WaitGroup
+	close    func() error
 }
 
 var errClosed = errors.New("the store is closed")
@@ -74,9 +75,24 @@ func (db *DB) Shared() bool { return db.shared }
 // Signals that nobody has taken merge into one, so it suits one receiver.
 func (db *DB) Changed() <-chan struct{} { return db.changed }
 
+// Watch returns a channel like that of [DB.Changed], for a further receiver. It is signalled until ctx ends.
+func (db *DB) Watch(ctx context.Context) <-chan struct{} {
+	changed := make(chan struct{}, 1)
+	db.watchers.Store(changed, true)
+	context.AfterFunc(ctx, func() { db.watchers.Delete(changed) })
+	return changed
+}
+
 func (db *DB) signal() {
+	signalOnce(db.changed)
+	for watcher := range db.watchers.Range {
+		signalOnce(watcher.(chan struct{}))
+	}
+}
+
+func signalOnce(changed chan struct{}) {
 	select {
-	case db.changed <- struct{}{}:
+	case changed <- struct{}{}:
 	default:
 	}
 }

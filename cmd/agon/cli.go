@@ -13,7 +13,7 @@ type cli struct {
 
 	Demo   demoCmd   `cmd:"" help:"Play a short tour on throw-away data, then hand over the prompt."`
 	Chat   chatCmd   `cmd:"" help:"Run the bot in the terminal."`
-	Serve  serveCmd  `cmd:"" help:"Run the bot on Slack, Discord or both."`
+	Serve  serveCmd  `cmd:"" help:"Run the bot on Slack, Discord and its own site."`
 	Setup  setupCmd  `cmd:"" help:"Set up the bot on a platform."`
 	Doctor doctorCmd `cmd:"" help:"Try the tokens, the model and the store, and say how to fix what fails."`
 

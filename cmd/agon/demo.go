@@ -17,6 +17,7 @@ import (
 
 type demoCmd struct {
 	modelFlags
+	Web bool `help:"Serve the site, with an invented class, in place of the tour."`
 }
 
 // tour is what the demo's people type. All that the bot says is its own.
@@ -25,6 +26,9 @@ type demoCmd struct {
 var tour string
 
 func (c *demoCmd) Run(ctx context.Context, t *terminal) error {
+	if c.Web {
+		return demoWeb(ctx, t)
+	}
 	cfg, err := botFlags{modelFlags: c.modelFlags}.config()
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ type doctorCmd struct {
 	dataFlag
 	botFlags
 	platformFlags
+	Web string `env:"AGON_WEB" hidden:""`
 }
 
 func (c *doctorCmd) Run(ctx context.Context, t *terminal) error {
@@ -30,7 +31,7 @@ func (c *doctorCmd) Run(ctx context.Context, t *terminal) error {
 		}
 	}
 	platforms, err := c.platforms(c.Command, nil)
-	if err != nil {
+	if err != nil && c.Web == "" {
 		report(chat.Finding{Subject: "Platforms", Detail: "neither Slack nor Discord has tokens", Fix: `Run "agon setup slack" or "agon setup discord".`})
 	}
 	for _, p := range platforms {

@@ -30,7 +30,7 @@ type remotePlatform interface {
 	Check(context.Context) []chat.Finding
 }
 
-var errNoPlatform = errors.New(`no platform has tokens. Run "agon setup slack" or "agon setup discord", or try the bot without one: "agon demo"`)
+var errNoPlatform = errors.New(`no platform has tokens. Run "agon setup slack" or "agon setup discord", serve only the site with AGON_WEB=:8080, or try the bot without one: "agon demo"`)
 
 // platforms returns the platforms that have tokens.
 func (f platformFlags) platforms(command slashName, log *slog.Logger) ([]remotePlatform, error) {

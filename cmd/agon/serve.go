@@ -20,6 +20,7 @@ type serveCmd struct {
 	dataFlag
 	botFlags
 	platformFlags
+	siteFlags
 
 	HTTP      string `env:"AGON_HTTP" name:"http" placeholder:"HOST:PORT" help:"An address for /healthz and /metrics."`
 	BackupDir string `env:"AGON_BACKUP_DIR" placeholder:"DIR" help:"A folder for nightly backups."`
@@ -39,6 +40,10 @@ func (c *serveCmd) Run(ctx context.Context, t *terminal) error {
 		return err
 	}
 	platforms, err := c.platforms(c.Command, log)
+	if err != nil && c.Web == "" {
+		return err
+	}
+	site, err := c.listen(&cfg)
 	if err != nil {
 		return err
 	}
@@ -54,6 +59,13 @@ func (c *serveCmd) Run(ctx context.Context, t *terminal) error {
 	cfg.Drain = drainTime
 	b := bot.New(cfg)
 
+	if site != nil {
+		defer serveSite(site, b, log)()
+		log.Info("serving the site", "address", site.Addr().String(), "url", cfg.URL)
+		if err := c.printOperatorLink(ctx, t, b); err != nil {
+			return err
+		}
+	}
 	if c.HTTP != "" {
 		server, err := monitor(c.HTTP, b, log)
 		if err != nil {
@@ -76,6 +88,15 @@ func (c *serveCmd) Run(ctx context.Context, t *terminal) error {
 	}
 	log.Info("stopped")
 	return nil
+}
+
+// printOperatorLink writes to standard output, and so keeps the link out of the log.
+func (c *serveCmd) printOperatorLink(ctx context.Context, t *terminal, b *bot.Bot) error {
+	link, err := b.OperatorLink(ctx, c.AdminLink)
+	if link != "" {
+		fmt.Fprintf(t.out, "Sign in as the operator with this link, which works once, for a day:\n%s\n", link)
+	}
+	return err
 }
 
 func (c *serveCmd) logModelCheck(ctx context.Context, log *slog.Logger) {

@@ -16,6 +16,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/feature"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook"
 	"github.com/agon-chat/agon/bot/internal/core/learning"
+	"github.com/agon-chat/agon/bot/internal/core/signin"
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/scheduler"
@@ -48,10 +49,11 @@ func New(cfg Config) Core {
 	c.Kinds = activity.Kinds{c.Dialogues.Kind, contests}
 	c.Gradebook = gradebook.New(c.Kinds)
 	c.Features = []feature.Feature{
-		c.Kinds.Feature(), template.Feature(), c.Dialogues.Feature(), entering, learning.Feature(), c.Gradebook.Feature(),
+		c.Kinds.Feature(), template.Feature(), c.Dialogues.Feature(), entering, learning.Feature(), c.Gradebook.Feature(), signin.Feature(),
 	}
 	c.Classroom = classroom.Classroom{Kinds: c.Kinds, Features: c.Features}
 	c.Accounts = account.New(c.Kinds, c.Features)
+	c.Gradebook.JoinRow = c.Accounts.JoinRow
 	return c
 }
 

@@ -56,7 +56,12 @@ type request struct {
 var requests = store.NewTable[request]("account.request")
 
 // LinkCode returns a code with which another login can ask to be joined to the caller's.
-func LinkCode(by course.Visitor) string { return issue(by.Scope, code{Party: new(partyOf(by))}) }
+func LinkCode(by course.Visitor) (string, error) {
+	if err := by.WholeAccount(); err != nil {
+		return "", err
+	}
+	return issue(by.Scope, code{Party: new(partyOf(by))}), nil
+}
 
 // A Proposal shows one login who the other is, so that they can confirm.
 type Proposal struct {
@@ -72,6 +77,9 @@ type ProposalNotice struct {
 
 // Propose takes a code from another login. Nothing is joined until both have confirmed.
 func (a Accounts) Propose(by course.Visitor, typed string) (Proposal, error) {
+	if err := by.WholeAccount(); err != nil {
+		return Proposal{}, err
+	}
 	c, err := a.redeem(by, typed, false)
 	switch {
 	case err != nil:
@@ -130,8 +138,13 @@ func (a Accounts) Answer(by course.Visitor, id int64, confirm bool) (o Outcome, 
 	return o, err
 }
 
-// Logins returns the logins of the caller's account.
-func Logins(by course.Visitor) []course.Login { return course.Account(by.Tx, by.Login()) }
+// Logins returns the logins of the caller's account. A caller who is held to one course gets only their own.
+func Logins(by course.Visitor) []course.Login {
+	if by.Confined() {
+		return []course.Login{by.Login()}
+	}
+	return course.Account(by.Tx, by.Login())
+}
 
 // Unlink takes the caller's login out of its account. It is refused while they
 // have work in anything that is open, since it would give them a second quota.

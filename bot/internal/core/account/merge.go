@@ -102,3 +102,20 @@ func (a Accounts) Keep(by course.Teacher, id course.MemberID) error {
 	}
 	return a.merge(by.Scope, ids, id)
 }
+
+// JoinRow makes a member one person with whoever has signed in by a roster row's link.
+func (a Accounts) JoinRow(s *course.Scope, id course.MemberID, row course.StudentKey) error {
+	_, err := a.join(s, s.Course.RowLogin(row), s.Course.LoginOf(id))
+	return err
+}
+
+// PartRow undoes [Accounts.JoinRow]. Work stays with the id under which it was done.
+func PartRow(s *course.Scope, row course.StudentKey) {
+	login := s.Course.RowLogin(row)
+	logins := course.Account(s.Tx, login)
+	if len(logins) > 1 {
+		s.Separate(login)
+		course.SaveAccount(s.Tx, login)
+		course.SaveAccount(s.Tx, slices.DeleteFunc(logins, func(l course.Login) bool { return l == login })...)
+	}
+}

@@ -31,6 +31,9 @@ func (c Course) idOf(l Login) MemberID {
 
 // LoginOf returns the login from which an id was made.
 func (c Course) LoginOf(id MemberID) Login {
+	if p, user, ok := strings.Cut(string(id), ":"); ok && OnlyOnSite(chat.PlatformName(p)) {
+		return Login{chat.PlatformName(p), chat.UserID(user)}
+	}
 	for _, v := range c.Others {
 		if user, ok := strings.CutPrefix(string(id), string(v.Platform)+":"); ok {
 			return Login{v.Platform, chat.UserID(user)}

@@ -21,6 +21,9 @@ type Caller struct {
 	// Request identifies what they asked, so that the rate limit counts it once.
 	// It is empty if it has been counted already, or is a turn of a dialogue.
 	Request string
+	// OnSite says that they ask through the site, whichever platform their login is of.
+	OnSite bool
+	Reach  Reach
 }
 
 // Login returns the caller's login.
@@ -53,12 +56,18 @@ const (
 // Admit checks a caller's rights and the rate limit. Every use case takes a [Visitor], a
 // [Participant], a [Staff] or a [Teacher], and those come only from the Pass that Admit returns.
 func (s *Scope) Admit(c Caller, need Need) (Pass, error) {
-	m := Member{User: MemberID(c.User.ID)}
+	m, known := Member{User: MemberID(c.User.ID)}, true
 	if s.Course.ID != 0 {
-		m, _ = s.Member(s.MemberOf(c.Login()))
+		m, known = s.Member(c.MemberIn(s))
 	}
+	m = c.Reach.limit(m)
 	a := actor{Scope: s, Caller: c, ID: m.User, teacher: s.Course.TaughtBy(m, c), section: m.Section}
+	a.staff = a.teacher || m.Staff
+	// Chat shows a course to its whole space. The site shows it only to its own people.
+	outsider := !a.teacher && (!known || need.Role > AsVisitor && !s.Course.Admits(m))
 	switch {
+	case !c.Reaches(s.Course.ID), c.OnSite && outsider:
+		return Pass{}, NoSuchPage()
 	case s.Course.Archived && !need.Archives:
 		return Pass{}, refusal.Conflict("*%s* has ended.", s.Course.Title).Because(ErrArchived)
 	case a.teacher, m.Staff && need.Role < AsTeacher:
@@ -87,7 +96,7 @@ func (s *Scope) notAdmitted() error {
 
 // administeredBy reports whether a caller administers the space of the course's home. To administer that of a further venue gives no rights.
 func (c Course) administeredBy(caller Caller) bool {
-	return caller.User.Admin && c.Platform == caller.Platform && c.Space == caller.Space
+	return caller.User.Admin && !caller.Confined() && c.Platform == caller.Platform && c.Space == caller.Space
 }
 
 // TaughtBy reports whether a caller, who is that member, counts as a teacher.
@@ -104,8 +113,8 @@ type actor struct {
 	Caller
 	ID MemberID
 
-	teacher bool
-	section string // to which an assistant is held, if to any
+	teacher, staff bool
+	section        string // to which an assistant is held, if to any
 }
 
 // IsTeacher reports whether they are a teacher, whatever the use case demands.
@@ -188,6 +197,9 @@ type Pass struct {
 
 // IsTeacher reports whether the caller is a teacher, whatever role was checked.
 func (p Pass) IsTeacher() bool { return p.actor.teacher }
+
+// IsStaff reports whether the caller is an assistant or a teacher, whatever role was checked.
+func (p Pass) IsStaff() bool { return p.actor.staff }
 
 // Visitor returns the caller as a Visitor.
 func (p Pass) Visitor() Visitor { return Visitor{p.as(AsVisitor)} }

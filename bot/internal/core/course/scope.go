@@ -16,6 +16,8 @@ type Env struct {
 	Platforms map[chat.PlatformName]chat.Platform
 	// CaughtUp is behind [Scope.CaughtUp]. If it is nil, every platform has.
 	CaughtUp func(*store.Tx, chat.PlatformName) bool
+	// SiteURL is the site's address, with no slash at its end. It is empty if the site is off.
+	SiteURL string
 	// Listeners hear the notices.
 	Listeners []Listener
 	// ModelContext is the size in tokens of the smaller of the models' contexts, or 0 if neither is known.

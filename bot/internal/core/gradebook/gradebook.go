@@ -19,6 +19,9 @@ import (
 
 // A Gradebook has the use cases that read a roster's file or change who is linked to a row.
 type Gradebook struct {
+	// JoinRow is account.Accounts.JoinRow.
+	JoinRow func(*course.Scope, course.MemberID, course.StudentKey) error
+
 	kinds activity.Kinds
 	// fileLock is held while a roster file is worked on. The largest takes a good
 	// part of a small machine's memory, so there is room for only one.
@@ -26,7 +29,7 @@ type Gradebook struct {
 }
 
 // New makes a Gradebook for the grades of those kinds of activity.
-func New(kinds activity.Kinds) Gradebook { return Gradebook{kinds, new(sync.Mutex)} }
+func New(kinds activity.Kinds) Gradebook { return Gradebook{kinds: kinds, fileLock: new(sync.Mutex)} }
 
 // Feature returns the roster's jobs, and the handling of what it stores about a person.
 func (g Gradebook) Feature() feature.Feature {

@@ -3,6 +3,7 @@ package gradebook
 import (
 	"cmp"
 
+	"github.com/agon-chat/agon/bot/internal/core/account"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 )
@@ -68,6 +69,11 @@ func (g Gradebook) Link(by course.Teacher, in LinkInput) (Link, error) {
 	case in.User:
 	case "":
 		approve(s, in.User, row)
+	case s.SiteMemberOf(row.Key): // the student came by the row's link first
+		s.Unlink(in.User)
+		dropClaimAndFormerRow(s, in.User)
+		s.Notify(LinkedNotice{in.User, row.Name})
+		return link, g.JoinRow(s, in.User, row.Key)
 	case in.From:
 		unlink(s, row.User)
 		approve(s, in.User, row)
@@ -110,9 +116,11 @@ func approve(s *course.Scope, user course.MemberID, row course.Student) {
 
 // unlink undoes a person's link, and tells them.
 func unlink(s *course.Scope, user course.MemberID) {
+	row := s.Person(user).Student
 	s.Unlink(user)
 	dropClaimAndFormerRow(s, user)
 	s.Notify(UnlinkedNotice{user})
+	account.PartRow(s, row)
 }
 
 // decline deletes a claim, and tells the person who made it.

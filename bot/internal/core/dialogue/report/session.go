@@ -62,6 +62,20 @@ type Checkpoint struct {
 // UnderWay reports whether the session has yet to end.
 func (s Session) UnderWay() bool { return s.Status == session.InProgress }
 
+// Reached counts the required checkpoints that are met, and all of those.
+func (s Session) Reached() (met, required int) {
+	for _, c := range s.Checkpoints {
+		if c.Optional {
+			continue
+		}
+		required++
+		if c.Met != nil {
+			met++
+		}
+	}
+	return met, required
+}
+
 // SessionOf describes an attempt.
 func SessionOf(s *course.Scope, at *record.Attempt) Session {
 	if at.Direct() {

@@ -12,12 +12,12 @@ import (
 // activeSessions returns the caller's sessions under way, in all courses of
 // the space in which they asked. If id is not 0, it returns only that session.
 func activeSessions(by course.Visitor, id int64) []record.ActiveSession {
-	return slices.DeleteFunc(record.ActiveOf(by.Tx, by.Login()), func(active record.ActiveSession) bool {
+	return slices.DeleteFunc(record.ActiveOf(by.Tx, by.MemberLogin()), func(active record.ActiveSession) bool {
 		s, err := by.Enter(active.Course)
-		if err != nil || s.MemberOf(by.Login()) != active.User {
+		if err != nil || by.MemberIn(s) != active.User {
 			return true
 		}
-		if _, here := s.Course.VenueIn(by.Caller.Platform, by.Space); !here {
+		if _, here := s.Course.VenueIn(by.Caller.Platform, by.Space); !here && !by.OnSite {
 			return true
 		}
 		a, _ := s.Activity(active.Assignment)

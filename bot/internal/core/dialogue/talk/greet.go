@@ -74,6 +74,9 @@ type GreetedNotice struct {
 // Greeted takes the outcome of a greeting. If an old conversation no longer works, it greets in a new one.
 func (d Dialogues) Greeted(s *course.Scope, g Greeting, sent Delivery) error {
 	return d.change(s, g.Ref, func(at *record.Attempt) {
+		if at.OnSite() { // the student moved there while this greeting was on its way
+			return
+		}
 		at.Link.Greeting = false
 		switch {
 		case sent.Failed != nil && !g.Opens && at.UnderWay():

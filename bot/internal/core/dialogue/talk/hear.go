@@ -35,7 +35,7 @@ func (d Dialogues) Hear(by course.Visitor, conversation chat.ChannelID, text cha
 	if err != nil {
 		return Heard{}, err
 	}
-	if ref.User != s.MemberOf(by.Login()) { // a visitor to a thread, whom the bot leaves to talk to its owner
+	if ref.User != by.MemberIn(s) { // a visitor to a thread, whom the bot leaves to talk to its owner
 		return Heard{Taken: true}, nil
 	}
 	at, ok := record.Get(s, ref.Ref)

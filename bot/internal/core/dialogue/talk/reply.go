@@ -28,6 +28,7 @@ func sendReply(s *course.Scope, at *record.Attempt) {
 		switch {
 		case step.Reply == nil, at.Link.Sending == step.Revision, at.Link.Greeting:
 			return
+		case at.OnSite(): // to be stored is to be delivered
 		case at.Link.Conversation != "":
 			at.Link.Sending = step.Revision
 			notifyReply(s, at, step)
@@ -38,6 +39,7 @@ func sendReply(s *course.Scope, at *record.Attempt) {
 			return
 		}
 		at.Session.Delivered(step.Revision, s.Now)
+		at.Trouble.Told = at.Trouble.Told && !at.OnSite()
 	}
 }
 

@@ -22,6 +22,8 @@ type Started struct {
 	Opening bool
 	// OverBudget says that nothing was started, and that staff have been told why.
 	OverBudget bool
+	// Paused is the title of the dialogue that was left for this one. It is set only on the site, where no notice follows.
+	Paused string
 }
 
 // A BarredError is the cause of a refusal to start: it is too early or too late, or no attempt is left.
@@ -128,6 +130,14 @@ func (d Dialogues) takeUp(by course.Participant, at *record.Attempt, g Greeting)
 	}
 	g.Paused = d.pauseOthers(by, at)
 	at.Session.Resume(slices.MaxFunc([]time.Time{by.At, at.Link.Left}, time.Time.Compare)) // stamps may be out of order
+	if by.OnSite {
+		moveToSite(by, at)
+		d.advance(by.Scope, at)
+		return Started{Title: at.Title, Paused: g.Paused}, nil
+	}
+	if at.OnSite() {
+		by.WorkChanged(at.User) // its page says that it has moved
+	}
 	via := by.Course.Complete(course.Address{Address: chat.Address{Space: by.Space, User: by.User.ID}, Platform: by.Caller.Platform})
 	switch was := at.Address(by.Scope); {
 	case at.Link.Greeting:
@@ -152,12 +162,14 @@ func (d Dialogues) takeUp(by course.Participant, at *record.Attempt, g Greeting)
 
 // pauseOthers pauses the person's live dialogue, in whichever course it is, and returns its title.
 func (d Dialogues) pauseOthers(by course.Participant, keep *record.Attempt) (paused string) {
-	for _, active := range record.ActiveOf(by.Tx, by.Login()) {
+	for _, active := range record.ActiveOf(by.Tx, by.MemberLogin()) {
 		if active.Live && active.ID != keep.ID {
 			s, at := load(by.Scope, active)
 			pause(at, by.At)
 			d.advance(s, at)
-			paused = at.Title
+			if by.Reaches(active.Course) {
+				paused = at.Title
+			}
 		}
 	}
 	return paused

@@ -78,7 +78,11 @@ func (a commands) link(c *command.Call) error {
 		}
 		return c.Reply(proposal(p))
 	}
-	m := view.Say("From your other login, within 10 minutes, send:").Line("`/challenge account link %s`", account.LinkCode(c.Visitor()))
+	code, err := account.LinkCode(c.Visitor())
+	if err != nil {
+		return err
+	}
+	m := view.Say("From your other login, within 10 minutes, send:").Line("`/challenge account link %s`", code)
 	return c.Reply(m.Note("Give it to nobody else: joined logins share their work, their grades and any staff rights.").Button("Your logins", "account show"))
 }
 

@@ -73,6 +73,7 @@ func answerGreeted(s *course.Scope, n talk.GreetedNotice) {
 	case n.Failed != nil:
 		m = view.Say("Your private conversation for *%s* could not be opened. %s", n.Title, n.Failed.Text)
 		m.Line("This has cost you no time and no attempt. If you cannot mend it, show this to the staff.").Primary("Try again", about("resume", n.Ref))
+		offerSite(s, m, n.Ref)
 		g.Paused = ""
 	case g.Opens && !n.UnderWay() && n.Turns == 0:
 		m = view.Say("*%s* ended before your conversation could open, so this used no attempt.", n.Title)
@@ -93,10 +94,17 @@ func answerGreeted(s *course.Scope, n talk.GreetedNotice) {
 	send.To(s, g.ReplyTo, outbox.Letter{Message: m})
 }
 
+// offerSite adds the way to go on in a browser, for a student whose conversation cannot be opened.
+func offerSite(s *course.Scope, m *view.Message, r report.Ref) {
+	if s.SiteURL() != "" && !r.Preview() {
+		m.Line("You can do it in your browser now instead.").Button("Open in the browser", "web assignment="+string(r.Assignment))
+	}
+}
+
 // explainDelay tells a student when their conversation will open.
 func explainDelay(s *course.Scope, g talk.Greeting, r outbox.Result) error {
 	waiting, ok := talk.Lookup(s, g.Ref)
-	if !ok || !waiting.UnderWay() {
+	if !ok || !waiting.UnderWay() || waiting.Address.Platform == course.Web {
 		return nil
 	}
 	due := r.Due.Add(time.Minute - 1).Truncate(time.Minute)
@@ -105,6 +113,7 @@ func explainDelay(s *course.Scope, g talk.Greeting, r outbox.Result) error {
 	if closes := waiting.Terms.Closes; !closes.IsZero() && !due.Before(closes) {
 		m.Line("It closes before then, but this uses no attempt, and the staff can give you the time back.")
 	}
+	offerSite(s, m, g.Ref)
 	send.To(s, g.ReplyTo, outbox.Letter{Message: m})
 	return nil
 }

@@ -31,6 +31,14 @@ func tell(s *course.Scope, to report.Session, m *view.Message, bulk bool) {
 	send.To(s, to.Address, l)
 }
 
+// inChat returns where to tell a student news that comes long after their session, when its page is no longer open.
+func inChat(s *course.Scope, about report.Session) course.Address {
+	if about.Address.Platform == course.Web {
+		return s.AddressOf(about.User)
+	}
+	return about.Address
+}
+
 func resendByDM(s *course.Scope, n sentNotice, r outbox.Result) error {
 	if r.Failed != nil && talk.Exists(s, n.Ref) {
 		send.Private(s, n.Ref.User, n.Message)
@@ -116,11 +124,15 @@ func tellGrade(s *course.Scope, n grade.GradeNotice) {
 	case grade.AppealAnswered:
 		m.Line("Staff have answered your appeal.")
 	}
+	if n.Occasion != grade.Finished {
+		n.Address = inChat(s, n.Session)
+	}
 	tell(s, n.Session, m.Append(result(n.Result)), n.Bulk)
 }
 
 func tellRestored(s *course.Scope, n grade.RestoredNotice) {
 	m := view.Say("*%s* closed after you had waited long for the bot, so that attempt is given back.", n.Title)
 	m.Also("You can start again until %s, and your best attempt counts.", s.Date(n.Closes))
+	n.Address = inChat(s, n.Session)
 	tell(s, n.Session, m.Primary("Start", "start "+string(n.Assignment)), true)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
@@ -172,6 +173,10 @@ func explainNoTurn(c *command.Call, text chat.Text, last *report.Result) (taken 
 	if current != nil && current.Live {
 		if current.Address.Channel == "" {
 			return true, c.ReplyIn(current.Course, view.Say("Your dialogue is still being opened, so that was not counted. Send it again once it has begun."))
+		}
+		if current.Address.Platform == course.Web {
+			m := view.Say("That was not counted. *%s* goes on in your browser. Bring it here, and send that again.", current.Title)
+			return true, c.ReplyIn(current.Course, m.Primary("Continue here", about("resume", current.Ref)))
 		}
 		if current.Address.Platform != c.ReplyTo.Platform || current.Address.User != c.User.ID {
 			m := view.Say("That was not counted. *%s* goes on under your other login. Bring it here, and send that again.", current.Title)

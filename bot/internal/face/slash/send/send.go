@@ -17,6 +17,9 @@ func To(s *course.Scope, to course.Address, l outbox.Letter) {
 		return
 	}
 	to = s.Course.Complete(to)
+	if course.OnlyOnSite(to.Platform) { // its pages show how things stand
+		return
+	}
 	l.Platform, l.Course, l.To = to.Platform, s.Course.ID, to.Address
 	outbox.Send(s.Tx, s.Now, l)
 }

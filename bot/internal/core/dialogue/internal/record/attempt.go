@@ -181,6 +181,9 @@ func (at *Attempt) Save(s *course.Scope) {
 	if at.Marked() {
 		s.NoteGrades(at.Assignment)
 	}
+	if at.OnSite() {
+		s.WorkChanged(at.User)
+	}
 }
 
 // Delete removes an attempt from the store.
@@ -210,3 +213,6 @@ func (at *Attempt) Address(s *course.Scope) course.Address {
 	a.Channel = at.Link.Conversation
 	return a
 }
+
+// OnSite reports whether the session is played on the site, and not in chat.
+func (at *Attempt) OnSite() bool { return at.Link.Via.Platform == course.Web }

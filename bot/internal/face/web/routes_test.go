@@ -1,0 +1,136 @@
+package web_test
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/agon-chat/agon/bot/internal/core"
+	"github.com/agon-chat/agon/bot/internal/face/web"
+	"github.com/agon-chat/agon/bot/internal/face/web/page"
+	"github.com/agon-chat/agon/bot/internal/face/web/webtest"
+)
+
+// Who may use a route. All others must be turned away.
+const (
+	anyone   = "stranger outsider operator cai ana tia teacher"
+	signedIn = "outsider operator cai ana tia teacher"
+	class    = "cai ana tia teacher" // cai came by a roster link
+	staff    = "tia teacher"         // tia is an assistant
+	teachers = "teacher"
+	operator = "operator"
+)
+
+// rights has a row for each route, with whom it is for and, if its pattern is not enough, a path to try.
+// In a pattern, {course} is filled in as 1, and {id} as cup for a contest and else week1. See webtest.NewClass.
+var rights = map[string]struct{ who, path string }{
+	"GET /{$}":                     {signedIn, "/"},
+	"GET /courses/{course}":        {who: class},
+	"GET /courses/{course}/events": {who: class},
+
+	"GET /courses/{course}/dialogues/{id}":                 {who: class},
+	"POST /courses/{course}/dialogues/{id}/start":          {who: class},
+	"POST /courses/{course}/dialogues/{id}/resume":         {who: class},
+	"POST /courses/{course}/dialogues/{id}/turn":           {who: class},
+	"POST /courses/{course}/dialogues/{id}/leave":          {who: class},
+	"GET /courses/{course}/dialogues/{id}/abandon":         {who: class},
+	"POST /courses/{course}/dialogues/{id}/abandon":        {who: class},
+	"GET /courses/{course}/dialogues/{id}/readings/{name}": {class, "/courses/1/dialogues/week1/readings/notes.txt"},
+	"GET /courses/{course}/dialogues/{id}/report":          {who: class},
+	"POST /courses/{course}/dialogues/{id}/appeal":         {who: class},
+
+	"GET /courses/{course}/contests/{id}":              {who: class},
+	"GET /courses/{course}/contests/{id}/files/{name}": {class, "/courses/1/contests/cup/files/rules.md"},
+	"POST /courses/{course}/contests/{id}/try":         {who: class},
+	"POST /courses/{course}/contests/{id}/submit":      {who: class},
+
+	"GET /login":                   {who: anyone},
+	"GET /login/{token}":           {anyone, "/login/WRONG"},
+	"POST /login/{token}":          {anyone, "/login/WRONG"},
+	"POST /logout":                 {who: signedIn},
+	"GET /account":                 {who: signedIn},
+	"POST /account/end":            {who: signedIn},
+	"POST /account/link":           {who: signedIn},
+	"GET /courses/{course}/mydata": {who: class},
+	"GET /courses/{course}/alias":  {who: class},
+	"POST /courses/{course}/alias": {who: class},
+
+	"GET /operator":                 {who: operator},
+	"POST /operator":                {who: operator},
+	"GET /courses/{course}/invite":  {who: teachers},
+	"POST /courses/{course}/invite": {who: teachers},
+}
+
+func pathFor(pattern string) (method, path string) {
+	method, path, _ = strings.Cut(pattern, " ")
+	id := "week1"
+	if strings.Contains(path, "/contests/") {
+		id = "cup"
+	}
+	return method, cmp.Or(rights[pattern].path, strings.NewReplacer("{course}", "1", "{id}", id).Replace(path))
+}
+
+// Each POST has an empty form. So the test asks only that those who are allowed get past the check of rights, and meet no fault.
+func TestEveryRouteAsEveryone(t *testing.T) {
+	t.Parallel()
+	s := webtest.NewClass(t)
+	cai := s.Invited("Cai")
+	signIn := map[string]func() *webtest.Client{
+		"stranger": s.Stranger,
+		"outsider": func() *webtest.Client { return s.SignIn(s.Outsider()) },
+		"operator": s.Operator,
+		"cai":      func() *webtest.Client { return s.Open(cai) },
+		"ana":      func() *webtest.Client { return s.SignIn(s.Person("ana")) },
+		"tia":      func() *webtest.Client { return s.SignIn(s.Person("tia")) },
+		"teacher":  func() *webtest.Client { return s.SignIn(s.Teacher()) },
+	}
+	routes := web.Routes(core.New(core.Config{}))
+	for name := range strings.FieldsSeq(anyone) {
+		client := signIn[name]()
+		for _, route := range routes {
+			row, ok := rights[route.Pattern]
+			method, path := pathFor(route.Pattern)
+			if !ok || strings.Contains(path, "{") {
+				t.Fatalf("%s needs a row with a whole path in the table of rights", route.Pattern)
+			}
+			got := client.Do(method, path, "application/x-www-form-urlencoded", nil)
+			checkAnswer(t, route, name, slices.Contains(strings.Fields(row.who), name), got)
+			s.Wait(2 * time.Second) // for the limit on commands
+			if path == "/logout" {
+				client = signIn[name]()
+			}
+		}
+	}
+	if len(rights) != len(routes) {
+		t.Errorf("the table of rights has %d rows for %d routes", len(rights), len(routes))
+	}
+}
+
+func checkAnswer(t *testing.T, route page.Route, name string, allowed bool, got webtest.Page) {
+	t.Helper()
+	inCourse := slices.Contains(strings.Fields(class), name)
+	want := http.StatusNotFound
+	switch {
+	case allowed:
+		// A page of the course shows that the caller got in, even if what it names is not there.
+		keptOut := got.Status == http.StatusNotFound && route.Who >= page.Known && !strings.Contains(got.Body, "Reasoning Well") ||
+			got.Status == http.StatusNotFound && route.Who == page.Operator
+		if keptOut || slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusInternalServerError}, got.Status) {
+			t.Errorf("%s as %s: %d %s", route.Pattern, name, got.Status, got.Text())
+		}
+		return
+	case name == "stranger":
+		want = http.StatusUnauthorized
+	case inCourse && route.Who != page.Operator:
+		want = http.StatusForbidden
+	}
+	if got.Status != want {
+		t.Errorf("%s as %s: %d, want %d", route.Pattern, name, got.Status, want)
+	}
+	if !inCourse && strings.Contains(got.Body, "Reasoning Well") {
+		t.Errorf("%s shows %s the course's title", route.Pattern, name)
+	}
+}

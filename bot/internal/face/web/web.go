@@ -1,0 +1,33 @@
+// Package web is the site: the face of the core that people reach in a browser.
+//
+// Package page has what all pages share. Each other package has the routes,
+// handlers and templates of one subject, and is listed here.
+package web
+
+import (
+	"slices"
+
+	"github.com/agon-chat/agon/bot/internal/core"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/face/web/accounts"
+	"github.com/agon-chat/agon/bot/internal/face/web/contests"
+	"github.com/agon-chat/agon/bot/internal/face/web/dialogues"
+	"github.com/agon-chat/agon/bot/internal/face/web/home"
+	"github.com/agon-chat/agon/bot/internal/face/web/operator"
+	"github.com/agon-chat/agon/bot/internal/face/web/page"
+)
+
+// Routes returns the site's table. A course's tabs come in its order.
+func Routes(c core.Core) []page.Route {
+	return slices.Concat(
+		[]page.Route{page.Events},
+		home.Routes(c.Kinds),
+		dialogues.Routes(c.Dialogues.Talk),
+		contests.Routes(),
+		accounts.Routes(c.Classroom),
+		operator.Routes(),
+	)
+}
+
+// Notices returns the site's listeners.
+func Notices() []course.Listener { return contests.Notices() }

@@ -1,0 +1,45 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/signin"
+	"github.com/agon-chat/agon/bot/internal/face/web"
+	"github.com/agon-chat/agon/bot/internal/face/web/page"
+	"github.com/agon-chat/agon/store"
+)
+
+// siteWorkers is how many of the site's slow requests run at once.
+const siteWorkers = 16
+
+// Handler returns the site, to be served at Config.URL while the bot runs. With no URL, every page is a 404.
+// Its streams of events stay open until Run's context ends, so give its server no ReadTimeout or WriteTimeout.
+func (b *Bot) Handler() http.Handler {
+	if b.env.SiteURL == "" {
+		return http.NotFoundHandler()
+	}
+	cfg := page.Config{
+		Env: b.env, View: b.cfg.Store.View, Update: b.queue.Update, Feed: b.feed,
+		Now: b.cfg.Now, Log: b.cfg.Log, TrustedProxies: b.cfg.TrustedProxies,
+	}
+	if len(b.hosts) > 0 {
+		cfg.Command = b.cfg.Command
+	}
+	return page.Serve(cfg, web.Routes(b.core))
+}
+
+// OperatorLink returns a link to the operator's account on the site, which is good once, for a day.
+// Unless always is set, it returns "" once such a link has been used.
+func (b *Bot) OperatorLink(ctx context.Context, always bool) (link string, err error) {
+	if b.env.SiteURL == "" {
+		return "", errors.New("the site is off, because Config.URL is empty")
+	}
+	err = b.cfg.Store.Update(ctx, func(tx *store.Tx) error {
+		link = signin.OperatorLink(b.env.Scope(tx, b.cfg.Now(), course.Course{}), always)
+		return nil
+	})
+	return link, err
+}
