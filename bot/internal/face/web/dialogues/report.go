@@ -2,6 +2,7 @@ package dialogues
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
@@ -52,6 +53,9 @@ type reportView struct {
 	Numbers   []int // of all the attempts
 	MayAppeal bool
 }
+
+// Earned returns the mark in the assignment's points.
+func (v reportView) Earned() float64 { return math.Round(v.Mark.Score*v.Points) / 100 }
 
 // Anchor returns the id of the student's first message in a turn.
 func (v reportView) Anchor(turn int) string {

@@ -61,7 +61,7 @@ type item struct {
 	course.Activity
 	Path  string
 	When  phrase.Phrase
-	Soon  bool          // it closes within two days
+	Soon  bool          // it is due, or closes, within two days
 	State phrase.Phrase // such as "Under way"
 	Tone  string        // the class of the State's badge
 	Next  phrase.Phrase // such as "Continue"
@@ -79,7 +79,10 @@ func (p pages) list(by course.Participant) listing {
 	for _, a := range all.Open {
 		it := describe(by.Scope, a)
 		it.When = phrase.New("No closing date")
-		if !a.Closes.IsZero() {
+		if !a.Due.IsZero() {
+			it.When = phrase.New("Due %s", by.Date(a.Due))
+			it.Soon = a.Due.Sub(by.Now) < soon
+		} else if !a.Closes.IsZero() {
 			it.When = phrase.New("Closes %s", by.Date(a.Closes))
 			it.Soon = a.Closes.Sub(by.Now) < soon
 		}
@@ -122,6 +125,9 @@ func (it *item) describeDialogue(st report.Standing) {
 		it.Done, it.Total = st.UnderWay.Reached()
 		it.Progress = phrase.New("%d of %d milestones", it.Done, it.Total)
 	case st.Main == nil:
+	case st.Main.Mark != nil && st.Main.Mark.Excused:
+		it.State = phrase.New("Excused")
+		it.Path += "/report"
 	case st.Main.Mark != nil:
 		it.Mark = st.Main.Mark
 		it.State, it.Tone = phrase.New("Not passed"), "warn"

@@ -31,7 +31,7 @@ type Browser struct {
 }
 
 // patience is how long a Browser waits for something to appear. Only a failing test waits that long.
-const patience = time.Minute
+const patience = 30 * time.Second
 
 // Browser starts Chromium with a client's cookies, or skips the test if there is none.
 func (s *Site) Browser(as *Client) *Browser {

@@ -48,9 +48,6 @@ class Composer {
     this.field.addEventListener("input", () => this.fit());
     this.fit();
     this.unsent().forEach((turn) => this.send(turn));
-    if (hasKeyboard) {
-      this.field.focus({ preventScroll: true });
-    }
   }
 
   /** @returns {Turn[]} */
@@ -163,6 +160,12 @@ document.addEventListener("agon:updated", () => {
 });
 
 findComposer();
-if (document.querySelector("#log .student")) {
-  scrollToEnd();
-}
+// The browser moves the focus and the scroll position itself while the page loads.
+addEventListener("load", () => {
+  if (document.querySelector("#log .student")) {
+    scrollToEnd();
+  }
+  if (hasKeyboard) {
+    composer?.field.focus({ preventScroll: true });
+  }
+});
