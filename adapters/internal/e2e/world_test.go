@@ -85,6 +85,7 @@ func on(t *testing.T, platforms []platform, test func(*testing.T, *site)) {
 func (w *world) start() {
 	w.t.Helper()
 	cfg := bot.Config{
+		URL:   "https://agon.example.edu",
 		Store: w.store, Now: w.time, Agent: w.client(fakemodel.Agent), Judge: w.client(fakemodel.Judge),
 		Log: slog.New(slog.NewTextHandler(w.log, &slog.HandlerOptions{Level: slog.LevelDebug})),
 	}
