@@ -182,7 +182,8 @@ func TestWhatIsWrittenReadsBackTheSame(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{clean, aliasBomb(), nested(5), "templates: [{id: a@2, goal: [x, y], <<: {title: \"T\\n\"}}]", edited("  ", "\t")} {
+	for _, seed := range []string{clean, aliasBomb(), nested(5), "templates: [{id: a@2, goal: [x, y], <<: {title: \"T\\n\"}}]", edited("  ", "\t"),
+		"templates: [{id: a, readings: [b.pdf], rubric: [{id: r, levels: [{points: 1.5, means: x}]}], checkpoints: [{optional: yes}]}]"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
