@@ -54,7 +54,7 @@ func (r Reader) tag(ctx context.Context, run *job.Run, t tagTask) error {
 	err := course.View(ctx, run, func(s *course.Scope) error {
 		as := record.Find(s, t.Ref.Assignment)
 		at, ok := record.Get(s, t.Ref)
-		if !ok || !at.HandedIn() || r.mayRead(s, as) != nil {
+		if !ok || !at.HandedIn() || r.Judge == nil || as.OverBudget(s) {
 			return nil
 		}
 		wanted := untagged(as.Watched(s), at.Tags)
