@@ -215,7 +215,7 @@ func endingTheTerm(s *site) {
 	}
 	teacher.do("admin export course").file(".yaml")
 	teacher.do("admin course usage").says("week1")
-	teacher.do("admin course audit").says("disqualify")
+	teacher.do("admin course audit").says("course usage")
 	teacher.do("admin erase @ben").offers("Erase")
 	teacher.press("Erase").says("deleted")
 	teacher.do("admin course archive").offers("Archive")

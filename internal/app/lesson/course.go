@@ -129,7 +129,7 @@ var course = fillBlanks([]Lesson{
 	},
 	{
 		ID: "work", Title: "Do it with less work", Challenge: firstCrossing,
-		Teaches:   "Par is the program to beat. Of two programs that pass as many worlds, the one with less work wins. Every condition costs work.",
+		Teaches:   "Par is the program to beat. Of two programs that pass as many worlds, the one with less work wins. Every condition costs work. This is par, which says `at_receiver` for `at_beacon`.",
 		Task:      "Beat par on challenge 1: pass all of its training worlds, with less work.",
 		Hint:      "By the last rule, right, forward and left are all blocked. Is there any need to look behind?",
 		WithBlank: "if at_receiver and carrying: drop\nif at_source and not carrying: pickup\n" + right + ahead + left + "___\n",

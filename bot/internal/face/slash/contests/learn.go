@@ -56,7 +56,7 @@ func learn(ctx context.Context, c *command.Call) error {
 	case c.Arg(programArg) != "":
 		return playLesson(ctx, c, l)
 	case c.Has("hint"):
-		return c.Reply(offerChoices(view.Say("*Hint.* %s", l.Task).Markdown(l.Hint), l, ""))
+		return c.Reply(offerChoices(view.Title("Hint").Markdown(l.Hint), l, ""))
 	}
 	return showLesson(c, l)
 }
@@ -95,6 +95,11 @@ func offerChoices(m *view.Message, l learning.Lesson, tried string) *view.Messag
 
 func playLesson(ctx context.Context, c *command.Call, l learning.Lesson) error {
 	program := c.Arg(programArg)
+	for _, choice := range l.Choices { // someone who types what goes in the blank means the whole program
+		if strings.EqualFold(strings.TrimSpace(program), choice.Label) {
+			program = choice.Program
+		}
+	}
 	attempt, err := l.Play([]byte(program))
 	if mistake, ok := withExcerpt(err); ok {
 		if c.Filled == nil { // a form offers itself again
@@ -161,7 +166,7 @@ func languageHelp() *view.Message {
 	m.Listing("if at_beacon and carrying: drop\nif at_source and not carrying: pickup\nif blocked forward: turn left\nelse: move forward")
 	m.Heading("Conditions")
 	m.Item("`carrying`: it holds a spark")
-	m.Item("`at_source`, `at_beacon`: it stands there")
+	m.Item("`at_source`, `at_beacon`: it stands there. `at_receiver` is another name for `at_beacon`")
 	m.Item("`blocked forward`: it cannot step that way. Also `left`, `right` and `back`, which are the courier's own")
 	m.Item("`not` before any of those: the opposite")
 	m.Item("`heading east`: it faces that way. Also `north`, `south` and `west`")

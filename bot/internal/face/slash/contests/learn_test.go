@@ -20,7 +20,7 @@ func TestEveryLessonCanBePassedWithButtonsAlone(t *testing.T) {
 	for i, l := range lesson.All() {
 		card.Says(fmt.Sprintf("Lesson %d of 13", i+1), "<worlds.png: ")
 		ana.Press(l.Choices[0].Label).Says("Write my own").Lacks("Next lesson")
-		ana.Press("Hint").Says("Hint.")
+		ana.Press("Hint").Says("Hint")
 		for _, choice := range l.Choices {
 			if must(l.Play([]byte(choice.Program))).Passed {
 				ana.Press(choice.Label).Says(fmt.Sprintf("Lesson %d: %s", i+1, l.Title))
@@ -44,6 +44,7 @@ func TestALessonTakesTypedAnswersAndKeepsProgress(t *testing.T) {
 	ana.Do("/challenge learn").Says("Lesson 2 of 13")
 	ana.Press("Write my own")
 	ana.Fill(chat.Args{"program": "if blocked forward turn left\nmove forward"}).Says("Lesson 2: ")
+	ana.Do("/challenge learn 2 Turn left").Says("else: move forward", "Lesson 2: ")
 	ben.Do("/challenge learn").Says("Lesson 1 of 13")
 	ana.Do("/challenge help language").Says("at_source", "route 30")
 	if data := ana.Do("/challenge mydata").File(".json"); !bytes.Contains(data, []byte(`"move"`)) {
