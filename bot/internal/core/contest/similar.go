@@ -1,6 +1,8 @@
 package contest
 
 import (
+	"slices"
+
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
@@ -10,7 +12,8 @@ import (
 	"github.com/agon-chat/agon/internal/app/similar"
 )
 
-// Similar finds entrants whose best programs are much alike, in a contest or in one challenge of it.
+// Similar finds entrants whose best programs are much alike, in a contest or in one challenge of it. A team is one entrant.
+// It gives the shared rules only after the end, since staff who read an entry before then are unranked.
 func Similar(by course.Staff, t Target) (activity.Similarities, error) {
 	k, err := findForStaff(by, t)
 	if err != nil {
@@ -21,6 +24,9 @@ func Similar(by course.Staff, t Target) (activity.Similarities, error) {
 		authors []similar.Author
 	)
 	for _, who := range entrants.All(by.Tx, k.key()) {
+		if who.InTeam {
+			continue
+		}
 		seen := map[string]bool{} // one program is often the best on several challenges
 		for _, e := range (standings.Sheet{}).With(k.entriesOn(who.User, t.Challenge)...) {
 			if seen[e.Score.SubmissionHash] {
@@ -32,7 +38,22 @@ func Similar(by course.Staff, t Target) (activity.Similarities, error) {
 			works = append(works, similar.Program{Author: author, Program: k.submission(e).Program})
 		}
 	}
-	return activity.SimilaritiesOf(by.Scope, authors, similar.Programs(works, k.givenPrograms()...), by.Covers), nil
+	covers := func(holder course.MemberID) bool {
+		return !slices.ContainsFunc(k.people(holder), func(user course.MemberID) bool { return !by.Covers(user) })
+	}
+	found := activity.SimilaritiesOf(by.Scope, authors, similar.Programs(works, k.givenPrograms()...), covers)
+	for i := range found.Pairs {
+		pair := &found.Pairs[i]
+		for _, sender := range []*activity.Sender{&pair.First, &pair.Second} {
+			if team, ok := k.team(sender.User); ok {
+				sender.Name = team.Name
+			}
+		}
+		if !k.Ended && !k.isPractice() {
+			pair.Shared = nil
+		}
+	}
+	return found, nil
 }
 
 // givenPrograms returns the programs that everyone was given: the starters, and those of the lessons.

@@ -276,7 +276,9 @@ func TestSimilarWork(t *testing.T) {
 	w.Person("ana").Do("/challenge submit cup/1 " + program).Says("of 4")
 	w.Person("ben").Do("/challenge submit cup/1 " + strings.ReplaceAll(program, "m0", "m1"))
 	w.Person("cy").Do("/challenge submit cup/1 else: wait")
-	w.Teacher().Do("/challenge-admin class similar cup").Says("3 students", "1 pair", "ana (first")
+	w.Teacher().Do("/challenge-admin class similar cup").Says("3 students", "1 pair", "ana (first").Lacks("remember")
+	w.Wait(8 * 24 * time.Hour)
+	w.Teacher().Do("/challenge-admin class similar cup").Says("remember m0", "remember m1")
 }
 
 // small is a model that knows its context.

@@ -47,6 +47,9 @@ func showSimilar(c *command.Call) error {
 			}
 		}
 	}
+	if len(found.Pairs) > 0 && a.Kind == course.Contest && found.Pairs[0].Shared == nil {
+		m.Line("The rules that they share are shown once the contest has ended.")
+	}
 	if len(found.Pairs) > 0 {
 		m.Note("This is evidence for you to read, not proof, and it changes no grade. What everyone was given is discounted. The file has every pair.")
 		m.File(string(a.ID)+"-similar.csv", pairsFile(found.Pairs, c.Course.Zone()))
