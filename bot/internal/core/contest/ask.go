@@ -90,8 +90,9 @@ type asking struct {
 
 const askJob job.Kind[asking] = "contest.ask"
 
+// askLane is where a holder's prompts wait: with first grades, behind the turns of dialogues.
 func (k *contest) askLane(holder course.MemberID) job.Lane {
-	return k.s.Lane(job.Model, string(askJob), string(k.ID), string(holder))
+	return k.s.Lane(job.Grading, string(askJob), string(k.ID), string(holder))
 }
 
 func (k *contest) draftKey(a asking) store.Key { return k.key(string(a.Sender), a.Draft) }
@@ -126,6 +127,9 @@ func (w Writer) Ask(by course.Participant, in AskInput) (Draft, error) {
 			return Draft{}, err
 		}
 	}
+	if err := k.checkOneTeam(by.ID); err != nil {
+		return Draft{}, err
+	}
 	a := asking{Contest: k.ID, Sender: by.ID, Holder: k.holder(by.ID), Draft: d.ID, ReplyTo: in.ReplyTo}
 	drafts.Put(by.Tx, k.draftKey(a), storedDraft{Draft: d})
 	askJob.Add(by.Tx, k.askLane(a.Holder), a)
@@ -149,6 +153,20 @@ func DraftOf(by course.Participant, contest course.ActivityID, id string) (Draft
 func newTask(id challenge.ID, prompt string) (session.ProgramTask, error) {
 	rules, err := coach.Rules(id)
 	return session.ProgramTask{Rules: rules, Prompt: prompt}, err
+}
+
+// forgetPrompts deletes those of a person's prompts that their team holds and has not entered.
+func (k *contest) forgetPrompts(user, team course.MemberID) {
+	for _, d := range drafts.All(k.s.Tx, k.key(string(user))) {
+		if d.Program == nil {
+			continue
+		}
+		_, hash := d.Program.Identify()
+		key := k.key(string(team), hash)
+		if prompt, _ := prompts.Get(k.s.Tx, key); prompt == d.Prompt && !programs.Has(k.s.Tx, key) {
+			prompts.Delete(k.s.Tx, key)
+		}
+	}
 }
 
 // checkWritten refuses a program that a contest of prompts cannot take from a holder.
@@ -280,6 +298,8 @@ func (w Writer) call(ctx context.Context, r *job.Run, caller *scheduler.Caller, 
 			d.Program = tried.Program
 		case !answered:
 			d.Reason = modelFailed
+		case callErr != nil: // there is nothing to repair, and each further call would cost as much
+			d.Reason = "The model refused this prompt, or ran out of tokens before it had finished. Try other words."
 		case len(d.Rejected) == mostRepairs:
 			d.Reason = "The model wrote no program that can be used, even after three repairs. Try other words."
 		default:

@@ -74,6 +74,9 @@ func (k *contest) dataOf(holder course.MemberID) ownContest {
 // erase keeps what belongs to the person's team: its entries, and the prompts behind them.
 func erase(s *course.Scope, user course.MemberID) error {
 	for _, k := range loadAll(s) {
+		for _, t := range teams.All(s.Tx, k.key()) { // staff may have moved them since they wrote a prompt
+			k.forgetPrompts(user, t.ID)
+		}
 		if t, ok := k.teamOf(user); ok {
 			k.removeMember(t, user)
 		}

@@ -78,6 +78,9 @@ func Submit(by course.Participant, in Submission) (Receipt, error) {
 	if len(ids) == 0 {
 		return Receipt{}, k.noEntriesLeft(in.Challenge)
 	}
+	if err := k.checkOneTeam(user); err != nil {
+		return Receipt{}, err
+	}
 	who := k.ensureEntrant(k.holder(user))
 	if !who.Unranked && k.isUnranked(user) { // another login of theirs read entries before it was joined to this one
 		k.unrank(user)

@@ -68,6 +68,17 @@ func (k *contest) holders(user course.MemberID) (ids []course.MemberID) {
 	return slices.Compact(ids)
 }
 
+// checkOneTeam refuses a person whose other login is in a team that they are not in. What they
+// spent would not come out of that team's quota, so their account would have two.
+func (k *contest) checkOneTeam(user course.MemberID) error {
+	for _, id := range k.idsOf(user) {
+		if t, ok := k.teamOf(id); ok && t.ID != k.holder(user) {
+			return refusal.Conflict("Your other login is in the team *%s*, so this one must wait until the staff have chosen whose work counts.", t.Name)
+		}
+	}
+	return nil
+}
+
 // people returns the people whom a holder stands for.
 func (k *contest) people(holder course.MemberID) []course.MemberID {
 	if t, ok := k.team(holder); ok {

@@ -29,7 +29,7 @@ type Pool string
 // The pools that any process serves.
 const (
 	Model      Pool = "model"            // model calls for a student who waits for a reply
-	Grading    Pool = "model/grading"    // model calls for a first grade
+	Grading    Pool = "model/grading"    // model calls for a first grade, or for an entrant's prompt
 	Background Pool = "model/background" // all other model calls, such as regrades
 	Compute    Pool = "compute"          // scoring and drawing
 )

@@ -47,7 +47,7 @@ func (a asker) ask(c *command.Call) error {
 	if err != nil {
 		return view.Advise(err, nil, view.Next("Show", line("show", t)))
 	}
-	return c.ReplyLater()
+	return c.Reply(view.Say("The model has your prompt. Its program follows here, which can take a few minutes when it is busy."))
 }
 
 // promptEditor opens a prompt in a form, and asks with what comes back.

@@ -201,6 +201,9 @@ func finalMessage(s *course.Scope, f contest.Final) *view.Message {
 	addReveal(m, f.Reveal)
 	m.Primary("Where am I?", "board "+string(f.ID)).Button("Your entries", "entries "+string(f.ID))
 	offerPrograms(m, f.Info)
+	if f.Series != "" {
+		m.Button("Series", "board "+f.Series)
+	}
 	return m
 }
 
