@@ -1,6 +1,7 @@
 package coursefile
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 )
 
@@ -141,4 +143,27 @@ func summary(key, value string) string {
 		ids = append(ids, fmt.Sprint(one.(item)["id"]))
 	}
 	return strings.Join(ids, ", ")
+}
+
+// FormatList returns the setting of one of template.ItemKeys as the course file has it below its key, for a form.
+func FormatList(key, value string) string {
+	var w writer
+	w.items("", key, itemsOf(value))
+	_, list, _ := strings.Cut(w.String(), "\n")
+	return strings.TrimSpace(strings.ReplaceAll("\n"+list, "\n  ", "\n"))
+}
+
+// ParseList is the reverse of [FormatList]. Its error is a refusal at the key.
+func ParseList(key, text string) (string, error) {
+	repair := repairer{tab: 2}
+	root, err := parse(repair.repairYAML(text))
+	if err := cmp.Or(repair.err(), err); err != nil {
+		return "", refusal.OfField(key, err)
+	}
+	r := reader{room: Limit}
+	value := r.readSetting(pair{key: key, line: 1, value: root}, map[string]int{})
+	if err := r.err(); err != nil {
+		return "", refusal.OfField(key, err)
+	}
+	return value, nil
 }

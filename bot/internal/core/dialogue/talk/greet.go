@@ -28,6 +28,7 @@ type GreetingNotice struct {
 	Greeting Greeting
 	report.Session
 	Task     report.Task
+	Readings []report.Reading
 	Attempts int // how many the student has in all; 0 for a preview
 	// Begun says that something has been said, and that no reply is waiting to be sent.
 	Begun bool
@@ -44,7 +45,8 @@ func greet(s *course.Scope, at *record.Attempt, g Greeting) {
 	}
 	n := GreetingNotice{
 		Greeting: g, Session: report.SessionOf(s, at), Task: report.TaskOf(at.Session.Brief, at.Session.Terms.Theme),
-		Begun: at.Session.Next().Reply == nil && len(at.Session.Transcript) > 0,
+		Readings: at.PlayedUnder(s).Readings,
+		Begun:    at.Session.Next().Reply == nil && len(at.Session.Transcript) > 0,
 	}
 	if a, ok := s.Activity(at.Assignment); ok {
 		n.Attempts = max(at.Number, s.Terms(a, at.User).Attempts)

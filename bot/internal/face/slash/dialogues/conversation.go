@@ -7,6 +7,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
 	"github.com/agon-chat/agon/bot/internal/face/slash/send"
+	"github.com/agon-chat/agon/bot/internal/face/slash/templates"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
@@ -57,7 +58,10 @@ func briefing(n talk.GreetingNotice) *view.Message {
 	if n.Preview() {
 		which = phrase.New("Preview, which counts nowhere")
 	}
-	return m.Append(task(n.Task)).Note("%s · %s. Answer here; `status`, `leave` and `help` cost no turn.", which, limits(n.Terms.TimeLimit))
+	if len(n.Readings) > 0 && !n.Preview() {
+		m.Button("Get the readings", "show "+string(n.Assignment))
+	}
+	return m.Append(task(n.Task)).Append(templates.Readings(n.Readings)).Note("%s · %s. Answer here; `status`, `leave` and `help` cost no turn.", which, limits(n.Terms.TimeLimit))
 }
 
 func (d commands) greeted(s *course.Scope, g talk.Greeting, r outbox.Result) error {

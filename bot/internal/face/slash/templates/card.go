@@ -90,7 +90,8 @@ func addNextSteps(m *view.Message, v template.Details) *view.Message {
 	m.Button("Preview", "admin preview "+name).
 		Button("Rehearse", "admin template rehearse "+name).
 		Button("Edit", "admin template edit "+name).
-		Button("Goal and limits", "admin template edit "+name+" part="+limitsPart)
+		Button("Goal and limits", "admin template edit "+name+" part="+limitsPart).
+		Button("Rubric and lists", "admin template edit "+name+" part="+listsPart)
 	if v.IsDraft() {
 		m.Button("Discard draft", "admin template edit "+name+" discard=ask")
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/coursefile"
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
@@ -18,8 +19,11 @@ import (
 	"github.com/agon-chat/agon/session"
 )
 
-// limitsPart names the second of the two forms that edit a template, since a form holds only five fields.
-const limitsPart = "limits"
+// A form holds only five fields, so three edit a template. These name the second and the third.
+const (
+	limitsPart = "limits"
+	listsPart  = "lists"
+)
 
 func storyFields(guide session.Guide) []chat.Field {
 	return []chat.Field{
@@ -46,14 +50,49 @@ func limitFields(guide session.Guide) []chat.Field {
 		Hint: fmt.Sprintf("From 1 to %d. If empty, %d.", guide.MaxSize, guide.DefaultSize)})
 }
 
-// typeField offers the custom type only to a template that has it, since no form holds its checkpoints.
-func typeField(present session.Type) chat.Field {
-	f := chat.Field{Name: "type", Label: "Type", Kind: chat.FieldChoice, Required: true}
-	types := session.Types()
-	if present == session.Custom {
-		types = []session.Type{present}
+// customFields are those that only the custom type has. Lists are typed as in the course file.
+func customFields() []chat.Field {
+	return []chat.Field{
+		{Name: "agent", Label: "The agent's manner", Kind: chat.FieldParagraph, Hint: "Such as: You are a sceptical minister."},
+		{Name: "checkpoints", Label: "Checkpoints", Kind: chat.FieldParagraph, Required: true,
+			Value: "- id: first\n  title: \n  met_when: \n  ask: ",
+			Hint:  "1 to 8. Students see the title and are asked the ask. Only the judge reads met_when."},
 	}
-	for _, t := range types {
+}
+
+func listFields(t session.Type) []chat.Field {
+	fields := []chat.Field{
+		{Name: "rubric", Label: "Rubric", Kind: chat.FieldParagraph,
+			Hint: "As in the course file. The command template rubric reads one from a spreadsheet."},
+		{Name: "pass_mark", Label: "Pass mark", Hint: "With a rubric. If empty, 60%."},
+		{Name: "misconceptions", Label: "Misconceptions", Kind: chat.FieldParagraph,
+			Hint: `One to a line: - {id: odds, means: "Reads odds as risk."}`},
+	}
+	if t == session.Custom {
+		return append(customFields(), fields...)
+	}
+	return fields
+}
+
+// filledSettings returns the fields of a form as settings.
+func filledSettings(c *command.Call) (setting.Values, error) {
+	settings := maps.Clone(setting.Values(c.Args))
+	for _, key := range template.Keys {
+		if text := settings[key]; template.ItemKeys[key] != nil && text != "" {
+			value, err := coursefile.ParseList(key, text)
+			if err != nil {
+				return nil, err
+			}
+			settings[key] = value
+		}
+	}
+	return settings, nil
+}
+
+// typeField leaves out the custom type, which needs its checkpoints in the same form.
+func typeField() chat.Field {
+	f := chat.Field{Name: "type", Label: "Type", Kind: chat.FieldChoice, Required: true}
+	for _, t := range session.Types() {
 		f.Choices = append(f.Choices, chat.Choice{Label: t.Guide().Title, Value: string(t)})
 	}
 	return f
@@ -64,7 +103,11 @@ func label(key string) string { return strings.ToUpper(key[:1]) + key[1:] }
 // create asks for the type, then for the story, and saves a draft.
 func create(c *command.Call) error {
 	if c.Filled != nil {
-		saved, err := template.Create(c.Teacher(), c.Arg("id"), setting.Values(c.Args))
+		settings, err := filledSettings(c)
+		if err != nil {
+			return err
+		}
+		saved, err := template.Create(c.Teacher(), c.Arg("id"), settings)
 		if err != nil {
 			return err
 		}
@@ -78,14 +121,17 @@ func create(c *command.Call) error {
 		idField := chat.Field{Name: "id", Label: "Id", Required: true, Value: id,
 			Hint: "A short name for commands, such as night-bus."}
 		fields := append([]chat.Field{idField}, storyFields(session.Type(c.Arg("type")).Guide())...)
+		if session.Type(c.Arg("type")) == session.Custom {
+			fields = append(fields[:3], customFields()...) // in place of the description and the criteria
+		}
 		return c.Ask(chat.Form{Title: "New template", Fields: fields}, c.Again("id", id))
 	}
 	m := view.Title("Which type of dialogue?")
-	for _, t := range session.Types() {
+	for _, t := range template.Types() {
 		m.Line("*%s.* %s", t.Guide().Title, t.Guide().Advice)
 		m.Offer(t.Guide().Title, chat.Plain, c.Again("type", string(t)))
 	}
-	return c.Reply(m.Note("For checkpoints and an agent of your own, write a template of the type `custom` in a course file."))
+	return c.Reply(m)
 }
 
 // proposedID checks the id that came with the command, if any did, before the form is filled in.
@@ -108,7 +154,11 @@ func edit(c *command.Call, name string) error {
 		return askForEdits(c, name)
 	}
 	maps.DeleteFunc(c.Args, func(key, text string) bool { return c.Arg(shownAs+key) == checksum(text) })
-	saved, err := template.Edit(c.Teacher(), name, setting.Values(c.Args))
+	settings, err := filledSettings(c)
+	if err != nil {
+		return err
+	}
+	saved, err := template.Edit(c.Teacher(), name, settings)
 	if err != nil {
 		return err
 	}
@@ -124,9 +174,14 @@ func askForEdits(c *command.Call, name string) error {
 	if err != nil {
 		return err
 	}
-	form := chat.Form{Title: "Edit template", Fields: slices.Insert(storyFields(v.Brief.Type.Guide()), 1, typeField(v.Brief.Type))}
-	if c.Arg("part") == limitsPart {
+	form := chat.Form{Title: "Edit template", Fields: storyFields(v.Brief.Type.Guide())}
+	switch {
+	case c.Arg("part") == limitsPart:
 		form = chat.Form{Title: "Goal and limits", Fields: limitFields(v.Brief.Type.Guide())}
+	case c.Arg("part") == listsPart:
+		form = chat.Form{Title: "Rubric and lists", Fields: listFields(v.Brief.Type)}
+	case v.Brief.Type != session.Custom:
+		form.Fields = slices.Insert(form.Fields, 1, typeField())
 	}
 	then := view.Action{Line: c.Line, Args: chat.Args{"id": v.ShortName()}}
 	tooLong := prefill(&form, v.Settings())
@@ -155,6 +210,9 @@ func prefill(form *chat.Form, settings setting.Values) (tooLong []string) {
 	var fields []chat.Field
 	for _, f := range form.Fields {
 		f.Value = settings[f.Name]
+		if template.ItemKeys[f.Name] != nil {
+			f.Value = coursefile.FormatList(f.Name, f.Value)
+		}
 		if len(utf16.Encode([]rune(f.Value))) > chat.MaxFieldLength {
 			tooLong = append(tooLong, f.Name)
 		} else {
