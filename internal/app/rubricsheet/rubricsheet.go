@@ -25,13 +25,14 @@ func Read(cells [][]string) (session.Rubric, error) {
 	if header < 0 {
 		return nil, errors.New("The sheet has no rubric. " + layout)
 	}
-	readRow := grid{cells[header]}.row
+	title := titleColumn(cells[header:])
+	readRow := grid{cells[header], title}.row
 	if column(cells[header], "rating points") >= 0 {
 		readRow = (&canvas{header: cells[header]}).row
 	}
 	var rubric session.Rubric
 	for i := header + 1; i < len(cells); i++ {
-		if filled(cells[i]) < 2 || total.MatchString(cell(cells[i], 0)) {
+		if filled(cells[i]) < 2 || total.MatchString(cell(cells[i], title)) {
 			continue // a blank row, a heading or a sum
 		}
 		row, err := readRow(cells[i])
@@ -48,6 +49,19 @@ func Read(cells [][]string) (session.Rubric, error) {
 		return nil, errors.New("The sheet has headings but no criteria. " + layout)
 	}
 	return rubric, nil
+}
+
+// titleColumn returns the column whose heading says that it has the criteria, or else the first that is not empty.
+func titleColumn(rows [][]string) int {
+	if i := slices.IndexFunc(rows[0], criterion.MatchString); i >= 0 {
+		return i
+	}
+	for i := range rows[0] {
+		if slices.ContainsFunc(rows, func(row []string) bool { return cell(row, i) != "" }) {
+			return i
+		}
+	}
+	return 0
 }
 
 func validate(rubric session.Rubric) error {
@@ -83,8 +97,11 @@ const (
 var (
 	total = regexp.MustCompile(`(?i)^totals?(?: (?:points|marks|score))?:?$`)
 
+	criterion    = regexp.MustCompile(`(?i)^\s*criteri(?:on|a)\s*(?:$|[(\[])`)
+	levelHeading = regexp.MustCompile(`(?i)[(\[]` + number + `[)\]]|` + number + unit)
+
 	// notLevel matches the headings of a grid's other columns, and weight those that scale a row.
-	notLevel = regexp.MustCompile(`(?i)^(?:description|comments?|notes?|feedback|score|total|(?:max(?:imum)?\.? )?(?:points|pts|marks?))$`)
+	notLevel = regexp.MustCompile(`(?i)^(?:description|comments?|remarks?|notes?|feedback|score|total|(?:max(?:imum)?\.? )?(?:points|pts|marks?))$`)
 	weight   = regexp.MustCompile(`(?i)^weight`)
 
 	// In a cell, a number is the points only if it has a unit and is set apart, at either end.
@@ -112,14 +129,20 @@ func parsePoints(text string) (float64, bool) {
 	return points, err == nil
 }
 
-// A grid has the criterion in its first column, and a level in each of the others.
-type grid struct{ header []string }
+// A grid has the criterion in one column, and a level in each of the others.
+type grid struct {
+	header []string
+	title  int // the criterion's column
+}
 
 func (g grid) row(cells []string) (session.Row, error) {
-	row := session.Row{Title: cell(cells, 0), About: cell(cells, column(g.header, "description"))}
-	for i := 1; i < len(cells); i++ {
+	row := session.Row{Title: cell(cells, g.title), About: cell(cells, column(g.header, "description"))}
+	if heading := cell(g.header, g.title); levelHeading.MatchString(heading) && !criterion.MatchString(heading) {
+		return row, fmt.Errorf(`The first column, %.40q, looks like a level. Head the column that names the criteria "Criterion".`, heading)
+	}
+	for i := range cells {
 		heading, text := cell(g.header, i), cell(cells, i)
-		if text == "" || notLevel.MatchString(heading) {
+		if i == g.title || text == "" || notLevel.MatchString(heading) {
 			continue
 		}
 		if weight.MatchString(heading) {

@@ -76,8 +76,3 @@ func parsePassMark(text string) (int, error) {
 	}
 	return setting.ParseInt("pass_mark", strings.TrimSuffix(text, "%"), 1, 100)
 }
-
-// SetRubric gives a template's draft another rubric.
-func SetRubric(by course.Teacher, name string, rubric session.Rubric) (Details, error) {
-	return Edit(by, name, setting.Values{"rubric": listSetting(rubric)})
-}

@@ -1,6 +1,7 @@
 package insights
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -162,8 +163,8 @@ func (r Reader) discover(ctx context.Context, run *job.Run, id course.ActivityID
 			d.stop(s, refused.Error())
 			return
 		case d.Edits != before.Edits: // the answer may hold what was erased or dropped during the call, so read the batch again
-		case failure != "": // skip one dialogue, which may be the cause
-			d.Queue, d.Failure = d.Queue[1:], failure
+		case failure != "": // skip the dialogue that is too long, or else the batch, so that a failing model costs little
+			d.Queue, d.Failure = d.Queue[cmp.Or(taken, len(batch)):], failure
 		case len(batch) == 0:
 			d.Queue = d.Queue[min(len(d.Queue), insight.BatchSize):]
 		default:

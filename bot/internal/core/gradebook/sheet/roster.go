@@ -7,7 +7,6 @@
 package sheet
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -147,7 +146,7 @@ type File struct {
 // Parse reads a file that [Read] has accepted, in order to write it back.
 func Parse(data []byte) (*File, error) {
 	read := readText
-	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+	if isWorkbook(data) {
 		read = readWorkbook
 	}
 	t, err := read(data)

@@ -33,6 +33,8 @@ const bom = "\ufeff"
 
 var lineEnd = regexp.MustCompile(`\r*\n|\r`)
 
+var unixLineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+
 func readText(data []byte) (*table, error) {
 	text, d := decodeFile(data)
 	if err := checkText(data, text); err != nil {
@@ -42,7 +44,7 @@ func readText(data []byte) (*table, error) {
 	if d.lineEnd != "\n" && d.lineEnd != "\r" {
 		d.lineEnd = "\r\n"
 	}
-	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
+	text = unixLineEnds.Replace(text)
 	if isAddressList(text) {
 		d.separator = ','
 		t := &table{dialect: d}
@@ -113,7 +115,7 @@ func checkText(data []byte, text string) error {
 	default:
 		return nil
 	}
-	return fmt.Errorf("the file is %s; save the roster as CSV (UTF-8) or as .xlsx with no password", kind)
+	return fmt.Errorf("the file is %s; save it as CSV (UTF-8) or as .xlsx with no password", kind)
 }
 
 // encode returns new text in the form of the file's own cells.

@@ -1,9 +1,21 @@
 package sheet
 
-import "github.com/agon-chat/agon/bot/internal/core/gradebook/xlsx"
+import (
+	"bytes"
+
+	"github.com/agon-chat/agon/bot/internal/core/gradebook/xlsx"
+)
 
 // readWorkbook returns the visible sheet with the best header.
 func readWorkbook(data []byte) (*table, error) {
+	tables, err := readSheets(data)
+	return bestTable(tables), err
+}
+
+func isWorkbook(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
+
+// readSheets returns an empty table, and then one for each visible sheet.
+func readSheets(data []byte) ([]*table, error) {
 	tables := []*table{{}}
 	err := xlsx.Read(data, func(sheet string, number int, cells []string) error {
 		if number == 1 {
@@ -11,7 +23,7 @@ func readWorkbook(data []byte) (*table, error) {
 		}
 		return tables[len(tables)-1].add(number, cells)
 	})
-	return bestTable(tables), err
+	return tables, err
 }
 
 // workbook writes the grades into the teacher's own workbook.

@@ -8,12 +8,10 @@ import (
 	"strconv"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
-	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/internal/app/rubricsheet"
 	"github.com/agon-chat/agon/session"
 )
 
@@ -133,13 +131,9 @@ func importRubric(ctx context.Context, c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	cells, err := sheet.Cells(data)
+	rubric, err := template.ReadRubric(data)
 	if err != nil {
-		return view.Refuse("That file cannot be read as a table: %s.", err)
-	}
-	rubric, err := rubricsheet.Read(cells)
-	if err != nil {
-		return view.Refuse("%s", err)
+		return err
 	}
 	return c.Update(ctx, func() error {
 		v, err := template.SetRubric(c.Teacher(), c.Arg("id"), rubric)

@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"github.com/agon-chat/agon/bot/chat"
-	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
@@ -17,7 +16,7 @@ func materialCommands() []*command.Command {
 	id := command.Arg{Name: "id", Required: true, Help: "The template", Complete: Complete}
 	return []*command.Command{
 		{Name: "template rubric", Who: command.Teacher, Help: "Read a rubric from a spreadsheet", Work: importRubric,
-			Args: []command.Arg{id, {Name: "rubric", Type: command.File, Limit: sheet.MaxBytes, Help: "CSV or Excel"}}},
+			Args: []command.Arg{id, {Name: "rubric", Type: command.File, Limit: template.MaxRubricBytes, Help: "CSV or Excel"}}},
 		{Name: "template reading", Who: command.Teacher, Help: "Add, list or remove readings", Work: readings, Args: []command.Arg{
 			{Name: "action", Required: true, Choices: []string{"add", "list", "remove"}, Help: "What to do"}, id,
 			{Name: "name", Help: "Default: the file's"},
