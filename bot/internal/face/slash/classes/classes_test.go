@@ -204,7 +204,7 @@ func TestReadingStopsAtTheBudgetAndNeverHoldsUpAGrade(t *testing.T) {
 	teacher := w.Teacher()
 	model.Fail(session.CallMisconceptions, scripted.CutOff, scripted.CutOff, scripted.CutOff)
 	play(w, "ana", "week3", mistaken, smoking).Says("Score: 100")
-	teacher.Do("/challenge-admin class insights week3").Says("1 student has not been read", "0 of 1")
+	teacher.Do("/challenge-admin class insights week3").Says("1 student has not been read", "Not counted yet").Lacks("0 of 1 ·")
 	teacher.Do("/challenge-admin set week3 budget=10")
 	teacher.Press("Read the rest").Says("used its budget")
 	teacher.Do("/challenge-admin set week3 budget=none")

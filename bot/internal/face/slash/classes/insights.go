@@ -92,7 +92,11 @@ func unread(r insights.Report, mayAct bool) *view.Message {
 }
 
 func misconception(one insights.Misconception, finished int, quotes bool) *view.Message {
-	m := view.Say("*%d of %d* · %s (`%s`)", len(one.Students), finished, one.Means, one.ID)
+	read := finished - one.Unread
+	m := view.Say("*%d of %d* · %s (`%s`)", len(one.Students), read, one.Means, one.ID)
+	if read == 0 {
+		m = view.Say("*Not counted yet* · %s (`%s`)", one.Means, one.ID)
+	}
 	if quotes {
 		for _, quote := range one.Quotes {
 			m.Item("“%s”", phrase.Shorten(quote, longestQuote))
