@@ -86,7 +86,7 @@ func (p pages) list(by course.Participant) listing {
 			it.When = phrase.New("Closes %s", by.Date(a.Closes))
 			it.Soon = a.Closes.Sub(by.Now) < soon
 		}
-		if st, ok := a.Standing.Detail.(report.Standing); ok && a.Standing.Done && st.UnderWay == nil {
+		if st, ok := a.Standing.Detail.(report.Standing); ok && (a.Standing.Done || it.Mark != nil) && st.UnderWay == nil {
 			l.Past = append(l.Past, it)
 		} else {
 			l.ToDo = append(l.ToDo, it)

@@ -120,10 +120,11 @@ func (r *Request) run(w http.ResponseWriter) (err error) {
 		return cmp.Or(err, r.auditReading(err))
 	}
 	// Check rights first, so that a stranger can neither send a large body nor make the writer wait.
-	if err := r.View(ctx, func() error { return nil }); err != nil {
-		return err
+	err = r.View(ctx, func() error { return nil })
+	if r.admitted {
+		err = cmp.Or(err, r.readForm(w))
 	}
-	if err := r.readForm(w); err != nil {
+	if err != nil {
 		return err
 	}
 	if r.route.Slow {

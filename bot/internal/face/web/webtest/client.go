@@ -24,7 +24,7 @@ type Client struct {
 // Stranger returns a client that is not signed in.
 func (s *Site) Stranger() *Client {
 	jar, _ := cookiejar.New(nil) // it never fails
-	return &Client{HTTP: &http.Client{Jar: jar}, Header: http.Header{}, site: s}
+	return &Client{HTTP: &http.Client{Jar: jar, Transport: s.server.Client().Transport}, Header: http.Header{}, site: s}
 }
 
 // A Page is an answer. Its methods fail the test unless they hold, and return the page.

@@ -58,6 +58,7 @@ func (s *Site) Serve(handler http.Handler) { s.handler.Store(&handler) }
 func (s *Site) Down() {
 	s.handler.Store(nil)
 	s.server.CloseClientConnections()
+	s.server.Client().CloseIdleConnections()
 }
 
 // Restart stops the bot, cutting short its jobs and connections, and serves another on the same store.
