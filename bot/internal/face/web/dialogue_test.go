@@ -6,9 +6,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agon-chat/agon/bot"
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/bottest"
+	"github.com/agon-chat/agon/bot/internal/core"
+	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/coursefile"
+	"github.com/agon-chat/agon/bot/internal/core/signin"
 	"github.com/agon-chat/agon/bot/internal/face/web/webtest"
 	"github.com/agon-chat/agon/session"
+	"github.com/agon-chat/agon/store"
 )
 
 // Patterns that find parts of the dialogue page.
@@ -165,4 +172,59 @@ func TestAProgramsMistakeIsShownAtItsField(t *testing.T) {
 	s.Wait(30 * 24 * time.Hour)
 	ben.Get(cup).Says("Final standings", "Manifest")
 	ben.Get("/courses/1/contests/practice?challenge=1001").Says("No limit")
+}
+
+func TestACourseWhoseHomeIsTheSiteRunsWithNoChat(t *testing.T) {
+	t.Parallel()
+	s := webtest.New(t, bot.Config{})
+	s.Operator().Post("/operator", "title", "Logic")
+	file, err := coursefile.Read([]byte(`
+templates: [{id: bus, title: Bus, type: socratic, scenario: "Which?"}]
+assignments: [{id: week1, template: bus, opens: +1h, closes: +1d}]
+contests: [{id: cup, challenges: 1, cases: 4, closes: +1d}]`), core.New(core.Config{}).Kinds)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var invitations []signin.Invitation
+	err = s.Store.Update(t.Context(), func(tx *store.Tx) error {
+		c, _ := course.Get(tx, 1)
+		scope := (&course.Env{SiteURL: s.URL}).Scope(tx, s.Now(), c)
+		pass, err := scope.Admit(signin.Grant{Login: signin.Operator}.Caller(scope), course.Need{Role: course.AsTeacher})
+		if err != nil {
+			return err
+		}
+		by, _ := pass.Staff("apply", "").Teacher()
+		scope.SaveStudent(course.Student{Key: "cai", Name: "Cai Wen"})
+		if _, err := file.Apply(by); err != nil {
+			return err
+		}
+		invitations, err = signin.InviteRoster(by)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.SetState(chat.Disconnected)
+	cai := s.Open(s.Link(invitations[0].Link))
+	s.Wait(2 * time.Hour)
+	cai.Post(cai.Post(week1+"/start").Find(turnAction), "text", "The night bus.").Says("I have weighed your answer 1.")
+	cai.Post(cup+"/submit", "program", "else: wait").Says("Cai Wen (you)")
+	s.Wait(48 * time.Hour)
+	cai.Get(week1 + "/report").Says("80 of 100")
+	cai.Get(cup).Says("Final standings")
+	s.SetState(chat.Ready).Silent()
+}
+
+func TestReadingsAndTheRubricAreBesideTheDialogue(t *testing.T) {
+	t.Parallel()
+	s := webtest.NewClass(t)
+	teacher, notes := s.Teacher(), "Coffee drinkers earn more.\n\nIncome predicts health."
+	teacher.Do("/challenge-admin template reading coffee", bottest.File{Name: "a survey.txt", Data: notes})
+	teacher.Do("/challenge-admin template publish coffee")
+	teacher.Do("/challenge-admin assign coffee id=read")
+	ben := s.SignIn(s.Person("ben"))
+	p := ben.Get("/courses/1/dialogues/read").Says("[1.2] Income predicts health.", "Other causes", "Says how to test one.")
+	if got := ben.Get(p.Find(`href="([^"]*/readings/[^"]*)"`)).Body; got != notes {
+		t.Errorf("the reading is %q", got)
+	}
 }

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"bufio"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -84,13 +85,24 @@ func TestLimits(t *testing.T) {
 }
 
 // listen opens course 1's stream of events. The function that it returns waits for the next event.
+// It uses a bare connection, which adds little to the memory that a benchmark measures.
 func listen(t testing.TB, c *webtest.Client, site string) (next func()) {
 	t.Helper()
-	response, err := c.HTTP.Get(site + "/courses/1/events") //nolint:bodyclose // by the clean-up
+	request := httptest.NewRequest(http.MethodGet, site+"/courses/1/events", nil)
+	request.Header.Set("Accept-Encoding", "gzip")
+	request.AddCookie(c.HTTP.Jar.Cookies(request.URL)[0])
+	connection, err := net.Dial("tcp", request.Host)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { connection.Close() })
+	if err := request.Write(connection); err != nil {
+		t.Fatal(err)
+	}
+	response, err := http.ReadResponse(bufio.NewReaderSize(connection, 256), request) //nolint:bodyclose // its connection is closed
 	if err != nil || response.StatusCode != http.StatusOK {
 		t.Fatalf("the stream: %v, %v", response, err)
 	}
-	t.Cleanup(func() { response.Body.Close() })
 	lines := bufio.NewScanner(response.Body)
 	lines.Buffer(make([]byte, 64), 64)
 	next = func() {

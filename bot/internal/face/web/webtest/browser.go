@@ -16,8 +16,10 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // A Browser is a tab of headless Chromium. Its methods fail the test on any error,
@@ -172,7 +174,14 @@ func (b *Browser) Type(field, text string) *Browser {
 // Keys presses keys, wherever the focus is.
 func (b *Browser) Keys(keys string) *Browser {
 	b.t.Helper()
-	run(b, chromedp.KeyEvent(keys))
+	for _, key := range keys {
+		// Unlike chromedp.KeyEvent, this sends the text with the key, so that a page can prevent it as with a real keyboard.
+		events := kb.Encode(key)
+		down, up := *events[0], *events[len(events)-1]
+		down.Text = events[len(events)-2].Text
+		call(b, input.DispatchKeyEvent, down)
+		call(b, input.DispatchKeyEvent, up)
+	}
 	return b
 }
 

@@ -68,8 +68,10 @@ class Composer {
 
   /** Grows the field with its text, and counts the characters once they near the limit. */
   fit() {
-    this.field.style.height = "auto";
-    this.field.style.height = `${this.field.scrollHeight}px`;
+    if (!CSS.supports("field-sizing", "content")) {
+      this.field.style.height = "auto";
+      this.field.style.height = `${this.field.scrollHeight}px`;
+    }
     const counter = element("counter");
     const length = [...this.field.value].length;
     const most = Number(counter.dataset.most);

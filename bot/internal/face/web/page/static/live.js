@@ -5,6 +5,7 @@ const { source, events } = document.body.dataset;
 
 /** How often a page that shows a clock is fetched anyway, in milliseconds. */
 const clockInterval = 20_000;
+const halfAYear = 182 * 24 * 60 * 60 * 1000;
 
 /**
  * The HTML that the server last gave for each child, before any script changed it.
@@ -24,7 +25,7 @@ export function showLocalTimes(root) {
   const language = navigator.languages.find((tag) => tag.startsWith(page)) ?? page;
   for (const time of root.querySelectorAll("time")) {
     const date = new Date(time.dateTime);
-    const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+    const year = Math.abs(date.getTime() - Date.now()) < halfAYear ? undefined : "numeric";
     time.title ||= time.textContent ?? "";
     time.textContent = date.toLocaleString(language, { weekday: "short", day: "numeric", month: "short", year, hour: "numeric", minute: "2-digit" });
   }
