@@ -2,11 +2,11 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -16,21 +16,27 @@ import (
 // start runs a command until the test ends, and returns the first links that it prints.
 func start(t *testing.T, links int, args ...string) (found []string) {
 	t.Helper()
-	printed, out := io.Pipe()
-	var (
-		running sync.WaitGroup
-		log     bytes.Buffer
-	)
+	printed, out, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var running sync.WaitGroup
 	running.Go(func() {
 		defer out.Close()
-		if code := run(t.Context(), args, &terminal{in: strings.NewReader(""), out: out, err: &log}); code != exitOK {
+		if code := run(t.Context(), args, &terminal{in: os.Stdin, out: out, err: log}); code != exitOK {
 			t.Errorf("agon %v: exit code %d", args, code)
 		}
 	})
 	t.Cleanup(func() {
-		io.Copy(io.Discard, printed) //nolint:errcheck // only to let the command end
 		running.Wait()
-		if text := log.String(); strings.Contains(text, "/login/") || strings.Contains(text, "ERROR") {
+		printed.Close()
+		log.Close()
+		data, _ := os.ReadFile(log.Name())
+		if text := string(data); strings.Contains(text, "/login/") || strings.Contains(text, "ERROR") {
 			t.Errorf("the log has a link or an error:\n%s", text)
 		}
 	})

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/coursefile"
+	"github.com/agon-chat/agon/bot/internal/core/gradebook"
 	"github.com/agon-chat/agon/bot/internal/core/signin"
 	"github.com/agon-chat/agon/bot/internal/face/web/webtest"
 	"github.com/agon-chat/agon/session"
@@ -178,24 +180,29 @@ func TestACourseWhoseHomeIsTheSiteRunsWithNoChat(t *testing.T) {
 	t.Parallel()
 	s := webtest.New(t, bot.Config{})
 	s.Operator().Post("/operator", "title", "Logic")
+	c := core.New(core.Config{})
 	file, err := coursefile.Read([]byte(`
 templates: [{id: bus, title: Bus, type: socratic, scenario: "Which?"}]
 assignments: [{id: week1, template: bus, opens: +1h, closes: +1d}]
-contests: [{id: cup, challenges: 1, cases: 4, closes: +1d}]`), core.New(core.Config{}).Kinds)
+contests: [{id: cup, challenges: 1, cases: 4, closes: +1d}]`), c.Kinds)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var invitations []signin.Invitation
 	err = s.Store.Update(t.Context(), func(tx *store.Tx) error {
-		c, _ := course.Get(tx, 1)
-		scope := (&course.Env{SiteURL: s.URL}).Scope(tx, s.Now(), c)
+		logic, _ := course.Get(tx, 1)
+		scope := (&course.Env{SiteURL: s.URL}).Scope(tx, s.Now(), logic)
 		pass, err := scope.Admit(signin.Grant{Login: signin.Operator}.Caller(scope), course.Need{Role: course.AsTeacher})
 		if err != nil {
 			return err
 		}
 		by, _ := pass.Staff("apply", "").Teacher()
-		scope.SaveStudent(course.Student{Key: "cai", Name: "Cai Wen"})
-		if _, err := file.Apply(by); err != nil {
+		err = c.Gradebook.WithFile([]byte("Name,Email\nCai Wen,cai@example.edu\n"), func(roster gradebook.File) error {
+			_, uploadErr := c.Gradebook.Upload(by, roster, nil)
+			_, applyErr := file.Apply(by)
+			return errors.Join(uploadErr, applyErr)
+		})
+		if err != nil {
 			return err
 		}
 		invitations, err = signin.InviteRoster(by)
@@ -219,7 +226,7 @@ func TestReadingsAndTheRubricAreBesideTheDialogue(t *testing.T) {
 	t.Parallel()
 	s := webtest.NewClass(t)
 	teacher, notes := s.Teacher(), "Coffee drinkers earn more.\n\nIncome predicts health."
-	teacher.Do("/challenge-admin template reading coffee", bottest.File{Name: "a survey.txt", Data: notes})
+	teacher.Do("/challenge-admin template reading add coffee", bottest.File{Name: "a survey.txt", Data: notes}).Says("a survey.txt")
 	teacher.Do("/challenge-admin template publish coffee")
 	teacher.Do("/challenge-admin assign coffee id=read")
 	ben := s.SignIn(s.Person("ben"))

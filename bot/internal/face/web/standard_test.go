@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"bufio"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -13,7 +14,9 @@ import (
 	"github.com/agon-chat/agon/bot"
 	"github.com/agon-chat/agon/bot/internal/bottest"
 	"github.com/agon-chat/agon/bot/internal/core"
+	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/web"
+	"github.com/agon-chat/agon/bot/internal/face/web/page"
 	"github.com/agon-chat/agon/bot/internal/face/web/webtest"
 	"github.com/agon-chat/agon/internal/base/pgtest"
 	"github.com/agon-chat/agon/store"
@@ -167,4 +170,20 @@ assignments: [{id: week1, template: bus}]`})
 	for next(); !t.Failed() && !strings.Contains(ana.Get(week1).Body, "Where would you begin?"); {
 		next()
 	}
+}
+
+func TestWhatStaffDoAndReadIsAudited(t *testing.T) {
+	t.Parallel()
+	s := webtest.NewClass(t)
+	teacher := s.SignIn(s.Teacher())
+	teacher.Post("/courses/1/invite", "name", "Dr Ito", "email", "ito@example.edu").Is(http.StatusOK)
+
+	read := func(r *page.Request) error {
+		r.About("ana")
+		return r.Send("text/plain", []byte("her work"))
+	}
+	cfg := page.Config{Env: &course.Env{SiteURL: s.URL}, View: s.Store.View, Update: s.Store.Update, Now: s.Now, Log: slog.Default()}
+	s.Serve(page.Serve(cfg, []page.Route{{Pattern: "GET " + page.InCourse + "/work", Who: page.Staff, Handle: read, Action: "read work"}}))
+	teacher.Get("/courses/1/work").Says("her work")
+	s.Teacher().Do("/challenge-admin course audit").Says("staff invite", "Dr Ito", "read work", "Ana Lima")
 }

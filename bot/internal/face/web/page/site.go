@@ -116,8 +116,10 @@ func (r *Request) run(w http.ResponseWriter) (err error) {
 	}()
 	ctx, handle := r.HTTP.Context(), func() error { return r.route.Handle(r) }
 	if r.route.reads() && !r.route.Slow {
-		err = r.View(ctx, handle)
-		return cmp.Or(err, r.auditReading(err))
+		if err := r.View(ctx, handle); err != nil {
+			return err
+		}
+		return r.auditReading()
 	}
 	// Check rights first, so that a stranger can neither send a large body nor make the writer wait.
 	err = r.View(ctx, func() error { return nil })
@@ -128,15 +130,17 @@ func (r *Request) run(w http.ResponseWriter) (err error) {
 		return err
 	}
 	if r.route.Slow {
-		err = handle()
-		return cmp.Or(err, r.auditReading(err))
+		if err := handle(); err != nil {
+			return err
+		}
+		return r.auditReading()
 	}
 	return r.Update(ctx, handle)
 }
 
-// auditReading records that staff have read a page, if its route asks for that and it was shown.
-func (r *Request) auditReading(failure error) error {
-	if failure != nil || !r.route.reads() || r.route.Action == "" {
+// auditReading records that staff have read a page, if its route asks for that.
+func (r *Request) auditReading() error {
+	if !r.route.reads() || r.route.Action == "" {
 		return nil
 	}
 	return r.Update(r.HTTP.Context(), func() error {
