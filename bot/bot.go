@@ -19,11 +19,13 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core"
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/lms"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/face/web"
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
 	"github.com/agon-chat/agon/bot/internal/machinery/feed"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/lti"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/scheduler"
 	"github.com/agon-chat/agon/session"
@@ -51,6 +53,8 @@ type Config struct {
 	URL string
 	// TrustedProxies are those whose X-Forwarded-For counts for the site's rate limits.
 	TrustedProxies []netip.Prefix
+	// LTIAllow lists the hosts of LMSs that may be called though they are not public, or have no https.
+	LTIAllow []string
 
 	// Serial runs one job at a time, so that messages always come in the
 	// same order, as a terminal's should.
@@ -105,9 +109,10 @@ func New(cfg Config) *Bot {
 	}
 	b.env = &course.Env{
 		Platforms: platforms, CaughtUp: b.caughtUp, ModelContext: modelContext,
-		SiteURL: strings.TrimSuffix(cfg.URL, "/"), Listeners: web.Notices(),
+		SiteURL: strings.TrimSuffix(cfg.URL, "/"), Listeners: append(web.Notices(), course.On(lms.GradesChanged)),
 	}
-	b.core = core.New(core.Config{Agent: cfg.Agent, Judge: cfg.Judge, Scheduler: b.calls, Platforms: platforms})
+	tool := lti.NewTool(b.env.SiteURL, cfg.LTIAllow, cfg.Now)
+	b.core = core.New(core.Config{Agent: cfg.Agent, Judge: cfg.Judge, Scheduler: b.calls, Platforms: platforms, LTI: tool})
 	b.chat = chatFace(b.core, b.clock)
 	b.router = &command.Router{Table: commands(b.chat), Env: b.env, Slash: cfg.Command, Hear: b.hear, Features: b.chat}
 	courier := &outbox.Courier{Platforms: platforms, Command: cfg.Command, Log: cfg.Log, Unposted: tellUnposted, Alert: alertStaff}
@@ -124,6 +129,7 @@ func New(cfg Config) *Bot {
 	// Any replica does the jobs of the courses whose home is the site, since they wait for no connection.
 	b.queue.SetWorkers(course.Timers(course.Web), timerWorkers)
 	b.queue.SetWorkers(course.Requests(course.Web), siteWorkers)
+	b.queue.SetWorkers(lms.Pool, lmsWorkers)
 	return b
 }
 

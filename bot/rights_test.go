@@ -26,9 +26,11 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook"
 	"github.com/agon-chat/agon/bot/internal/core/learning"
+	"github.com/agon-chat/agon/bot/internal/core/lms"
 	"github.com/agon-chat/agon/bot/internal/core/signin"
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/clock"
+	"github.com/agon-chat/agon/bot/internal/machinery/lti"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
 	"github.com/agon-chat/agon/bot/internal/machinery/upload"
@@ -223,6 +225,12 @@ func useCases(w *coretest.World) map[string]useCase {
 		"report.Own":               {class, func(p P) error { return second(report.Own(me(p), report.OwnInput{})) }},
 		"report.ProgressOf":        {staff, func(p P) error { return second(report.ProgressOf(st(p), "week1", "")) }},
 		"report.Show":              {class, func(p P) error { return second(report.Show(me(p), "week1")) }},
+
+		"lms.Invite":   {teachers, func(p P) error { return second(lms.Invite(teacher(p))) }},
+		"lms.Refresh":  {teachers, func(p P) error { return lms.Refresh(teacher(p), 1, false) }},
+		"lms.Register": {teachers, func(p P) error { return lms.Register(teacher(p), lti.Platform{}, "") }},
+		"lms.Statuses": {teachers, func(p P) error { return none(lms.Statuses(teacher(p))) }},
+		"lms.Untie":    {teachers, func(p P) error { return lms.Untie(teacher(p), 1) }},
 
 		"signin.ChatLink":     {anyone, func(p P) error { return second(signin.ChatLink(visitor(p), "")) }},
 		"signin.InviteRoster": {teachers, func(p P) error { return second(signin.InviteRoster(teacher(p))) }},

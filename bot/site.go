@@ -5,15 +5,21 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
+	"github.com/agon-chat/agon/bot/internal/core/lms"
 	"github.com/agon-chat/agon/bot/internal/core/signin"
 	"github.com/agon-chat/agon/bot/internal/face/web"
 	"github.com/agon-chat/agon/bot/internal/face/web/page"
+	"github.com/agon-chat/agon/bot/internal/machinery/lti"
 	"github.com/agon-chat/agon/store"
 )
 
 // siteWorkers is how many of the site's slow requests run at once.
 const siteWorkers = 16
+
+// lmsWorkers is how many calls of LMSs are under way at once, for all courses together.
+const lmsWorkers = 4
 
 // Handler returns the site, to be served at Config.URL while the bot runs. With no URL, every page is a 404.
 // Its streams of events stay open until Run's context ends, so give its server no ReadTimeout or WriteTimeout.
@@ -42,4 +48,25 @@ func (b *Bot) OperatorLink(ctx context.Context, always bool) (link string, err e
 		return nil
 	})
 	return link, err
+}
+
+// CheckLMSs fetches keys and a token from each LMS that is registered.
+func (b *Bot) CheckLMSs(ctx context.Context) (findings []chat.Finding, err error) {
+	var (
+		registrations []lms.Registration
+		keys          lti.Keys
+	)
+	err = b.cfg.Store.View(ctx, func(tx *store.Tx) error {
+		registrations, keys = lms.Registrations(tx), lms.Keys(tx)
+		return nil
+	})
+	for _, reg := range registrations {
+		f := chat.Finding{Subject: "LMS " + reg.Issuer + ", client " + reg.ClientID, Detail: "it publishes its keys, and gives Agon a token"}
+		if err := b.core.LMS.Tool.Check(ctx, reg.Platform, keys); err != nil {
+			f.Detail = err.Error()
+			f.Fix = "Check that the tool is enabled in the LMS, that the LMS can reach " + b.env.SiteURL + lti.KeysPath + ", and that the addresses were typed rightly."
+		}
+		findings = append(findings, f)
+	}
+	return findings, err
 }

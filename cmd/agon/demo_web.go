@@ -32,7 +32,7 @@ func demoWeb(ctx context.Context, t *terminal) error {
 	}
 	log := slog.New(slog.NewTextHandler(t.err, &slog.HandlerOptions{Level: slog.LevelError}))
 	class := sample.New(db, "http://"+listener.Addr().String(), log)
-	defer serveSite(listener, class.Bot, log)()
+	defer serveSite(listener, class.Bot.Handler(), log)()
 
 	ctx, stop := context.WithCancel(ctx)
 	var running sync.WaitGroup

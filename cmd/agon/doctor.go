@@ -15,7 +15,7 @@ type doctorCmd struct {
 	dataFlag
 	botFlags
 	platformFlags
-	Web string `env:"AGON_WEB" hidden:""`
+	siteFlags
 }
 
 func (c *doctorCmd) Run(ctx context.Context, t *terminal) error {
@@ -37,7 +37,7 @@ func (c *doctorCmd) Run(ctx context.Context, t *terminal) error {
 	for _, p := range platforms {
 		report(p.Check(ctx)...)
 	}
-	report(c.checkStore(ctx))
+	report(c.checkStoreAndSite(ctx)...)
 	report(c.check(ctx)...)
 	if faults > 0 {
 		return errNotPassed
@@ -45,17 +45,23 @@ func (c *doctorCmd) Run(ctx context.Context, t *terminal) error {
 	return nil
 }
 
-func (c *doctorCmd) checkStore(ctx context.Context) chat.Finding {
+func (c *doctorCmd) checkStoreAndSite(ctx context.Context) []chat.Finding {
+	found := func(detail, fix string) []chat.Finding {
+		return append([]chat.Finding{{Subject: "Store", Detail: detail, Fix: fix}}, c.checkSite(ctx)...)
+	}
 	db, err := store.Open(ctx, c.Data)
 	if errors.Is(err, store.ErrInUse) {
-		return chat.Finding{Subject: "Store", Detail: "another agon is running on it; stop that to have its records checked"}
+		return found("another agon is running on it; stop that to have its records, and any LMS, checked", "")
 	}
 	if err != nil {
-		return chat.Finding{Subject: "Store", Detail: "it cannot be opened", Fix: err.Error()}
+		return found("it cannot be opened", err.Error())
 	}
 	defer db.Close()
-	if err := cmp.Or(db.Check(ctx), bot.New(bot.Config{Store: db}).Check(ctx)); err != nil {
-		return chat.Finding{Subject: "Store", Detail: err.Error(), Fix: "Keep a copy of it, report the fault, and restore a backup if the bot misbehaves."}
+	b, stop := c.publishKeys(bot.Config{Store: db})
+	defer stop()
+	registrations, err := b.CheckLMSs(ctx)
+	if err := cmp.Or(err, db.Check(ctx), b.Check(ctx)); err != nil {
+		return found(err.Error(), "Keep a copy of it, report the fault, and restore a backup if the bot misbehaves.")
 	}
-	return chat.Finding{Subject: "Store", Detail: "it opens, and its records agree"}
+	return append(found("it opens, and its records agree", ""), registrations...)
 }

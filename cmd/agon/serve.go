@@ -60,7 +60,7 @@ func (c *serveCmd) Run(ctx context.Context, t *terminal) error {
 	b := bot.New(cfg)
 
 	if site != nil {
-		defer serveSite(site, b, log)()
+		defer serveSite(site, b.Handler(), log)()
 		log.Info("serving the site", "address", site.Addr().String(), "url", cfg.URL)
 		if err := c.printOperatorLink(ctx, t, b); err != nil {
 			return err

@@ -18,10 +18,11 @@ import (
 
 // siteFlags say whether and where the site is served.
 type siteFlags struct {
-	Web            string `group:"Site" env:"AGON_WEB" placeholder:"HOST:PORT" help:"An address for the site, such as :8080. With it, no chat token is needed."`
-	URL            string `group:"Site" env:"AGON_URL" name:"url" placeholder:"URL" help:"The address that people use (default: http:// and AGON_WEB)."`
-	TrustedProxies string `group:"Site" env:"AGON_TRUSTED_PROXIES" placeholder:"IP,…" help:"The addresses or ranges of proxies whose X-Forwarded-For is believed."`
-	AdminLink      bool   `group:"Site" help:"Print a link to the operator's account, even if one has been used."`
+	Web            string   `group:"Site" env:"AGON_WEB" placeholder:"HOST:PORT" help:"An address for the site, such as :8080. With it, no chat token is needed."`
+	URL            string   `group:"Site" env:"AGON_URL" name:"url" placeholder:"URL" help:"The address that people use (default: http:// and AGON_WEB)."`
+	TrustedProxies string   `group:"Site" env:"AGON_TRUSTED_PROXIES" placeholder:"IP,…" help:"The addresses or ranges of proxies whose X-Forwarded-For is believed."`
+	LTIAllow       []string `group:"Site" env:"AGON_LTI_ALLOW" name:"lti-allow" placeholder:"HOST" help:"The hosts of LMSs that may be called though they are not public, or have no https."`
+	AdminLink      bool     `group:"Site" help:"Print a link to the operator's account, even if one has been used."`
 }
 
 // listen opens the site's address and puts its settings in cfg. It returns nil if the site is off.
@@ -35,6 +36,7 @@ func (f siteFlags) listen(cfg *bot.Config) (listener net.Listener, err error) {
 	if cfg.TrustedProxies, err = parseProxies(f.TrustedProxies); err != nil {
 		return nil, err
 	}
+	cfg.LTIAllow = f.LTIAllow
 	if f.Web == "" { // with AGON_URL alone, this replica gives links to a site that others serve
 		return nil, nil
 	}
@@ -83,9 +85,9 @@ func parseProxies(typed string) (proxies []netip.Prefix, err error) {
 }
 
 // serveSite serves the site until stop is called, which lets the requests under way finish.
-func serveSite(listener net.Listener, b *bot.Bot, log *slog.Logger) (stop func()) {
+func serveSite(listener net.Listener, handler http.Handler, log *slog.Logger) (stop func()) {
 	server := &http.Server{
-		Handler: b.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	go func() {

@@ -16,9 +16,11 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/feature"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook"
 	"github.com/agon-chat/agon/bot/internal/core/learning"
+	"github.com/agon-chat/agon/bot/internal/core/lms"
 	"github.com/agon-chat/agon/bot/internal/core/signin"
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/lti"
 	"github.com/agon-chat/agon/bot/internal/machinery/scheduler"
 	"github.com/agon-chat/agon/session"
 )
@@ -31,6 +33,7 @@ type Core struct {
 	Gradebook gradebook.Gradebook
 	Classroom classroom.Classroom
 	Accounts  account.Accounts
+	LMS       lms.LMS
 	Features  []feature.Feature
 }
 
@@ -39,6 +42,7 @@ type Config struct {
 	Agent, Judge session.Model
 	Scheduler    *scheduler.Scheduler
 	Platforms    map[chat.PlatformName]chat.Platform
+	LTI          *lti.Tool
 }
 
 // New wires the core.
@@ -48,8 +52,9 @@ func New(cfg Config) Core {
 	contests, entering := contest.New(cfg.Platforms, c.Writer)
 	c.Kinds = activity.Kinds{c.Dialogues.Kind, contests}
 	c.Gradebook = gradebook.New(c.Kinds)
+	c.LMS = lms.New(cfg.LTI, c.Kinds)
 	c.Features = []feature.Feature{
-		c.Kinds.Feature(), template.Feature(), c.Dialogues.Feature(), entering, learning.Feature(), c.Gradebook.Feature(), signin.Feature(),
+		c.Kinds.Feature(), template.Feature(), c.Dialogues.Feature(), entering, learning.Feature(), c.Gradebook.Feature(), signin.Feature(), c.LMS.Feature(),
 	}
 	c.Classroom = classroom.Classroom{Kinds: c.Kinds, Features: c.Features}
 	c.Accounts = account.New(c.Kinds, c.Features)

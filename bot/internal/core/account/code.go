@@ -36,12 +36,19 @@ var codes = store.NewTable[code]("account.code")
 // lookAlikes maps the digits that a code never has to the letters for which they are typed.
 var lookAlikes = strings.NewReplacer("0", "O", "1", "I", "8", "B")
 
-func codeKey(typed string) store.Key {
+// CodeKey returns the hash under which a code is stored, however it is typed.
+func CodeKey(typed string) store.Key {
 	letters := strings.FieldsFunc(strings.ToUpper(typed), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return store.K(fmt.Sprintf("%x", sha256.Sum256([]byte(lookAlikes.Replace(strings.Join(letters, ""))))))
 }
 
-// issue stores a code of 50 random bits, and returns its text.
+// NewCode returns a code of 50 random bits that is easy to type.
+func NewCode() string {
+	text := rand.Text()
+	return text[:5] + "-" + text[5:10]
+}
+
+// issue stores a code, and returns its text.
 func issue(s *course.Scope, c code) string {
 	for key, old := range codes.Scan(s.Tx, store.K()) {
 		sameLogin := c.Party != nil && old.Party != nil && old.Party.Login == c.Party.Login
@@ -49,19 +56,18 @@ func issue(s *course.Scope, c code) string {
 			codes.Delete(s.Tx, key)
 		}
 	}
-	text := rand.Text()
-	text = text[:5] + "-" + text[5:10]
+	text := NewCode()
 	c.Expires = s.Now.Add(CodeLife)
-	codes.Put(s.Tx, codeKey(text), c)
+	codes.Put(s.Tx, CodeKey(text), c)
 	return text
 }
 
 // redeem uses up a code for a login or, if forVenue, for a venue.
 func (a Accounts) redeem(by course.Visitor, typed string, forVenue bool) (code, error) {
-	if !a.guesses.Allow(by.Login(), string(codeKey(typed)), by.Now, mostGuesses, CodeLife) {
+	if !a.guesses.Allow(by.Login(), string(CodeKey(typed)), by.Now, mostGuesses, CodeLife) {
 		return code{}, refusal.Limit("That is more than %d codes in 10 minutes. Wait, and then ask for a new code.", mostGuesses).At("code")
 	}
-	c, ok := codes.Get(by.Tx, codeKey(typed))
+	c, ok := codes.Get(by.Tx, CodeKey(typed))
 	switch {
 	case !ok:
 		return c, refusal.NotFound("There is no such code. Check it, or ask for a new one.").At("code")
@@ -75,6 +81,6 @@ func (a Accounts) redeem(by course.Visitor, typed string, forVenue bool) (code, 
 		return c, refusal.Conflict("That code has expired: one lasts 10 minutes. Ask for a new one.").At("code")
 	}
 	c.Used = true
-	codes.Put(by.Tx, codeKey(typed), c)
+	codes.Put(by.Tx, CodeKey(typed), c)
 	return c, nil
 }

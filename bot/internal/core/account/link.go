@@ -39,7 +39,7 @@ type Party struct {
 }
 
 func partyOf(by course.Visitor) Party {
-	return Party{Login: by.Login(), Space: by.Space, Name: cmp.Or(by.User.Name, string(by.User.ID))}
+	return Party{Login: by.MemberLogin(), Space: by.Space, Name: cmp.Or(by.User.Name, string(by.User.ID))}
 }
 
 // Address reaches the party in private.
@@ -75,9 +75,22 @@ type ProposalNotice struct {
 	Proposal
 }
 
+// mayJoin refuses a sign-in for one course, which must not get anyone into another login's account.
+// It makes an exception for a launch from an LMS whose member has no other login.
+func mayJoin(by course.Visitor) error {
+	if by.Login().Platform != course.LMS {
+		return by.WholeAccount()
+	}
+	own := by.MemberLogin()
+	if len(course.Account(by.Tx, own)) > 1 || own != by.Login() && by.SiteMemberOf(by.Person(by.ID).Student) != by.ID {
+		return refusal.Conflict("You are already one person with your other login in this course.")
+	}
+	return nil
+}
+
 // Propose takes a code from another login. Nothing is joined until both have confirmed.
 func (a Accounts) Propose(by course.Visitor, typed string) (Proposal, error) {
-	if err := by.WholeAccount(); err != nil {
+	if err := mayJoin(by); err != nil {
 		return Proposal{}, err
 	}
 	c, err := a.redeem(by, typed, false)
@@ -119,7 +132,7 @@ type OutcomeNotice struct {
 func (a Accounts) Answer(by course.Visitor, id int64, confirm bool) (o Outcome, err error) {
 	key := store.K().Int(id)
 	r, ok := requests.Get(by.Tx, key)
-	me := slices.IndexFunc(r.Parties[:], func(p Party) bool { return p.Login == by.Login() })
+	me := slices.IndexFunc(r.Parties[:], func(p Party) bool { return p.Login == by.MemberLogin() })
 	if !ok || me < 0 || by.Now.After(r.Expires) {
 		return o, refusal.NotFound("That request has expired, or has been answered. To join two logins, start again with a new code.")
 	}

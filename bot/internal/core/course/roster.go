@@ -19,6 +19,9 @@ type Student struct {
 	Login   string     `json:"login,omitempty"`
 	Section string     `json:"section,omitempty"`
 	User    MemberID   `json:"user,omitempty"`
+	// LMSUser is who they are in an LMS that the course follows. OnlyInLMS says that the uploaded roster, if there is one, lacks them.
+	LMSUser   string `json:"lms_user,omitempty"`
+	OnlyInLMS bool   `json:"only_in_lms,omitempty"`
 	// SharesEmail says that another row has the address too, so it links nobody.
 	SharesEmail bool `json:"shares_email,omitempty"`
 	// Unlinked says that staff undid a link, which the address must not make again.
@@ -26,8 +29,9 @@ type Student struct {
 }
 
 var (
-	students = store.NewTable[Student]("course.student")
-	byEmail  = store.NewTable[StudentKey]("course.student.email")
+	students  = store.NewTable[Student]("course.student")
+	byEmail   = store.NewTable[StudentKey]("course.student.email")
+	byLMSUser = store.NewTable[StudentKey]("course.student.lms")
 )
 
 // Students returns the roster.
@@ -50,6 +54,12 @@ func (s *Scope) StudentByEmail(email string) (Student, bool) {
 	return s.Student(key)
 }
 
+// StudentInLMS returns the roster row with an LMSUser.
+func (s *Scope) StudentInLMS(user string) (Student, bool) {
+	key, _ := byLMSUser.Get(s.Tx, s.Key(user))
+	return s.Student(key)
+}
+
 // SaveStudent stores a roster row. To change User, use [Scope.Link].
 func (s *Scope) SaveStudent(row Student) {
 	if old, ok := s.Student(row.Key); ok {
@@ -58,6 +68,9 @@ func (s *Scope) SaveStudent(row Student) {
 	students.Put(s.Tx, s.Key(string(row.Key)), row)
 	if row.Email != "" && !row.SharesEmail {
 		byEmail.Put(s.Tx, s.Key(row.Email), row.Key)
+	}
+	if row.LMSUser != "" {
+		byLMSUser.Put(s.Tx, s.Key(row.LMSUser), row.Key)
 	}
 }
 
@@ -72,6 +85,9 @@ func (s *Scope) DeleteStudent(key StudentKey) {
 func (s *Scope) unindexStudent(row Student) {
 	if key, _ := byEmail.Get(s.Tx, s.Key(row.Email)); key == row.Key {
 		byEmail.Delete(s.Tx, s.Key(row.Email))
+	}
+	if key, _ := byLMSUser.Get(s.Tx, s.Key(row.LMSUser)); key == row.Key {
+		byLMSUser.Delete(s.Tx, s.Key(row.LMSUser))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
 )
@@ -35,7 +36,7 @@ func dropClaimAndFormerRow(s *course.Scope, user course.MemberID) {
 
 func check(s *course.Scope) error {
 	rows := s.Students()
-	if len(rows) > 0 && !hasRoster(s) {
+	if slices.ContainsFunc(rows, func(row course.Student) bool { return !row.OnlyInLMS }) && !hasFile(s) {
 		return errors.New("there are rows, but no file")
 	}
 	for _, row := range rows {

@@ -55,16 +55,14 @@ func replaceRows(s *course.Scope, students []sheet.Student) Change {
 
 	var ch Change
 	was := pair(known, rows)
+	rows = keepLMSRows(old, rows, was)
+	keepKeys(s, known, rows, was)
 	stays := make([]bool, len(known))
 	for i, row := range rows {
 		j, found := was[i]
 		if found {
 			stays[j] = true
 			rows[i].User, rows[i].Unlinked = known[j].User, known[j].Unlinked
-		}
-		// What staff gave a row is stored under its key, so such a row keeps its key unless another row now has it.
-		if found && s.RowHasWork(known[j].Key) && !slices.ContainsFunc(rows, func(r course.Student) bool { return r.Key == known[j].Key }) {
-			rows[i].Key = known[j].Key
 		}
 		if found && known[j].User != "" && !likeNames(known[j], row) {
 			ch.Renamed = append(ch.Renamed, Rename{known[j].Name, row.Name})

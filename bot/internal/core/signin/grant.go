@@ -28,6 +28,11 @@ type Grant struct {
 	// Row, if set, makes them whichever member is linked to that roster row.
 	Row course.StudentKey `json:"row,omitempty"`
 
+	// Until, if set, is when all that has the grant ends.
+	Until time.Time `json:"until,omitzero"`
+	// Frames lists, with spaces between, the origins of the LMS whose pages may have the site in a frame.
+	Frames string `json:"frames,omitempty"`
+
 	// AdminOf is the course in which a chat administrator asked for the link. The site cannot ask
 	// the platform whether they still are one, so they count as its teacher only until AdminUntil.
 	AdminOf    int64     `json:"admin_of,omitempty"`
@@ -43,7 +48,7 @@ func (g Grant) Caller(s *course.Scope) course.Caller {
 		Platform: g.Login.Platform, User: chat.User{ID: g.Login.User, Name: g.Name}, At: s.Now,
 		OnSite: true, Reach: course.Reach{Course: g.Course, Role: g.Role},
 	}
-	if row, ok := s.Student(g.Row); ok {
+	if row, ok := g.rowIn(s); ok {
 		c.Reach.Member = row.User
 	}
 	if g.IsOperator() || g.AdminOf == s.Course.ID && s.Now.Before(g.AdminUntil) {
@@ -79,6 +84,18 @@ func (g Grant) row(s *course.Scope) (*course.Scope, course.Student, bool) {
 	if err != nil {
 		return nil, course.Student{}, false
 	}
-	row, ok := in.Student(g.Row)
+	row, ok := g.rowIn(in)
 	return in, row, ok
+}
+
+// hasRow reports whether the holder is whoever is linked to a roster row.
+func (g Grant) hasRow() bool {
+	return g.Row != "" || g.Login.Platform == course.LMS && g.Role == course.AsParticipant
+}
+
+func (g Grant) rowIn(s *course.Scope) (course.Student, bool) {
+	if g.hasRow() && g.Row == "" {
+		return s.StudentInLMS(string(g.Login.User))
+	}
+	return s.Student(g.Row)
 }

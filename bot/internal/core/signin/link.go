@@ -72,7 +72,7 @@ func findLink(s *course.Scope, token string) (secret, error) {
 		return c, refusal.Conflict("This link has been used, and works only once. Here is how to get another.").Because(ErrSpent)
 	case !s.Now.Before(c.Expires):
 		return c, refusal.Conflict("This link has expired. Here is how to get another.").Because(ErrSpent)
-	case c.Row != "" && !onRoster:
+	case c.hasRow() && !onRoster:
 		return c, refusal.Conflict("This link is for someone who is no longer on the course's roster.").Because(ErrSpent)
 	}
 	return c, nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/feature"
 	"github.com/agon-chat/agon/store"
@@ -47,6 +48,9 @@ func loginKey(l course.Login) store.Key { return store.K(string(l.Platform), str
 func issue(s *course.Scope, made secret, life time.Duration) (token string) {
 	token = rand.Text()
 	made.ID, made.Made, made.Expires = idOf(token), s.Now, s.Now.Add(life)
+	if !made.Until.IsZero() && made.Until.Before(made.Expires) {
+		made.Expires = made.Until
+	}
 	made.save(s.Tx)
 	byLogin.Put(s.Tx, loginKey(made.Login).Str(made.ID), made.ID)
 	return token
@@ -96,6 +100,10 @@ func heldFor(s *course.Scope, id course.MemberID) (held []secret) {
 	elsewhere := slices.ContainsFunc(course.ForUser(s.Tx, logins[0]), func(c course.Course) bool { return c.ID != s.Course.ID })
 	if row := s.Person(id).Student; row != "" && !slices.Contains(logins, s.Course.RowLogin(row)) {
 		logins = append(logins, s.Course.RowLogin(row))
+	}
+	row, _ := s.Student(s.Person(id).Student)
+	if l := (course.Login{Platform: course.LMS, User: chat.UserID(row.LMSUser)}); !slices.Contains(logins, l) {
+		logins = append(logins, l)
 	}
 	for _, l := range logins {
 		for _, c := range secretsOf(s.Tx, l) {

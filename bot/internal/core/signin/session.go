@@ -1,6 +1,7 @@
 package signin
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -35,7 +36,7 @@ func Find(s *course.Scope, token string) (Session, bool) {
 	if !ok || c.Kind != session || !s.Now.Before(c.Expires) {
 		return Session{}, false
 	}
-	if _, row, _ := c.row(s); c.Row != "" && row.User == "" {
+	if _, row, _ := c.row(s); c.hasRow() && row.User == "" {
 		return Session{}, false
 	}
 	return c.session(), true
@@ -84,5 +85,7 @@ func (own Session) DeviceLink(s *course.Scope) string {
 			c.delete(s.Tx)
 		}
 	}
-	return issueLink(s, onceLink, own.Grant, Landing{}, shortLife)
+	g := own.Grant
+	g.Until = cmp.Or(g.Until, own.Began.Add(SessionLife)) // or a session could renew itself for ever
+	return issueLink(s, onceLink, g, Landing{}, shortLife)
 }

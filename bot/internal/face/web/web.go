@@ -15,6 +15,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/face/web/home"
 	"github.com/agon-chat/agon/bot/internal/face/web/operator"
 	"github.com/agon-chat/agon/bot/internal/face/web/page"
+	"github.com/agon-chat/agon/bot/internal/face/web/platforms"
 )
 
 // Routes returns the site's table. A course's tabs come in its order.
@@ -26,6 +27,7 @@ func Routes(c core.Core) []page.Route {
 		contests.Routes(),
 		accounts.Routes(c.Classroom),
 		operator.Routes(),
+		platforms.Routes(c.LMS, c.Accounts),
 	)
 }
 

@@ -44,7 +44,12 @@ func Feature(core account.Accounts) command.Feature {
 }
 
 // platformName spells a platform as people do.
-func platformName(p chat.PlatformName) string { return cases.Title(language.English).String(string(p)) }
+func platformName(p chat.PlatformName) string {
+	if course.OnlyOnSite(p) {
+		return "Agon's site"
+	}
+	return cases.Title(language.English).String(string(p))
+}
 
 func show(c *command.Call) error {
 	logins := account.Logins(c.Visitor())

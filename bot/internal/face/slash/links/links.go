@@ -18,7 +18,8 @@ func Feature() command.Feature {
 			Args: []command.Arg{{Name: "assignment", Type: command.Hidden}}},
 		{Name: "roster invite", Who: command.Teacher, Help: "Links to the site for the roster, to send by mail merge", Run: invite,
 			Args: []command.Arg{{Name: "user", Type: command.User, Help: "Only replace this person's link, and sign it out"}}},
-	}}
+		{Name: "course lms", Who: command.Teacher, Help: "Connect Canvas, Moodle, Blackboard or Brightspace", Run: connectLMS},
+	}, Notices: []course.Listener{course.On(tellRefused)}}
 }
 
 func web(c *command.Call) error {

@@ -3,7 +3,6 @@ package accounts
 import (
 	"cmp"
 	"errors"
-	"strings"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/signin"
@@ -40,7 +39,7 @@ func signIn(r *page.Request) error {
 		return err
 	}
 	return r.Update(ctx, func() error {
-		token, to, err := signin.Redeem(r.Scope, r.HTTP.PathValue("token"), device(r.HTTP.UserAgent()))
+		token, to, err := signin.Redeem(r.Scope, r.HTTP.PathValue("token"), r.Device())
 		if err != nil {
 			return err
 		}
@@ -64,21 +63,6 @@ func landingPath(s *course.Scope, session signin.Session, to signin.Landing) str
 		return page.CoursePath(to.Course)
 	}
 	return "/"
-}
-
-// device names a browser well enough to tell a person's sessions apart.
-func device(userAgent string) string {
-	first := func(marksAndNames ...string) string {
-		for i := 0; i < len(marksAndNames); i += 2 {
-			if strings.Contains(userAgent, marksAndNames[i]) {
-				return marksAndNames[i+1]
-			}
-		}
-		return ""
-	}
-	browser := first("Edg", "Edge", "Firefox", "Firefox", "Chrome", "Chrome", "CriOS", "Chrome", "Safari", "Safari")
-	system := first("iPhone", "iPhone", "iPad", "iPad", "Android", "Android", "Windows", "Windows", "Mac", "Mac", "CrOS", "ChromeOS", "Linux", "Linux")
-	return strings.Trim(browser+", "+system, ", ")
 }
 
 func signOut(r *page.Request) error {

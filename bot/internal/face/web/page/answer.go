@@ -40,7 +40,7 @@ func (r *Request) Warn(path string, why phrase.Phrase) error {
 }
 
 func (r *Request) redirectWith(path, tone string, text phrase.Phrase) error {
-	r.setCookie(doneCookie, url.Values{"tone": {tone}, "text": {phrase.Text(text.Render(r.catalog))}}.Encode(), time.Minute)
+	r.SetCookie(doneCookie, url.Values{"tone": {tone}, "text": {phrase.Text(text.Render(r.catalog))}}.Encode(), time.Minute)
 	return r.Redirect(path)
 }
 
@@ -85,11 +85,14 @@ const (
 )
 
 // SignIn gives the browser a session's token.
-func (r *Request) SignIn(token string) { r.setCookie(sessionCookie, token, signin.SessionLife) }
+func (r *Request) SignIn(token string) {
+	r.writeCookie(sessionCookie, "", -time.Second, r.frames == "") // a browser keeps the two kinds of cookie side by side
+	r.writeCookie(sessionCookie, token, signin.SessionLife, r.frames != "")
+}
 
 // SignOut takes the token from the browser, and its drafts too.
 func (r *Request) SignOut() {
-	r.setCookie(sessionCookie, "", -time.Second)
+	r.SetCookie(sessionCookie, "", -time.Second)
 	r.header.Set("Clear-Site-Data", `"storage"`)
 }
 
@@ -101,7 +104,8 @@ func (r *Request) cookieName(name string) string {
 	return name
 }
 
-func (r *Request) cookie(name string) string {
+// Cookie returns one of the site's cookies, or "" if the browser sent none.
+func (r *Request) Cookie(name string) string {
 	c, err := r.HTTP.Cookie(r.cookieName(name))
 	if err != nil {
 		return ""
@@ -109,10 +113,18 @@ func (r *Request) cookie(name string) string {
 	return c.Value
 }
 
-func (r *Request) setCookie(name, value string, life time.Duration) {
+// SetCookie sets one of the site's cookies or, if life is negative, deletes it.
+func (r *Request) SetCookie(name, value string, life time.Duration) {
+	r.writeCookie(name, value, life, r.framedBy() != "")
+}
+
+func (r *Request) writeCookie(name, value string, life time.Duration, forFrames bool) {
 	c := http.Cookie{
 		Name: r.cookieName(name), Value: value, Path: "/", MaxAge: int(life.Seconds()),
 		HttpOnly: true, Secure: r.site.secure(), SameSite: http.SameSiteLaxMode,
+	}
+	if forFrames { // a browser that blocks third-party cookies still keeps a partitioned one
+		c.Secure, c.SameSite, c.Partitioned = true, http.SameSiteNoneMode, true
 	}
 	r.header.Add("Set-Cookie", c.String())
 }
@@ -122,10 +134,10 @@ type Notice struct{ Tone, Text string }
 
 // takeNotice returns that, if there is one, and has the browser forget it.
 func (r *Request) takeNotice() *Notice {
-	left, _ := url.ParseQuery(r.cookie(doneCookie))
+	left, _ := url.ParseQuery(r.Cookie(doneCookie))
 	if !left.Has("text") || r.Refreshing() {
 		return nil
 	}
-	r.setCookie(doneCookie, "", -time.Second)
+	r.SetCookie(doneCookie, "", -time.Second)
 	return &Notice{left.Get("tone"), left.Get("text")}
 }

@@ -45,6 +45,7 @@ type Request struct {
 
 	problem *refusal.Error
 	live    string
+	frames  string
 	status  int
 	header  http.Header
 	answer  func(http.ResponseWriter) error
@@ -83,7 +84,7 @@ const (
 
 func (r *Request) within(s *course.Scope, fn func() error) error {
 	r.Scope, r.staff, r.admitted = s, nil, false
-	r.Session, _ = signin.Find(s, r.cookie(sessionCookie))
+	r.Session, _ = signin.Find(s, r.Cookie(sessionCookie))
 	if r.site.Language != nil {
 		r.language, r.catalog = r.site.Language(r)
 	}

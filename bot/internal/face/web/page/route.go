@@ -35,6 +35,8 @@ type Route struct {
 	Archives bool
 	// Turn exempts a POST from the limit on commands, as a dialogue's turns are in chat.
 	Turn bool
+	// FromLMS is for a route that an LMS's pages post to, or put in a frame. It must not rely on the browser's session.
+	FromLMS bool
 	// MaxBody is the most bytes in a POST. The default is 1 MiB.
 	MaxBody int64
 }

@@ -61,6 +61,11 @@ func Serve(cfg Config, routes []Route) http.Handler {
 	if err := sameOrigin.AddTrustedOrigin(cfg.Env.SiteURL); err != nil {
 		cfg.Log.Error("the site's address is not an origin", "error", err)
 	}
+	for _, route := range routes {
+		if route.FromLMS {
+			sameOrigin.AddInsecureBypassPattern(route.Pattern)
+		}
+	}
 	sameOrigin.SetDenyHandler(s.refusing(refusal.Forbidden("That form was sent from another site, so nothing was done.")))
 	compress, _ := gzhttp.NewWrapper(gzhttp.ExceptContentTypes([]string{eventStream, "image/png", "image/gif"})) // the option is valid
 	return s.withHeaders(sameOrigin.Handler(compress(mux)))
@@ -101,6 +106,7 @@ func (s *site) handler(route Route) http.Handler {
 		if err != nil {
 			r.showError(err)
 		}
+		r.setFramePolicy(w.Header())
 		if err := r.answer(w); err != nil {
 			r.logFault(err)
 			http.Error(w, "The page could not be shown.", http.StatusInternalServerError)
@@ -189,6 +195,9 @@ func (r *Request) showError(err error) {
 		r.status = http.StatusInternalServerError
 		refused = refusal.Conflict("Something went wrong on our side. Go back and try again in a moment.")
 	}
+	if r.InFrame() && !r.IsSignedIn() {
+		r.AllowFrames("*") // so that someone whose launch has run out reads why
+	}
 	if r.status == http.StatusTooManyRequests {
 		r.header.Set("Retry-After", "60")
 	}
@@ -196,8 +205,8 @@ func (r *Request) showError(err error) {
 		Status int
 		Why    phrase.Phrase
 		// Links says that the page explains how to get a link.
-		Links bool
-	}{r.status, refused.Phrase, errors.Is(err, errSignedOut) || errors.Is(err, signin.ErrSpent) || errors.Is(err, signin.ErrNoLink)}
+		Links, FromLMS bool
+	}{r.status, refused.Phrase, errors.Is(err, errSignedOut) || errors.Is(err, signin.ErrSpent) || errors.Is(err, signin.ErrNoLink), r.route.FromLMS}
 	r.answer = func(w http.ResponseWriter) error { return r.render(w, errorPage, data) }
 }
 
