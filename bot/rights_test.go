@@ -22,6 +22,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/author"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/grade"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/insights"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/marking"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook"
@@ -226,11 +227,23 @@ func useCases(w *coretest.World) map[string]useCase {
 		"report.ProgressOf":        {staff, func(p P) error { return second(report.ProgressOf(st(p), "week1", "")) }},
 		"report.Show":              {class, func(p P) error { return second(report.Show(me(p), "week1")) }},
 
-		"lms.Invite":   {teachers, func(p P) error { return second(lms.Invite(teacher(p))) }},
-		"lms.Refresh":  {teachers, func(p P) error { return lms.Refresh(teacher(p), 1, false) }},
-		"lms.Register": {teachers, func(p P) error { return lms.Register(teacher(p), lti.Platform{}, "") }},
-		"lms.Statuses": {teachers, func(p P) error { return none(lms.Statuses(teacher(p))) }},
-		"lms.Untie":    {teachers, func(p P) error { return lms.Untie(teacher(p), 1) }},
+		"lms.Invite":            {teachers, func(p P) error { return second(lms.Invite(teacher(p))) }},
+		"lms.Refresh":           {teachers, func(p P) error { return lms.Refresh(teacher(p), 1, false) }},
+		"lms.Register":          {teachers, func(p P) error { return lms.Register(teacher(p), lti.Platform{}, "") }},
+		"lms.Statuses":          {teachers, func(p P) error { return none(lms.Statuses(teacher(p))) }},
+		"lms.Untie":             {teachers, func(p P) error { return lms.Untie(teacher(p), 1) }},
+		"marking.Backlogs":      {staff, func(p P) error { return second(marking.Backlogs(st(p), "")) }},
+		"marking.Comments":      {staff, func(p P) error { return none(marking.Comments(st(p))) }},
+		"marking.Mark":          {staff, func(p P) error { return marking.Mark(st(p), marking.MarkInput{Assignment: "week1", Session: 1}) }},
+		"marking.Open":          {staff, func(p P) error { return second(marking.Open(st(p), "week1", 1)) }},
+		"marking.RemoveComment": {staff, func(p P) error { marking.RemoveComment(st(p), "Good."); return nil }},
+		"marking.Reserve":       {staff, func(p P) error { return second(marking.Reserve(st(p), marking.Queue{Assignment: "week1"}, 0)) }},
+		"marking.SaveComment":   {staff, func(p P) error { return marking.SaveComment(st(p), "Good.") }},
+		"marking.Stop":          {staff, func(p P) error { marking.Stop(st(p)); return nil }},
+		"report.GridOf":         {staff, func(p P) error { return second(report.GridOf(st(p), report.GridInput{})) }},
+		"report.Search": {staff, func(p P) error {
+			return second(report.Search(st(p), report.SearchInput{Assignment: "week1", Text: "bus"}))
+		}},
 
 		"signin.ChatLink":     {anyone, func(p P) error { return second(signin.ChatLink(visitor(p), "")) }},
 		"signin.InviteRoster": {teachers, func(p P) error { return second(signin.InviteRoster(teacher(p))) }},

@@ -13,6 +13,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/classroom"
 	"github.com/agon-chat/agon/bot/internal/core/contest"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/marking"
 	"github.com/agon-chat/agon/bot/internal/core/feature"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook"
 	"github.com/agon-chat/agon/bot/internal/core/learning"
@@ -55,6 +56,7 @@ func New(cfg Config) Core {
 	c.LMS = lms.New(cfg.LTI, c.Kinds)
 	c.Features = []feature.Feature{
 		c.Kinds.Feature(), template.Feature(), c.Dialogues.Feature(), entering, learning.Feature(), c.Gradebook.Feature(), signin.Feature(), c.LMS.Feature(),
+		marking.Feature(),
 	}
 	c.Classroom = classroom.Classroom{Kinds: c.Kinds, Features: c.Features}
 	c.Accounts = account.New(c.Kinds, c.Features)

@@ -68,20 +68,33 @@ func (s *Scope) Person(user MemberID) Person {
 // Class returns those from whom work is expected, by name: everyone admitted
 // who is not staff, and the roster rows that nobody is linked to.
 func (s *Scope) Class() []Person {
-	var people []Person
-	for _, m := range s.Members() {
+	roster, members := s.Students(), s.Members()
+	rows := make(map[StudentKey]Student, len(roster))
+	for _, row := range roster {
+		rows[row.Key] = row
+	}
+	people := make([]Person, 0, len(members))
+	for _, m := range members {
 		if !m.Staff && s.Course.Admits(m) {
-			row, _ := s.Student(m.Student)
-			people = append(people, personOf(m, row))
+			people = append(people, personOf(m, rows[m.Student]))
 		}
 	}
-	for _, row := range s.Students() {
+	for _, row := range roster {
 		if row.User == "" {
 			people = append(people, personOf(Member{}, row))
 		}
 	}
 	slices.SortStableFunc(people, ByName)
 	return people
+}
+
+// ByID returns people by their [Person.ID].
+func ByID(people []Person) map[MemberID]Person {
+	byID := make(map[MemberID]Person, len(people))
+	for _, p := range people {
+		byID[p.ID()] = p
+	}
+	return byID
 }
 
 // ByName orders people by name.

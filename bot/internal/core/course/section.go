@@ -51,6 +51,18 @@ func SplitSections(values []string) map[string][]string {
 	return split
 }
 
+// SectionsOf lists the sections that some people are in, by name.
+func SectionsOf(people []Person) []string {
+	values := map[string]bool{}
+	for _, p := range people {
+		values[p.Section] = true
+	}
+	delete(values, "")
+	all := slices.Concat(slices.Collect(maps.Values(SplitSections(slices.Collect(maps.Keys(values)))))...)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
 // ClassIn returns those of the class who are in a section, and the roster's
 // name for it. With none typed it returns them all. Its error is a refusal.
 func (s *Scope) ClassIn(typed string) (class []Person, section string, err error) {
@@ -60,7 +72,16 @@ func (s *Scope) ClassIn(typed string) (class []Person, section string, err error
 	if section, err = s.findSection(typed); err != nil {
 		return nil, "", err
 	}
-	return slices.DeleteFunc(s.Class(), func(p Person) bool { return !p.InSection(section) }), section, nil
+	inSection := map[string]bool{} // by the value of Section, which many people share
+	for _, p := range s.Class() {
+		if _, known := inSection[p.Section]; !known {
+			inSection[p.Section] = p.InSection(section)
+		}
+		if inSection[p.Section] {
+			class = append(class, p)
+		}
+	}
+	return class, section, nil
 }
 
 // findSection returns the roster's name for a section. Its last word will do

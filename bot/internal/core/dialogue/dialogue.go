@@ -4,6 +4,7 @@
 //   - internal/record: what is stored, and what of it a student may see
 //   - report: cards, reports, progress and exports
 //   - grade: release, review, appeal, override and regrade
+//   - marking: the desk's queues, reservations and saved comments
 //   - insights: what the class misunderstood, follow-ups and similar work
 //   - author: marked examples and rehearsals
 //   - talk: a session's way through its student, the model and the clock

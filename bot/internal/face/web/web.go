@@ -10,6 +10,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/web/accounts"
+	"github.com/agon-chat/agon/bot/internal/face/web/classwork"
 	"github.com/agon-chat/agon/bot/internal/face/web/contests"
 	"github.com/agon-chat/agon/bot/internal/face/web/dialogues"
 	"github.com/agon-chat/agon/bot/internal/face/web/home"
@@ -25,6 +26,7 @@ func Routes(c core.Core) []page.Route {
 		home.Routes(c.Kinds),
 		dialogues.Routes(c.Dialogues.Talk),
 		contests.Routes(),
+		classwork.Routes(c),
 		accounts.Routes(c.Classroom),
 		operator.Routes(),
 		platforms.Routes(c.LMS, c.Accounts),

@@ -9,6 +9,7 @@
 package insights
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
@@ -26,6 +27,7 @@ type Report struct {
 
 	Misconceptions []Misconception // the commonest first
 	Rubric         []insight.Spread
+	Agreement      Agreement
 
 	// Unread counts the finished students whose work has not been read for every misconception.
 	Unread int
@@ -66,12 +68,13 @@ func Of(by course.Staff, id course.ActivityID, section string) (Report, error) {
 		return Report{}, err
 	}
 	class = by.SetFor(as.Activity, class)
-	people, watched := byID(class), as.Watched(by.Scope)
-	works := worksOf(by.Scope, id, people)
+	people, watched := course.ByID(class), as.Watched(by.Scope)
+	all := slices.Collect(as.Summaries(by.Scope))
+	works := worksOf(slices.Values(all), people)
 	r := Report{
 		Assignment: as.Activity, Section: section, Class: len(class), Finished: len(works),
 		Rubric:  insight.Spreads(as.Version(by.Scope).Materials.Rubric, works),
-		Reading: isTagging(by.Scope, id), OverBudget: as.OverBudget(by.Scope),
+		Reading: isTagging(by.Scope, id), OverBudget: as.OverBudget(by.Scope), Agreement: agreementOf(all, people),
 	}
 	if as.Follows != nil {
 		r.Follows = as.Follows.Assignment
@@ -101,21 +104,13 @@ func Of(by course.Staff, id course.ActivityID, section string) (Report, error) {
 func outcomeOf(s *course.Scope, later record.Assignment, first []insight.Work, people map[course.MemberID]course.Person) FollowUp {
 	notSet := func(w insight.Work) bool { return !s.IsSetFor(later.Activity, course.MemberID(w.Student)) }
 	first = slices.DeleteFunc(slices.Clone(first), notSet)
-	return FollowUp{later.Activity, later.Template, insight.FollowUp(later.Follows.Misconception.ID, first, worksOf(s, later.ID, people))}
-}
-
-func byID(class []course.Person) map[course.MemberID]course.Person {
-	people := make(map[course.MemberID]course.Person, len(class))
-	for _, p := range class {
-		people[p.User] = p
-	}
-	return people
+	return FollowUp{later.Activity, later.Template, insight.FollowUp(later.Follows.Misconception.ID, first, worksOf(later.Summaries(s), people))}
 }
 
 // eachWork calls fn with the attempt that stands for each of some people: the
 // one that counts or, while none has a score, the last that they handed in.
-func eachWork(s *course.Scope, id course.ActivityID, people map[course.MemberID]course.Person, fn func(*record.Attempt)) {
-	for theirs := range record.ByPerson(s, id) {
+func eachWork(all iter.Seq[record.Attempts], people map[course.MemberID]course.Person, fn func(*record.Attempt)) {
+	for theirs := range all {
 		at, ok := theirs.Main()
 		if _, wanted := people[theirs[0].User]; ok && wanted && at.HandedIn() {
 			fn(at)
@@ -123,11 +118,22 @@ func eachWork(s *course.Scope, id course.ActivityID, people map[course.MemberID]
 	}
 }
 
-func worksOf(s *course.Scope, id course.ActivityID, people map[course.MemberID]course.Person) (works []insight.Work) {
-	eachWork(s, id, people, func(at *record.Attempt) {
+func worksOf(all iter.Seq[record.Attempts], people map[course.MemberID]course.Person) (works []insight.Work) {
+	eachWork(all, people, func(at *record.Attempt) {
 		works = append(works, insight.Work{Student: string(at.User), Tags: at.Tags, Rows: at.Rows()})
 	})
 	return works
+}
+
+// agreementOf looks at every attempt of some people, since the one that staff marked down may no longer count.
+func agreementOf(all []record.Attempts, people map[course.MemberID]course.Person) Agreement {
+	a := Agreement{Rows: map[string]RowAgreement{}}
+	for _, at := range slices.Concat(all...) {
+		if _, wanted := people[at.User]; wanted {
+			a.add(at)
+		}
+	}
+	return a
 }
 
 // untagged returns the misconceptions that have no tag.

@@ -19,7 +19,7 @@ func Similar(by course.Staff, id course.ActivityID) (activity.Similarities, erro
 		given   = []string{as.Theme}
 		seen    = map[[2]any]bool{} // the templates and versions whose texts are in given
 	)
-	eachWork(by.Scope, id, byID(by.Class()), func(at *record.Attempt) {
+	eachWork(record.ByPerson(by.Scope, id), course.ByID(by.Class()), func(at *record.Attempt) {
 		author := similar.Author{Student: string(at.User), At: at.Session.Ended}
 		authors = append(authors, author)
 		works = append(works, similar.Dialogue{Author: author, Transcript: at.Session.Transcript})

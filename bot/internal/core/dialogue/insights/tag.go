@@ -134,7 +134,7 @@ func ClassOf(by course.Teacher, id course.ActivityID) (Class, error) {
 		return Class{}, err
 	}
 	c := Class{Assignment: as.ID}
-	eachWork(by.Scope, id, byID(by.Class()), func(at *record.Attempt) {
+	eachWork(record.ByPerson(by.Scope, id), course.ByID(by.Class()), func(at *record.Attempt) {
 		c.attempts = append(c.attempts, at.Ref)
 		for _, line := range at.Session.Transcript {
 			c.Tokens += int64(len(line.Text) / bytesInToken)

@@ -22,9 +22,6 @@ const (
 	Excused
 )
 
-// stuckAfter is how many turns with no progress make a student stuck, as for the first hint.
-const stuckAfter = 3
-
 // A Student is one row of a class's progress.
 type Student struct {
 	course.Person
@@ -41,8 +38,7 @@ type Student struct {
 func studentOf(theirs record.Attempts) Student {
 	st := Student{met: map[string]bool{}}
 	for _, at := range theirs.Begun() {
-		_, appealed := at.Appeal()
-		st.NeedsReview = st.NeedsReview || appealed || DoubtOf(at).Reason != NoDoubt
+		st.NeedsReview = st.NeedsReview || at.NeedsReview()
 		st.judged = st.judged || at.Session.Turns > 0 && !at.Session.Terms.Worksheet
 		for _, m := range at.Session.Milestones {
 			st.met[m.ID] = true
@@ -50,7 +46,7 @@ func studentOf(theirs record.Attempts) Student {
 		switch {
 		case st.Stage == Done, at.HandedIn(), at.Marked():
 			st.Stage = Done
-		case at.UnderWay() && !at.Session.Terms.Worksheet && at.Session.Stalled() >= stuckAfter:
+		case at.Stuck():
 			st.Stage = Stuck
 		case at.UnderWay():
 			st.Stage = UnderWay
@@ -75,6 +71,15 @@ func studentOf(theirs record.Attempts) Student {
 		st.Stage = Scored
 	}
 	return st
+}
+
+// studentsOf returns the progress of everyone who has work, by their id. It leaves each Person empty.
+func studentsOf(s *course.Scope, as record.Assignment) map[course.MemberID]Student {
+	begun := map[course.MemberID]Student{}
+	for user, theirs := range as.AllSummaries(s) {
+		begun[user] = studentOf(theirs)
+	}
+	return begun
 }
 
 // Students are a class, or a part of one.
@@ -141,10 +146,7 @@ func ProgressOf(by course.Staff, id course.ActivityID, section string) (p Progre
 	if err != nil {
 		return p, err
 	}
-	begun := map[course.MemberID]Student{}
-	for user, theirs := range record.AllWork(by.Scope, as.ID) {
-		begun[user] = studentOf(theirs)
-	}
+	begun := studentsOf(by.Scope, as)
 	required := slices.DeleteFunc(as.Version(by.Scope).Outline().Checkpoints(), func(c session.Checkpoint) bool { return c.Optional })
 	p = Progress{Assignment: as.Activity, Section: section}
 	for _, c := range required {

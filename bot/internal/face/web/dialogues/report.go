@@ -14,8 +14,8 @@ import (
 
 var reportPage = page.Parse(files, "report.html", "shared.html")
 
-// A line is a message of a transcript.
-type line struct {
+// A Line is a message of a transcript.
+type Line struct {
 	session.Line
 	Anchor     string
 	Pieces     []page.Piece // of a student's text
@@ -23,11 +23,11 @@ type line struct {
 }
 
 // linesOf returns an attempt's transcript, with some quotes marked in the student's words.
-func linesOf(r report.Result, quotes []string) []line {
-	lines := make([]line, len(r.Transcript))
+func linesOf(r report.Result, quotes []string) []Line {
+	lines := make([]Line, len(r.Transcript))
 	lastOfTurn := map[int]int{}
 	for i, l := range r.Transcript {
-		lines[i] = line{Line: l, Anchor: fmt.Sprintf("line-%d-%d", r.ID, i)}
+		lines[i] = Line{Line: l, Anchor: fmt.Sprintf("line-%d-%d", r.ID, i)}
 		if l.Speaker == session.Student {
 			lines[i].Pieces = page.Mark(l.Text, quotes...)
 		}
@@ -46,10 +46,24 @@ func linesOf(r report.Result, quotes []string) []line {
 	return lines
 }
 
+// MarkedLines returns an attempt's transcript, with the judge's evidence marked.
+func MarkedLines(r report.Result) []Line {
+	var quotes []string
+	for _, c := range r.Checkpoints {
+		if c.Met != nil {
+			quotes = append(quotes, c.Met.Quote)
+		}
+	}
+	for _, row := range r.Rows {
+		quotes = append(quotes, row.Quote)
+	}
+	return linesOf(r, quotes)
+}
+
 type reportView struct {
 	report.Result
 	Path      string
-	Lines     []line
+	Lines     []Line
 	Numbers   []int // of all the attempts
 	MayAppeal bool
 }
@@ -68,8 +82,11 @@ func (v reportView) Anchor(turn int) string {
 }
 
 // AnchorOf returns the id of the student's first message that holds a quote.
-func (v reportView) AnchorOf(quote string) string {
-	for _, l := range v.Lines {
+func (v reportView) AnchorOf(quote string) string { return AnchorOf(v.Lines, quote) }
+
+// AnchorOf returns the id of the student's first message, among some lines, that holds a quote.
+func AnchorOf(lines []Line, quote string) string {
+	for _, l := range lines {
 		if l.Speaker == session.Student && strings.Contains(l.Text, quote) {
 			return l.Anchor
 		}
@@ -83,16 +100,7 @@ func showReport(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	var quotes []string
-	for _, c := range result.Checkpoints {
-		if c.Met != nil {
-			quotes = append(quotes, c.Met.Quote)
-		}
-	}
-	for _, row := range result.Rows {
-		quotes = append(quotes, row.Quote)
-	}
-	v := reportView{Result: result, Path: path(r), Lines: linesOf(result, quotes)}
+	v := reportView{Result: result, Path: path(r), Lines: MarkedLines(result)}
 	for n := range result.Attempts {
 		v.Numbers = append(v.Numbers, n+1)
 	}

@@ -20,7 +20,7 @@ var (
 type dialogue struct {
 	report.Conversation
 	Path     string
-	Lines    []line
+	Lines    []Line
 	Numbered string // the readings' text
 	// MayStart says that an attempt can begin now, and Writing that the student can take a turn here.
 	MayStart, Writing bool

@@ -34,6 +34,8 @@ type Assignment struct {
 	Kept []session.Misconception `json:"kept,omitempty"`
 	// Follows is nil unless the assignment is a follow-up.
 	Follows *Origin `json:"follows,omitempty"`
+	// Summarized says that all its attempts have summaries. Those of an assignment from before summaries were kept are read in full.
+	Summarized bool `json:"summarized,omitempty"`
 }
 
 // A Release says when students see their grades.
@@ -52,7 +54,7 @@ var assignments = store.NewTable[Assignment]("dialogue.assignment")
 func Of(s *course.Scope, a course.Activity) Assignment {
 	as, ok := assignments.Get(s.Tx, s.Key(string(a.ID)))
 	if !ok {
-		as = Assignment{Dimensions: true, Release: AtOnce}
+		as = Assignment{Dimensions: true, Release: AtOnce, Summarized: true}
 	}
 	as.Activity = a
 	return as

@@ -68,6 +68,9 @@ type Attempt struct {
 	// DaysLate and Penalty follow from the student's present terms, and are set when the attempt is loaded.
 	DaysLate int     `json:"-"`
 	Penalty  float64 `json:"-"` // out of 100
+
+	isSummary bool // it comes from [Assignment.Summaries]
+	stuck     bool // set only for a summary
 }
 
 // A Link is the state of the connection between a session and its student.
@@ -106,6 +109,17 @@ func (at *Attempt) Played() bool { return !at.UnderWay() && at.Session.Turns > 0
 // HandedIn reports whether it has ended in a way that earns a grade.
 func (at *Attempt) HandedIn() bool { return at.Played() && at.Session.Status != session.Abandoned }
 
+// stuckAfter is how many turns with no progress make a student stuck, as for the first hint.
+const stuckAfter = 3
+
+// Stuck reports whether the session is under way, and has made no progress for some turns.
+func (at *Attempt) Stuck() bool {
+	if at.isSummary {
+		return at.stuck
+	}
+	return at.UnderWay() && !at.Session.Terms.Worksheet && at.Session.Stalled() >= stuckAfter
+}
+
 // Status is the session's, but that a worksheet awaits review only until it has had one.
 func (at *Attempt) Status() session.Status {
 	if at.Session.Status == session.AwaitingReview && at.Marked() {
@@ -140,16 +154,27 @@ func AttemptsOf(s *course.Scope, id course.ActivityID, user course.MemberID) Att
 
 // ByPerson yields each person's attempts at an assignment, holding only theirs in memory.
 func ByPerson(s *course.Scope, id course.ActivityID) iter.Seq[Attempts] {
+	return groupByPerson(func(yield func(*Attempt) bool) {
+		a, _ := s.Activity(id)
+		for _, at := range attempts.Scan(s.Tx, s.Key(string(id))) {
+			at.setPenalty(s, a, at.lastTurn())
+			if !yield(at) {
+				return
+			}
+		}
+	})
+}
+
+func groupByPerson(all iter.Seq[*Attempt]) iter.Seq[Attempts] {
 	return func(yield func(Attempts) bool) {
 		var theirs Attempts
-		for _, at := range attempts.Scan(s.Tx, s.Key(string(id))) {
+		for at := range all {
 			if len(theirs) > 0 && theirs[0].User != at.User {
 				if !yield(theirs) {
 					return
 				}
 				theirs = nil
 			}
-			at.setLateness(s)
 			theirs = append(theirs, at)
 		}
 		if len(theirs) > 0 {
@@ -172,10 +197,14 @@ func EverythingOf(s *course.Scope, user course.MemberID) Attempts {
 
 // Save stores an attempt, and keeps the indexes true to it.
 func (at *Attempt) Save(s *course.Scope) {
+	if at.isSummary {
+		panic("record: a summary is saved in place of its attempt")
+	}
 	if at.Direct() {
 		direct.Put(s.Tx, at.key(s), directScore{at.Ref, at.Title, at.Overrides, at.Released, at.Untold})
 	} else {
 		attempts.Put(s.Tx, at.key(s), at)
+		at.summarize(s)
 	}
 	at.index(s, at.UnderWay(), at.Untold)
 	if at.Marked() {
@@ -192,6 +221,7 @@ func (at *Attempt) Delete(s *course.Scope) {
 		direct.Delete(s.Tx, at.key(s))
 	} else {
 		attempts.Delete(s.Tx, at.key(s))
+		at.deleteSummaries(s)
 	}
 	at.index(s, false, false)
 	at.LoseConversation(s)

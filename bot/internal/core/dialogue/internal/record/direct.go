@@ -71,6 +71,11 @@ func WorkOf(s *course.Scope, id course.ActivityID, user course.MemberID) Attempt
 
 // AllWork yields [WorkOf] for everyone who has any, under their [course.Person.ID].
 func AllWork(s *course.Scope, id course.ActivityID) iter.Seq2[course.MemberID, Attempts] {
+	return withDirect(s, id, ByPerson(s, id))
+}
+
+// withDirect adds an assignment's direct scores to its attempts.
+func withDirect(s *course.Scope, id course.ActivityID, byPerson iter.Seq[Attempts]) iter.Seq2[course.MemberID, Attempts] {
 	return func(yield func(course.MemberID, Attempts) bool) {
 		scored := map[course.MemberID]Attempts{}
 		for _, at := range loadDirect(s, s.Key(string(id))) {
@@ -78,7 +83,7 @@ func AllWork(s *course.Scope, id course.ActivityID) iter.Seq2[course.MemberID, A
 				scored[p.ID()] = directOf(s, id, p.ID())
 			}
 		}
-		for theirs := range ByPerson(s, id) {
+		for theirs := range byPerson {
 			user := theirs[0].User
 			if !yield(user, append(scored[user], theirs...)) {
 				return

@@ -163,6 +163,7 @@ func (at *Attempt) check(s *course.Scope, key store.Key) error {
 		"has no assignment":                   !at.Preview() && !assignments.Has(s.Tx, s.Key(string(at.Assignment))),
 		"has a later one, but was not played": !at.Played() && attempts.Has(s.Tx, after.key(s)),
 		"differs from its index":              listed != at.UnderWay() || listed && (active != at.active(s) || personal != active),
+		"differs from its summary":            !at.matchesSummaries(s),
 		"belongs to someone with two live":    live > 1,
 		"has a score, but was not played":     at.Marked() && !at.Played(),
 		"has lost its grade":                  at.Session.Grade != nil && len(at.Grades) == 0,

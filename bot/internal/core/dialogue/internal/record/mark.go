@@ -57,22 +57,30 @@ func (at *Attempt) Mark() (Mark, bool) {
 // Round rounds a score to two decimals.
 func Round(score float64) float64 { return math.Round(score*100) / 100 }
 
-// setLateness goes by the student's last turn, so that neither a slow model nor waiting for the close makes work late.
 func (at *Attempt) setLateness(s *course.Scope) {
-	if !at.Played() {
+	if at.Played() {
+		a, _ := s.Activity(at.Assignment)
+		at.setPenalty(s, a, at.lastTurn())
+	}
+}
+
+// setPenalty goes by the student's last turn, so that neither a slow model nor waiting for the close makes work late.
+func (at *Attempt) setPenalty(s *course.Scope, a course.Activity, lastTurn time.Time) {
+	if a.Terms().DaysLate(lastTurn) == 0 { // nobody's due date is earlier than the class's
 		return
 	}
-	a, _ := s.Activity(at.Assignment)
-	if a.Due.IsZero() {
-		return
-	}
+	at.DaysLate = s.Terms(a, at.User).DaysLate(lastTurn)
+	at.Penalty = Round(float64(at.DaysLate) * a.Late)
+}
+
+// lastTurn returns when the student sent their last turn, or zero unless the attempt is played.
+func (at *Attempt) lastTurn() time.Time {
 	for _, l := range slices.Backward(at.Session.Transcript) {
-		if l.Speaker == session.Student && !l.Uncounted {
-			at.DaysLate = s.Terms(a, at.User).DaysLate(l.At)
-			at.Penalty = Round(float64(at.DaysLate) * a.Late)
-			return
+		if at.Played() && l.Speaker == session.Student && !l.Uncounted {
+			return l.At
 		}
 	}
+	return time.Time{}
 }
 
 // Stamp changes whenever the attempt gets a grade, a score or an appeal. It tells whether a marker's view of it is out of date.
@@ -101,6 +109,12 @@ func (at *Attempt) Flagged() bool {
 // Pending reports whether a model owes the attempt its first score.
 func (at *Attempt) Pending() bool {
 	return at.HandedIn() && !at.Session.Terms.Worksheet && !at.Marked() && !at.Withheld
+}
+
+// NeedsReview reports whether the attempt is appealed or flagged, lacks its score, or is held up by a failing model.
+func (at *Attempt) NeedsReview() bool {
+	_, appealed := at.Appeal()
+	return appealed || at.Flagged() || at.Pending() || at.Status() == session.AwaitingReview || at.UnderWay() && at.Trouble.Reason != ""
 }
 
 func last[T any](list []T) (none T, ok bool) {
