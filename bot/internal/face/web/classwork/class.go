@@ -10,6 +10,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/contest"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
+	"github.com/agon-chat/agon/bot/internal/core/lms"
 	"github.com/agon-chat/agon/bot/internal/face/web/page"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
@@ -130,6 +131,29 @@ type classView struct {
 	Picker           picker
 	Sections, States []page.Choice
 	Pager            pager
+	LMS              *lmsGrades // nil unless a teacher looks at a course that is tied to one
+}
+
+// lmsGrades counts a course's released grades by how far they have come on their way to an LMS.
+type lmsGrades struct {
+	Sent, Waiting, Refused int
+	Failing                bool // the last try to send some failed
+}
+
+func lmsGradesOf(ties []lms.Status) *lmsGrades {
+	if len(ties) == 0 {
+		return nil
+	}
+	var g lmsGrades
+	for _, tie := range ties {
+		g.Failing = g.Failing || tie.GradeProblem != ""
+		for _, column := range tie.Columns {
+			g.Sent += column.Sent
+			g.Waiting += column.Waiting
+			g.Refused += len(column.Refused)
+		}
+	}
+	return &g
 }
 
 // classQuery returns the grid's filters. The pages of a student carry them, so as to lead back to the same view.
@@ -152,6 +176,9 @@ func (p pages) showClass(r *page.Request) error {
 	}
 	v.Activities, v.Sections = grid.Activities, sectionChoices(grid.Sections)
 	v.Pager = pagerOf(v.Query, r.Path("class"), grid.Page, grid.Matching)
+	if r.Staff().IsTeacher() {
+		v.LMS = lmsGradesOf(lms.Statuses(r.Teacher()))
+	}
 	filters := v.Query.On("")
 	for _, student := range grid.Rows {
 		row := classRow{GridRow: student}

@@ -132,9 +132,9 @@ func TestStaleMarksAreRefusedAndKept(t *testing.T) {
 		t.Error("saving a comment passed the change off as seen")
 	}
 	refused := tia.Post(session, append(marks, "seen", seen)...).Is(http.StatusConflict).Says("nothing was recorded", "gave 80", "Name a cause.", "3 of 10").Lacks("Lima")
-	tia.Post(session, append(marks, "seen", stamp(refused))...).Says("Session 2")
+	tia.Post(session, append(marks, "seen", stamp(refused))...).Says("with other markers")
 	s.Person("ana").Do("/challenge report coffee").Says("30", "Name a cause.")
-	teacher.Get(insights+"?in=coffee").Says("Score unchanged 0 of 1", "Same pass or fail 0 of 1", "Mean gap 70", "judge higher on 1")
+	teacher.Get(insights+"?in=coffee").Says("Score unchanged 0 of 1", "Same pass or fail 0 of 1", "Mean gap 70", "1 judge higher")
 
 	teacher.Get(session).Lacks("Remove") // saved comments are each marker's own
 	tia.Post(desk+"/coffee/1/edit", "remove", "Name a cause.").Lacks("Remove")
@@ -158,7 +158,7 @@ func TestBrowserTeacher(t *testing.T) {
 	b.Go(class).Check("class").Follow("Ben Okafor").Type("days", "2").Follow("Save the accommodation").Check("student")
 	b.Follow("Does coffee keep you well?").Check("work").Type("attempts", "+1").Follow("Extend").Sees("has new terms")
 	b.Follow("Accommodations").Check("accommodations")
-	b.Follow("Search transcripts").Type("text", "espresso").Follow("Search").Sees("1–2 of 2").Check("search")
+	b.Follow("Search").Type("text", "espresso").Follow("Find").Sees("1–2 of 2").Check("search")
 
 	b.Follow("Desk").Check("queues").Follow("Mark coffee").Sees("Ana Lima")
 	b.Keys("\r").Sees("Ben Okafor")

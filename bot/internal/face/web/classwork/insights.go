@@ -110,12 +110,12 @@ func (v *insightsView) chartRubric() {
 		levels := spread.Row.Rising()
 		for i, level := range levels {
 			shade := i * (shades - 1) / max(1, len(levels)-1)
-			parts = append(parts, part{Label: phrase.New("%g pt: %s", level.Points, level.Means), Count: spread.Students[i], Tone: fmt.Sprint("level-", shade)})
+			parts = append(parts, part{Label: phrase.New("%s (%g pt)", level.Means, level.Points), Count: spread.Students[i], Tone: fmt.Sprint("level-", shade)})
 		}
 		note := phrase.New("mean %g of %g", tenths(spread.Mean), levels[len(levels)-1].Points)
 		v.Spreads = append(v.Spreads, labelled{spread.Row.Title, note, barOf(parts...)})
 		if a, ok := v.Agreement.Rows[spread.Row.ID]; ok {
-			note = phrase.New("same level on %d, judge higher on %d, lower on %d", a.Same, a.Higher, a.Lower)
+			note = phrase.New("%d same, %d judge higher, %d judge lower", a.Same, a.Higher, a.Lower)
 			v.Agreeing = append(v.Agreeing, labelled{spread.Row.Title, note, barOf(
 				part{Count: a.Same, Tone: "main"}, part{Count: a.Higher, Tone: "warn"}, part{Count: a.Lower, Tone: "pale"},
 			)})

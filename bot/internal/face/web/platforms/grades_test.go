@@ -105,6 +105,7 @@ func TestATeachersMarkStaysUntilTheyOverwriteIt(t *testing.T) {
 	s.hasMarks("c", bus, marks{"ana": 19}).To("teacher").Says("did not take 1 grade")
 	teacher := s.SignIn(s.Teacher())
 	teacher.Get("/courses/1/lms").Says("Ana Student", "someone gave 95%", "Agon has 60%")
+	teacher.Get("/courses/1/class").Says("0 sent, 0 waiting, 1 refused", "See why")
 	teacher.Post("/courses/1/lms/refresh", "tie", "1")
 	s.hasMarks("c", bus, marks{"ana": 19})
 	teacher.Post("/courses/1/lms/refresh", "tie", "1", "overwrite", "yes")
