@@ -84,8 +84,23 @@ func (s *Scope) Class() []Person {
 			people = append(people, personOf(Member{}, row))
 		}
 	}
-	slices.SortStableFunc(people, ByName)
-	return people
+	return sortedByName(people)
+}
+
+// sortedByName gives the order of a stable sort with [ByName], but puts each name in lower case only once.
+func sortedByName(people []Person) []Person {
+	names, order := make([]string, len(people)), make([]int, len(people))
+	for i, p := range people {
+		names[i], order[i] = strings.ToLower(p.Name), i
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(strings.Compare(names[a], names[b]), cmp.Compare(people[a].User, people[b].User), a-b)
+	})
+	sorted := make([]Person, len(people))
+	for i, from := range order {
+		sorted[i] = people[from]
+	}
+	return sorted
 }
 
 // ByID returns people by their [Person.ID].

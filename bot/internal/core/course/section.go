@@ -51,11 +51,14 @@ func SplitSections(values []string) map[string][]string {
 	return split
 }
 
-// SectionsOf lists the sections that some people are in, by name.
-func SectionsOf(people []Person) []string {
+// Sections lists the sections that staff can choose from, by name. An assistant who is held to one has just that.
+func (st Staff) Sections() []string {
+	if !st.teacher && st.section != "" {
+		return []string{st.section}
+	}
 	values := map[string]bool{}
-	for _, p := range people {
-		values[p.Section] = true
+	for _, row := range st.Students() {
+		values[row.Section] = true
 	}
 	delete(values, "")
 	all := slices.Concat(slices.Collect(maps.Values(SplitSections(slices.Collect(maps.Keys(values)))))...)

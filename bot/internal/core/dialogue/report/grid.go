@@ -26,8 +26,7 @@ type Grid struct {
 	Activities []course.Activity // oldest first; those that are withdrawn are left out
 	Rows       []GridRow
 	Page       int
-	Matching   int      // the students on all pages
-	Sections   []string // of all whom the caller covers
+	Matching   int // the students on all pages
 }
 
 // A GridRow is one student, with a cell for each activity.
@@ -48,15 +47,11 @@ type Cell struct {
 
 // GridOf returns a page of the class. It reads no transcript.
 func GridOf(by course.Staff, in GridInput) (Grid, error) {
-	people, _, err := by.ClassIn("")
+	people, err := in.choose(by)
 	if err != nil {
 		return Grid{}, err
 	}
-	g := Grid{Sections: course.SectionsOf(people)}
-	if people, err = in.choose(by, people); err != nil {
-		return Grid{}, err
-	}
-	g.Matching = len(people)
+	g := Grid{Matching: len(people)}
 	people, g.Page = pageOf(people, in.Page)
 	for _, p := range people {
 		g.Rows = append(g.Rows, GridRow{Person: p, Accommodated: by.AccommodationOf(p).Gives()})
@@ -82,11 +77,10 @@ func pageOf[T any](all []T, wanted int) (items []T, page int) {
 	return all[page*PageSize : min(len(all), (page+1)*PageSize)], page
 }
 
-func (in GridInput) choose(by course.Staff, people []course.Person) (_ []course.Person, err error) {
-	if in.Section != "" {
-		if people, _, err = by.ClassIn(in.Section); err != nil {
-			return nil, err
-		}
+func (in GridInput) choose(by course.Staff) ([]course.Person, error) {
+	people, _, err := by.ClassIn(in.Section)
+	if err != nil {
+		return nil, err
 	}
 	name := strings.ToLower(strings.TrimSpace(in.Name))
 	people = slices.DeleteFunc(people, func(p course.Person) bool {

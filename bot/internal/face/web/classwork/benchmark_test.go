@@ -1,3 +1,5 @@
+//go:build unix
+
 package classwork_test
 
 import (
@@ -6,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -70,7 +73,17 @@ func largeClass(b *testing.B) *webtest.Site {
 	return s
 }
 
-func reportTimes(b *testing.B, times []time.Duration) {
+// processorTime returns how much this process has used: the server and its client, but not Chromium.
+func processorTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+func reportTimes(b *testing.B, times []time.Duration, processorBefore time.Duration) {
+	b.ReportMetric((processorTime(b)-processorBefore).Seconds()*1000/float64(len(times)), "cpu-ms")
 	slices.Sort(times)
 	b.ReportMetric(times[len(times)/2].Seconds()*1000, "p50-ms")
 	b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
@@ -101,18 +114,20 @@ func BenchmarkLargeClass(b *testing.B) {
 	} {
 		b.Run(page.name, func(b *testing.B) {
 			var times []time.Duration
+			before := processorTime(b)
 			for b.Loop() {
 				s.Jump(time.Second) // for the limit on one person
 				start := time.Now()
 				page.as.Get(page.path).Is(http.StatusOK)
 				times = append(times, time.Since(start))
 			}
-			reportTimes(b, times)
+			reportTimes(b, times, before)
 		})
 	}
 	b.Run("key-to-paint", func(b *testing.B) {
 		browser := s.Browser(teacher).Go(desk).Follow("Mark a1")
 		var times []time.Duration
+		before := processorTime(b)
 		for b.Loop() {
 			s.Jump(time.Second)
 			browser.Eval(timeNextKey)
@@ -122,7 +137,7 @@ func BenchmarkLargeClass(b *testing.B) {
 			}
 			times = append(times, taken)
 		}
-		reportTimes(b, times)
+		reportTimes(b, times, before)
 	})
 }
 

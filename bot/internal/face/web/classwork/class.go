@@ -174,7 +174,7 @@ func (p pages) showClass(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	v.Activities, v.Sections = grid.Activities, sectionChoices(grid.Sections)
+	v.Activities, v.Sections = grid.Activities, sectionChoices(r)
 	v.Pager = pagerOf(v.Query, r.Path("class"), grid.Page, grid.Matching)
 	if r.Staff().IsTeacher() {
 		v.LMS = lmsGradesOf(lms.Statuses(r.Teacher()))
@@ -205,7 +205,7 @@ func search(r *page.Request) error {
 		Sections []page.Choice
 		Pager    pager
 		Searched bool
-	}{Picker: pick(r, course.Assignment), Sections: coveredSections(r), Searched: strings.TrimSpace(r.Form("text")) != ""}
+	}{Picker: pick(r, course.Assignment), Sections: sectionChoices(r), Searched: strings.TrimSpace(r.Form("text")) != ""}
 	if !v.Searched {
 		return r.Show(searchPage, v)
 	}

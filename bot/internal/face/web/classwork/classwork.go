@@ -100,8 +100,9 @@ func typed(r *page.Request, names ...string) setting.Values {
 	return values
 }
 
-// sectionChoices returns the menu of some sections, or none unless there are two to choose from.
-func sectionChoices(sections []string) []page.Choice {
+// sectionChoices returns the menu of sections, or none unless the caller has two to choose from.
+func sectionChoices(r *page.Request) []page.Choice {
+	sections := r.Staff().Sections()
 	if len(sections) < 2 {
 		return nil
 	}
@@ -110,12 +111,6 @@ func sectionChoices(sections []string) []page.Choice {
 		choices = append(choices, page.Choice{Value: name, Label: name})
 	}
 	return choices
-}
-
-// coveredSections returns the menu of the sections of those whom the caller covers.
-func coveredSections(r *page.Request) []page.Choice {
-	people, _, _ := r.Staff().ClassIn("") // the page's own use case reports any refusal
-	return sectionChoices(course.SectionsOf(people))
 }
 
 // A picker is the menu of activities, with the one that the page is about.

@@ -36,7 +36,7 @@ func showQueues(r *page.Request) error {
 	return r.Show(queuesPage, struct {
 		Backlogs []marking.Backlog
 		Sections []page.Choice
-	}{backlogs, coveredSections(r)})
+	}{backlogs, sectionChoices(r)})
 }
 
 func queuesPath(r *page.Request) string { return queryOf(r, "section", "names").On(r.Path("desk")) }

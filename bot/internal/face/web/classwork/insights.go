@@ -67,7 +67,7 @@ func showInsights(r *page.Request) (err error) {
 	if v.Report, err = insights.Of(r.Staff(), v.Picker.ID, r.Form("section")); err != nil {
 		return err
 	}
-	v.Sections = coveredSections(r)
+	v.Sections = sectionChoices(r)
 	v.chartProgress(r.Path("class"))
 	v.chartRubric()
 	v.Dots = dotsOf(v.Agreement.Scores)

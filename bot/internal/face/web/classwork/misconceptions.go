@@ -87,7 +87,7 @@ func showMisconceptions(r *page.Request) (err error) {
 	if v.Report, err = insights.Of(r.Staff(), v.Picker.ID, r.Form("section")); err != nil {
 		return err
 	}
-	v.Sections = coveredSections(r)
+	v.Sections = sectionChoices(r)
 	for _, m := range v.Misconceptions {
 		v.List = append(v.List, misconceptionOf(r, v.Picker.ID, m))
 	}
