@@ -39,6 +39,8 @@ func (model) Complete(_ context.Context, req session.Request) (session.Response,
 		}
 	case session.CallRubric:
 		answer = object{"feedback": feedback, "rows": rows(req, said)}
+	case session.CallMisconceptions:
+		answer = object{"misconceptions": tags(req, said)}
 	default:
 		return session.Response{}, &session.ModelError{Failure: session.FailBadAnswer, Reason: "The demo has no model, and its stand-in can only talk and grade."}
 	}
@@ -91,6 +93,16 @@ func rows(req session.Request, said []string) (all []object) {
 	for i, id := range ids(req, "rows") {
 		level := min(2, score(said, id)/36)
 		all = append(all, object{"id": id, "level": level, "quote": lastSentence(said[min(i, len(said)-1)]), "reason": rationales[level == 2]})
+	}
+	return all
+}
+
+// tags finds each misconception by the words that the script gives it.
+func tags(req session.Request, said []string) (all []object) {
+	for _, id := range ids(req, "misconceptions") {
+		i := slices.IndexFunc(said, func(text string) bool { return strings.Contains(text, mistakes[id]) })
+		shown := i >= 0
+		all = append(all, object{"id": id, "shown": shown, "quote": lastSentence(said[max(i, 0)]), "reason": rationales[!shown]})
 	}
 	return all
 }

@@ -79,6 +79,7 @@ func (c *Class) Play(ctx context.Context) error {
 		c.talk(ctx, week, t)
 		if week == 1 {
 			c.command(ctx, student(6), "appeal week2 My second answer does deal with the strongest objection.")
+			c.mark(ctx)
 		}
 		c.pass(ctx, day)
 	}
@@ -117,6 +118,14 @@ func (c *Class) talk(ctx context.Context, week int, t topic) {
 				c.say(ctx, student(i), script[turn])
 			}
 		}
+	}
+}
+
+// mark has the assistant decide one row of the rubric for a dozen students, so that there is an agreement with the judge to show.
+func (c *Class) mark(ctx context.Context) {
+	c.pass(ctx, time.Hour)
+	for i := 12; i < 24; i++ {
+		c.command(ctx, assistant, fmt.Sprintf("admin override week2 @%s position:4 You take a side, and say why.", student(i).ID))
 	}
 }
 

@@ -16,6 +16,9 @@ var unsureAnswers = []string{
 	"Honestly I'm not sure what else there is to say about that.",
 }
 
+// mistakes has, for each misconception of the course, words that are only in an answer that shows it.
+var mistakes = map[string]string{"only-fines-deter": "Without any cost", "free-lunch": "may just be"}
+
 var topics = []topic{
 	{
 		assignment: "week1", mark: "night bus",
