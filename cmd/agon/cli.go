@@ -20,6 +20,13 @@ type cli struct {
 	Check     checkCmd     `cmd:"" help:"Check a course file, a roster or a program, and print what was understood."`
 	Calibrate calibrateCmd `cmd:"" help:"Grade transcripts that a teacher has scored, and report the agreement."`
 
+	Login  loginCmd     `cmd:"" help:"Keep a token for a course's server."`
+	Submit submitCmd    `cmd:"" help:"Enter a program in a contest on that server, and print its score."`
+	Board  liveBoardCmd `cmd:"" help:"Print a contest's board from that server."`
+	Apply  applyCmd     `cmd:"" help:"Apply a course file on that server."`
+	Export exportCmd    `cmd:"" help:"Print results, the gradebook or the course from that server."`
+	MCP    mcpCmd       `cmd:"" name:"mcp" help:"Give a coding agent tools to play with, over standard input and output."`
+
 	Backup  backupCmd  `cmd:"" help:"Save the data in a file, even while the server runs."`
 	Restore restoreCmd `cmd:"" help:"Bring back a backup."`
 	Copy    copyCmd    `cmd:"" help:"Copy the data between a file and PostgreSQL."`
