@@ -113,6 +113,10 @@ linters:
             - {pkg: github.com/agon-chat/agon/bot/internal/face, desc: "faces do not import one another"}
             - {pkg: github.com/agon-chat/agon/bot/internal/machinery/outbox, desc: "the site sends no chat message"}
             - {pkg: text/template, desc: "pages use html/template, which keeps text as text"}
+        api:
+          files: ["**/bot/internal/face/api/**", "!$test"]
+          deny:
+            - {pkg: github.com/agon-chat/agon/bot/internal/face, desc: "faces do not import one another"}
         base:
           files: ["**/internal/base/**"]
           deny:

@@ -245,6 +245,13 @@ func useCases(w *coretest.World) map[string]useCase {
 			return second(report.Search(st(p), report.SearchInput{Assignment: "week1", Text: "bus"}))
 		}},
 
+		"contest.Rows":            {class, func(p P) error { return second(contest.Rows(me(p), cup, 0, 1)) }},
+		"signin.ChatToken":        {class, func(p P) error { return second(signin.ChatToken(me(p))) }},
+		"signin.EndToken":         {anyone, func(p P) error { signin.EndToken(visitor(p), ""); return nil }},
+		"signin.EndTokensOf":      {teachers, func(p P) error { signin.EndTokensOf(teacher(p), "ana"); return nil }},
+		"signin.Session.NewToken": {class, func(p P) error { return second(signin.Session{}.NewToken(me(p))) }},
+		"signin.Tokens":           {anyone, func(p P) error { return none(signin.Tokens(visitor(p))) }},
+
 		"signin.ChatLink":     {anyone, func(p P) error { return second(signin.ChatLink(visitor(p), "")) }},
 		"signin.InviteRoster": {teachers, func(p P) error { return second(signin.InviteRoster(teacher(p))) }},
 		"signin.InviteStaff":  {teachers, func(p P) error { return second(signin.InviteStaff(teacher(p), signin.StaffInvitation{})) }},

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/lms"
 	"github.com/agon-chat/agon/bot/internal/core/signin"
+	"github.com/agon-chat/agon/bot/internal/face/api"
 	"github.com/agon-chat/agon/bot/internal/face/web"
 	"github.com/agon-chat/agon/bot/internal/face/web/page"
 	"github.com/agon-chat/agon/bot/internal/machinery/lti"
@@ -21,7 +23,7 @@ const siteWorkers = 16
 // lmsWorkers is how many calls of LMSs are under way at once, for all courses together.
 const lmsWorkers = 4
 
-// Handler returns the site, to be served at Config.URL while the bot runs. With no URL, every page is a 404.
+// Handler returns the site and its API, to be served at Config.URL while the bot runs. With no URL, every page is a 404.
 // Its streams of events stay open until Run's context ends, so give its server no ReadTimeout or WriteTimeout.
 func (b *Bot) Handler() http.Handler {
 	if b.env.SiteURL == "" {
@@ -34,7 +36,15 @@ func (b *Bot) Handler() http.Handler {
 	if len(b.hosts) > 0 {
 		cfg.Command = b.cfg.Command
 	}
-	return page.Serve(cfg, web.Routes(b.core))
+	site := page.Serve(cfg, web.Routes(b.core))
+	calls := api.Serve(api.Config{Core: b.core, Env: b.env, View: cfg.View, Update: cfg.Update, Now: cfg.Now, Log: cfg.Log})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/api/") {
+			calls.ServeHTTP(w, r)
+		} else {
+			site.ServeHTTP(w, r)
+		}
+	})
 }
 
 // OperatorLink returns a link to the operator's account on the site, which is good once, for a day.

@@ -114,6 +114,8 @@ func enrolling(s *site) {
 	teacher.do("admin course lms").says("https://agon.example.edu/lti/register?invitation=")
 	teacher.do("admin roster invite").says("3 students").file("invitations.csv")
 	teacher.do("admin roster invite @ben").says("https://agon.example.edu/login/")
+	s.person("ben").do("account token").says("agon_", "agon login https://agon.example.edu")
+	s.person("ben").do("account token end").says("no token")
 	s.person("ben").do("web").says("https://agon.example.edu/login/")
 	teacher.do("admin extend week2 section=B attempts=4").says("4 attempts")
 }

@@ -50,7 +50,7 @@ type Row struct {
 type Submission struct {
 	Program string  `json:"program" example:"else: wait" doc:"The program's text, of at most 256 KiB."`
 	Agent   string  `json:"agent,omitempty" doc:"The coding agent that helped. Boards show it as self-reported."`
-	Tokens  *uint64 `json:"tokens,omitempty" maximum:"1000000000000" doc:"The model tokens that it used. They are never ranked on."`
+	Tokens  *uint64 `json:"tokens,omitempty" maximum:"9007199254740991" doc:"The model tokens that it used. They are never ranked on."`
 }
 
 // The statuses of an [Entry].

@@ -27,7 +27,8 @@ func (c *class) audit() {
 	ctx, cancel := context.WithTimeout(c.t.Context(), rig.Timeout+time.Duration(len(c.students))*time.Second)
 	defer cancel()
 	for _, s := range c.students {
-		if len(s.said) > 0 {
+		c.auditCalls(ctx, s)
+		if len(s.said) > 0 && s.role != surfer { // who has seen the grade on the site
 			rig.Must(c.t, c.hear(ctx, s, rig.Graded))
 		}
 	}
@@ -59,7 +60,7 @@ func (c *class) auditSite(site *rig.Site) {
 			continue
 		}
 		fault := auditDialogue(s, sessions[s.name], posts[s.name])
-		if s.role == entrant {
+		if s.role == entrant || s.role == caller {
 			fault = auditEntry(s, standings[s.name] != nil, posts[s.name])
 		}
 		if fault != "" {
@@ -116,6 +117,9 @@ func auditDialogue(s *student, sessions []transcripts.Session, posts []fakechat.
 	for _, line := range exported.Transcript {
 		if line.Speaker == session.Student {
 			said = append(said, line.Text)
+			continue
+		}
+		if s.role == surfer { // who waited for each reply on the site
 			continue
 		}
 		at := slices.IndexFunc(posts, func(p fakechat.Post) bool { return strings.Contains(p.Text, line.Text) })

@@ -3,6 +3,7 @@ package crash
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -37,6 +38,10 @@ type student struct {
 	role         role
 	acknowledged bool     // their command was acknowledged, and they were not told that it failed
 	said         []string // in order; a platform keeps these whether the bot is up or not
+
+	token     string       // a caller's
+	locations []string     // of a caller's entries, by key
+	browser   *http.Client // a surfer's
 }
 
 type role string
@@ -45,13 +50,19 @@ const (
 	entrant  role = "entrant"  // submits a program
 	finisher role = "finisher" // waits for each reply, to the end of the dialogue
 	hurrier  role = "hurrier"  // writes without waiting, and leaves it to the closing date
+	caller   role = "caller"   // submits programs by the API
+	surfer   role = "surfer"   // is a finisher on the site
 )
 
-var roles = []role{finisher, entrant, entrant, hurrier, entrant, finisher, entrant}
+var (
+	chatRoles = []role{finisher, entrant, entrant, hurrier, entrant, finisher, entrant}
+	allRoles  = []role{finisher, caller, entrant, surfer, hurrier, caller, entrant, finisher, surfer, entrant, caller}
+)
 
 // A class is a stream of students, who keep coming until it is dismissed.
 type class struct {
 	*school
+	hasSite   bool
 	steps     map[*rig.Site]chan struct{} // signalled whenever a student on that site makes progress
 	dismissed atomic.Bool
 	seated    sync.WaitGroup
@@ -61,7 +72,7 @@ type class struct {
 }
 
 func (s *school) startClass() *class {
-	c := &class{school: s, steps: map[*rig.Site]chan struct{}{s.slack: make(chan struct{}), s.discord: make(chan struct{})}}
+	c := &class{school: s, hasSite: len(s.fronts) > 0, steps: map[*rig.Site]chan struct{}{s.slack: make(chan struct{}), s.discord: make(chan struct{})}}
 	s.t.Cleanup(c.dismiss)
 	for _, site := range s.sites {
 		room := make(chan struct{}, mostWaiting)
@@ -130,7 +141,10 @@ func (c *class) report(err error) {
 func (c *class) enrol(site *rig.Site) *student {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	n := len(c.students)
+	n, roles := len(c.students), chatRoles
+	if c.hasSite {
+		roles = allRoles
+	}
 	s := &student{site: site, role: roles[n%len(roles)]}
 	s.name = fakechat.Person(fmt.Sprint(s.role, n))
 	c.students = append(c.students, s)
@@ -139,8 +153,13 @@ func (c *class) enrol(site *rig.Site) *student {
 
 func (c *class) work(ctx context.Context, s *student) error {
 	command := rig.Start()
-	if s.role == entrant {
+	switch s.role {
+	case entrant:
 		command = rig.Submit(0)
+	case caller:
+		command = rig.AskForToken
+	case surfer:
+		command = rig.AskForLink
 	}
 	typed := time.Now()
 	if s.site.Command(ctx, s.name, rig.Channel, command) != nil || time.Since(typed) >= placeholderAfter {
@@ -156,8 +175,14 @@ func (c *class) work(ctx context.Context, s *student) error {
 		return pause(ctx)
 	}
 	s.acknowledged = true
-	if s.role == entrant {
+	switch s.role {
+	case entrant:
 		return c.hear(ctx, s, rig.Scored)
+	case caller:
+		s.token = rig.Token.FindString(answer.Text)
+		return c.call(ctx, s)
+	case surfer:
+		return c.browse(ctx, s, rig.Link.FindString(answer.Text))
 	}
 	return c.talk(ctx, s)
 }

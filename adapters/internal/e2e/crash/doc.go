@@ -1,6 +1,7 @@
 // Package crash has only tests. They run the real binary against the fake
 // Slack, Discord and model, and take away its life, its disk or its database
-// while a class talks and submits.
+// while a class talks and submits. In the tests that kill again and again, some
+// students talk on the site, and some submit by the API.
 //
 // Each student keeps a record of what they did and whether it was
 // acknowledged. An audit then holds the exports and the posts to those records:

@@ -12,7 +12,7 @@ import (
 
 func TestKilledAgainAndAgain(t *testing.T) {
 	s := newSchool(t, rig.Bolt)
-	p := s.serve()
+	p := s.serveSite()
 	s.createCourse()
 	c := s.startClass()
 	for range *kills {
@@ -23,14 +23,14 @@ func TestKilledAgainAndAgain(t *testing.T) {
 			c.awaitMoment()
 		}
 		s.kill(p)
-		p = s.serve()
+		p = s.serveSite()
 	}
 	c.dismiss()
 
 	// The close is acknowledged by one process and carried out by the next.
 	c.closeAssignment()
 	s.kill(p)
-	s.serve()
+	s.serveSite()
 	c.audit()
 }
 
@@ -38,7 +38,7 @@ func TestKilledAgainAndAgain(t *testing.T) {
 // holds a platform, after which the class can only wait for its lease.
 func TestReplicasKilledAgainAndAgain(t *testing.T) {
 	s := newSchool(t, rig.Postgres)
-	replicas := []*rig.Process{s.serve(), s.serve(), s.serve()}
+	replicas := []*rig.Process{s.serveSite(), s.serveSite(), s.serveSite()}
 	s.createCourse()
 	c := s.startClass()
 	for n := range *kills {
@@ -54,7 +54,7 @@ func TestReplicasKilledAgainAndAgain(t *testing.T) {
 		})
 		c.awaitMoment()
 		s.kill(replicas[victim])
-		replicas[victim] = s.serve()
+		replicas[victim] = s.serveSite()
 	}
 	c.dismiss()
 	c.closeAssignment()

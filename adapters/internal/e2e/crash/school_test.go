@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -33,6 +34,9 @@ type school struct {
 	model          *fakemodel.Server
 	random         *rand.Rand
 	processes      []*rig.Process
+
+	frontsMu sync.Mutex
+	fronts   []*rig.Process // those that serve the site
 }
 
 func newSchool(t *testing.T, backend rig.Backend) *school {

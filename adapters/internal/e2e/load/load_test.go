@@ -10,7 +10,7 @@ import (
 // Nobody would otherwise notice that a benchmark had stopped working.
 func TestEachBenchmarkRunsSmall(t *testing.T) {
 	const people = 5
-	runs := []figures{fill(t, people).measure(t, rig.Bolt, 2)}
+	runs := []figures{fill(t, people).measure(t, rig.Bolt, 2), apiRush(t, rig.Bolt.New(t), people, 0)}
 	for _, platform := range platforms {
 		runs = append(runs,
 			deadline(t, rig.Bolt.New(t), platform.open(t), people, 0),

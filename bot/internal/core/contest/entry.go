@@ -45,10 +45,21 @@ type reservation struct {
 // These tables are keyed by contest and holder first.
 var (
 	entrants     = store.NewTable[entrant]("contest.entrant")
-	reservations = store.NewTable[reservation]("contest.place")          // then by arrival
-	entries      = store.NewTable[standings.Entry]("contest.entry")      // then by challenge and hash
-	programs     = store.NewTable[challenge.Programs]("contest.program") // then by hash
+	reservations = store.NewTable[reservation]("contest.place")      // then by arrival
+	entries      = store.NewTable[standings.Entry]("contest.entry")  // then by challenge and hash
+	programs     = store.NewTable[storedPrograms]("contest.program") // then by hash
 )
+
+// storedPrograms are an entry's programs in the store.
+type storedPrograms struct{ challenge.Programs }
+
+// MarshalJSON writes a lone program as {"rules": …}, which is how released data has it.
+func (ps storedPrograms) MarshalJSON() ([]byte, error) {
+	if len(ps.Programs) == 1 {
+		return ps.Programs[0].MarshalJSON()
+	}
+	return ps.Programs.MarshalJSON()
+}
 
 func (k *contest) reservationKey(p reservation) store.Key {
 	return k.key(string(p.User)).Int(p.Arrival)
@@ -96,7 +107,7 @@ func (k *contest) entriesOf(user course.MemberID) []standings.Entry {
 
 func (k *contest) submission(e standings.Entry) challenge.Submission {
 	program, _ := programs.Get(k.s.Tx, k.key(string(e.User), e.Score.SubmissionHash))
-	return challenge.NewSubmission(e.Challenge, program, e.Agent)
+	return challenge.NewSubmission(e.Challenge, program.Programs, e.Agent)
 }
 
 // entriesLeft returns how many more entries a person may send to a challenge that has a quota.
@@ -125,7 +136,7 @@ func (k *contest) hasEntryLeft(user course.MemberID, id challenge.ID) bool {
 // storeEntries stores the entries that one program made, and moves the boards.
 func (k *contest) storeEntries(program challenge.Programs, made []standings.Entry) {
 	last := made[len(made)-1]
-	programs.Put(k.s.Tx, k.key(string(last.User), last.Score.SubmissionHash), program)
+	programs.Put(k.s.Tx, k.key(string(last.User), last.Score.SubmissionHash), storedPrograms{program})
 	for _, e := range made {
 		entries.Put(k.s.Tx, k.entriesKey(e.User, e.Challenge).Str(e.Score.SubmissionHash), e)
 	}

@@ -78,6 +78,8 @@ var rights = map[string]struct{ who, path string }{
 	"GET /account":                 {who: signedIn},
 	"POST /account/end":            {who: signedIn},
 	"POST /account/link":           {who: signedIn},
+	"POST /account/token":          {class, "/account/token?course=1"},
+	"POST /account/token/end":      {class, "/account/token/end?course=1"},
 	"GET /courses/{course}/mydata": {who: class},
 	"GET /courses/{course}/alias":  {who: class},
 	"POST /courses/{course}/alias": {who: class},

@@ -1,4 +1,4 @@
-// Package links has the commands that give links to the site.
+// Package links has the commands that give links to the site, and tokens for the API.
 package links
 
 import (
@@ -16,6 +16,8 @@ func Feature() command.Feature {
 	return command.Feature{Commands: []*command.Command{
 		{Name: "web", Who: command.Anyone, Help: "A link that signs you in to the site", Run: web,
 			Args: []command.Arg{{Name: "assignment", Type: command.Hidden}}},
+		{Name: "account token", Who: command.Member, Archives: true, Help: "A token for the terminal and coding agents", Run: token,
+			Args: []command.Arg{{Name: "action", Choices: []string{"new", "end"}, Help: "end makes all your tokens stop working"}}},
 		{Name: "roster invite", Who: command.Teacher, Help: "Links to the site for the roster, to send by mail merge", Run: invite,
 			Args: []command.Arg{{Name: "user", Type: command.User, Help: "Only replace this person's link, and sign it out"}}},
 		{Name: "course lms", Who: command.Teacher, Help: "Connect Canvas, Moodle, Blackboard or Brightspace", Run: connectLMS},
@@ -56,6 +58,7 @@ func reinvite(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	m := view.Say("The earlier links of %s no longer work, and whoever used one is signed out. Send them this:", p.Name)
+	signin.EndTokensOf(c.Teacher(), p.ID())
+	m := view.Say("The earlier links and tokens of %s no longer work, and whoever used a link is signed out. Send them this:", p.Name)
 	return c.Reply(m.Line("%s", invitation.Link).Button("What is open", "list"))
 }

@@ -33,6 +33,8 @@ func Routes(core classroom.Classroom) []page.Route {
 		{Pattern: "GET /account", Who: page.SignedIn, Handle: showAccount},
 		{Pattern: "POST /account/end", Who: page.SignedIn, Handle: endSession},
 		{Pattern: "POST /account/link", Who: page.SignedIn, Handle: linkDevice},
+		{Pattern: "POST /account/token", Who: page.SignedIn, Handle: makeToken, Form: showAccount},
+		{Pattern: "POST /account/token/end", Who: page.SignedIn, Handle: endToken},
 		{Pattern: "GET " + page.InCourse + "/mydata", Who: page.Known, Handle: p.myData},
 		{Pattern: "GET " + page.InCourse + "/alias", Who: page.Member, Handle: showAlias},
 		{Pattern: "POST " + page.InCourse + "/alias", Who: page.Member, Handle: p.setAlias, Form: showAlias},
@@ -44,19 +46,23 @@ type account struct {
 	Sessions []signin.Session
 	Logins   []course.Login
 	Courses  []membership
-	Link     string // for another device, if one has just been made
+	Link     string       // for another device, if one has just been made
+	NewToken signin.Token // if one has just been made
+	SiteURL  string
 }
 
 type membership struct {
 	Title, Path, Alias string
 	Role               phrase.Phrase
+	ID                 int64
+	Tokens             []signin.Token
 }
 
 func accountOf(r *page.Request) account {
-	a := account{Own: r.Session, Sessions: r.Session.All(r.Scope), Logins: r.Session.Logins(r.Scope)}
+	a := account{Own: r.Session, Sessions: r.Session.All(r.Scope), Logins: r.Session.Logins(r.Scope), SiteURL: r.SiteURL()}
 	for _, pass := range r.Session.Passes(r.Scope) {
 		by := pass.Participant()
-		m := membership{by.Course.Title, page.CoursePath(by.Course.ID), by.Person(by.ID).Public, phrase.New("Student")}
+		m := membership{by.Course.Title, page.CoursePath(by.Course.ID), by.Person(by.ID).Public, phrase.New("Student"), by.Course.ID, signin.Tokens(by.Visitor())}
 		if pass.IsTeacher() {
 			m.Role = phrase.New("Teacher")
 		} else if pass.IsStaff() {

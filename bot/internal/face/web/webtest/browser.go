@@ -55,7 +55,7 @@ func NewBrowser(t testing.TB, site string) *Browser {
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-site-isolation-trials", true), // so that InFrame can reach another site's frame
+		chromedp.Flag("disable-site-isolation-trials", true),                        // so that InFrame can reach another site's frame
 		chromedp.Flag("blink-settings", "primaryHoverType=2,availableHoverTypes=2")) // as with a mouse
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
