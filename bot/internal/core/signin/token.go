@@ -52,10 +52,7 @@ func issueToken(by course.Participant, g Grant) (Token, error) {
 		return Token{}, refusal.Conflict("A token is for one course, and you are in none here. Ask for it in your course's channel.")
 	}
 	if g.Course == 0 {
-		g.Course, g.Role = by.Course.ID, course.AsParticipant
-		if m, _ := by.Member(by.ID); m.IsTeacher() {
-			g.Role = course.AsTeacher
-		}
+		g.Course, g.Role = by.Course.ID, roleOf(by)
 	}
 	g.AdminOf, g.AdminUntil, g.Frames = 0, time.Time{}, ""
 	if _, err := by.Admit(g.Caller(by.Scope), course.Need{Role: course.AsParticipant, Archives: true}); err != nil {
@@ -69,6 +66,17 @@ func issueToken(by course.Participant, g Grant) (Token, error) {
 	text := issue(by.Scope, secret{Kind: apiToken, Grant: g}, SessionLife)
 	c, _ := find(by.Tx, text)
 	return Token{c.ID, c.Made, c.Expires, apiv1.TokenPrefix + text}, nil
+}
+
+// roleOf returns the role that the course has given the caller, leaving aside an administrator's rights.
+func roleOf(by course.Participant) course.Role {
+	switch m, _ := by.Member(by.ID); {
+	case m.IsTeacher():
+		return course.AsTeacher
+	case m.Staff:
+		return course.AsStaff
+	}
+	return course.AsParticipant
 }
 
 // FindToken returns the grant of a token that works. One from a roster row works only while someone is linked to that row.

@@ -171,17 +171,16 @@ func TestRedoclyAcceptsTheOpenAPIFile(t *testing.T) {
 
 func TestAKeyCostsOneEntry(t *testing.T) {
 	s := webtest.NewClass(t)
-	s.Teacher().Do("/challenge-admin set cup entries=2")
 	ben := fromChat(t, s, s.Person("ben"))
 	first := send(ben, "k", program(1)).Is(http.StatusAccepted)
-	if e := decode[apiv1.Entry](t, first); e.Status != apiv1.Pending || *e.EntriesLeft != 1 {
+	if e := decode[apiv1.Entry](t, first); e.Status != apiv1.Pending || *e.EntriesLeft != 15 {
 		t.Errorf("at first it is %s", first.Body)
 	}
 	s.Restart()
 	again := send(ben, "k", program(1)).Is(http.StatusAccepted)
 	location := first.Header.Get("Location")
 	e := decode[apiv1.Entry](t, ben.Get(location))
-	if again.Header.Get("Location") != location || e.Status != apiv1.Scored || e.CasesTotal != 4 || e.TotalWork == 0 || *e.EntriesLeft != 1 {
+	if again.Header.Get("Location") != location || e.Status != apiv1.Scored || e.CasesTotal != 4 || e.TotalWork == 0 || *e.EntriesLeft != 15 {
 		t.Errorf("sent again, it is at %s and %+v", again.Header.Get("Location"), e)
 	}
 	refused(t, send(ben, "k", program(2)), http.StatusConflict, "Use a new key")
@@ -189,18 +188,20 @@ func TestAKeyCostsOneEntry(t *testing.T) {
 
 	repeat := send(ben, "other", program(1)).Header.Get("Location")
 	s.Settle().To("ben").Silent()
-	ben.Get(repeat).Says("used no entry", `"entries_left":1`)
+	ben.Get(repeat).Says("used no entry", `"entries_left":15`)
 
-	s.Person("ben").Do("/challenge submit cup/1 " + program(3))
-	refused(t, send(ben, "third", program(4)), http.StatusConflict, "the limit is 2")
-	ben.Get(root + "/contests/cup").Says(`{"id":1,"entries_left":0},{"id":2,"entries_left":2}`)
+	for n := range 15 {
+		s.Person("ben").Do("/challenge submit cup/1 " + program(100+n))
+	}
+	refused(t, send(ben, "third", program(4)), http.StatusConflict, "the limit is 16")
+	ben.Get(root + "/contests/cup").Says(`{"id":1,"entries_left":0},{"id":2,"entries_left":16}`)
 }
 
 func TestFreezeAndClose(t *testing.T) {
 	s := webtest.NewClass(t)
-	s.Teacher().Do("/challenge-admin set cup closes=+2h freeze=1h")
+	s.Teacher().Do("/challenge-admin set cup freeze=1h").Says("1 h")
 	ben := fromChat(t, s, s.Person("ben"))
-	s.Wait(90 * time.Minute)
+	s.Wait(time.Date(2027, 2, 1, 22, 30, 0, 0, time.UTC).Sub(s.Now()))
 	send(ben, "k", program(1)).Is(http.StatusAccepted)
 	s.Settle()
 	if b := decode[apiv1.Board](t, ben.Get(root+"/contests/cup/board?challenge=1")); !b.Frozen || len(b.Rows) != 1 {
@@ -218,7 +219,7 @@ func TestFreezeAndClose(t *testing.T) {
 func TestBoardPagesHaveEachRowOnce(t *testing.T) {
 	s := webtest.NewClass(t)
 	const others = 104
-	s.Teacher().Do("/challenge-admin course members=anyone")
+	s.Teacher().Do("/challenge-admin course set members=anyone")
 	for i := range others {
 		s.Person(fmt.Sprint("p", i)).Hurried().Do("/challenge submit cup/1 " + program(i))
 	}
