@@ -8,7 +8,7 @@ import (
 
 type exportCmd struct {
 	ID     string `arg:"" help:"An assignment, a contest, cup/1001, grades or course."`
-	Format string `enum:",csv,json" default:"" placeholder:"csv|json" help:"json for transcripts, or for a zip of a revealed contest's entries."`
+	Format string `enum:"csv,json" default:"csv" placeholder:"csv|json" help:"json for transcripts, or for a zip of a revealed contest's entries."`
 	remoteFlags
 }
 

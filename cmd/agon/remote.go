@@ -180,7 +180,7 @@ func onlyOne(found []target) (target, error) {
 	if len(found) > most {
 		names = append(names, "others")
 	}
-	return target{}, fmt.Errorf("that could mean %s. Name one in that way.", spell.List(names, "or"))
+	return target{}, fmt.Errorf("that could mean %s. Say which.", spell.List(names, "or"))
 }
 
 // formFlags choose between text for a person and JSON.

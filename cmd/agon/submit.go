@@ -24,11 +24,11 @@ func (c *submitCmd) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
-	data, err := t.readFile(c.File, "a program", habitat.MaxProgramFile)
+	to, err := findChallenge(ctx, client, c.Challenge)
 	if err != nil {
 		return err
 	}
-	to, err := findChallenge(ctx, client, c.Challenge)
+	data, err := t.readFile(c.File, "a program", habitat.MaxProgramFile)
 	if err != nil {
 		return err
 	}
