@@ -268,6 +268,14 @@ func useCases(w *coretest.World) map[string]useCase {
 		"talk.PlanAbandon":       {anyone, func(p P) error { return second(talk.PlanAbandon(visitor(p), 0)) }},
 		"talk.StatusOf":          {anyone, func(p P) error { return none(talk.StatusOf(visitor(p))) }},
 
+		"author.AddReading":       {teachers, func(p P) error { return second(author.AddReading(teacher(p), template.ReadingInput{})) }},
+		"classroom.RecentActions": {teachers, func(p P) error { classroom.RecentActions(teacher(p), 0, 1); return nil }},
+		"grade.CountRegrades":     {teachers, func(p P) error { return none(grade.CountRegrades(teacher(p), "week1")) }},
+		"account.Rivals":          {teachers, func(p P) error { return none(account.Rivals(teacher(p), "ana")) }},
+		"contest.Costs":           {teachers, func(p P) error { return none(contest.Costs(teacher(p))) }},
+		"grade.Comparisons":       {teachers, func(p P) error { return none(grade.Comparisons(teacher(p), "week1")) }},
+		"template.Versions":       {teachers, func(p P) error { return none(template.Versions(teacher(p), "bus")) }},
+
 		"template.CheckNewID":   {teachers, func(p P) error { return second(template.CheckNewID(teacher(p), "tram")) }},
 		"template.Create":       {teachers, func(p P) error { return second(template.Create(teacher(p), "tram", nil)) }},
 		"template.DiscardDraft": {teachers, func(p P) error { return template.DiscardDraft(teacher(p), "bus") }},

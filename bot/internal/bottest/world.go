@@ -86,8 +86,10 @@ func (w *World) start() {
 			w.t.Error(err)
 		}
 	})
-	w.host = <-w.hosts
-	w.host.SetState(chat.Ready)
+	if len(w.cfg.Platforms) > 0 { // a restart may have taken them away
+		w.host = <-w.hosts
+		w.host.SetState(chat.Ready)
+	}
 	if w.second != nil {
 		w.second.host = <-w.second.hosts
 		w.second.host.SetState(chat.Ready)

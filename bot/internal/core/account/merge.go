@@ -93,6 +93,12 @@ func (a Accounts) merge(s *course.Scope, ids []course.MemberID, keep course.Memb
 	return errors.Join(append(errs, a.kinds.Refresh(s))...) // extensions and sections may have moved
 }
 
+// Rivals returns the other members who are the same person as this one, until [Accounts.Keep] settles whose work counts.
+func Rivals(by course.Teacher, id course.MemberID) []course.MemberID {
+	ids := by.MembersOf(course.Account(by.Tx, by.Course.LoginOf(id)))
+	return slices.DeleteFunc(ids, func(other course.MemberID) bool { return other == id })
+}
+
 // Keep settles a conflict: this member's work counts. The others' is kept, but leaves the boards and the gradebook.
 func (a Accounts) Keep(by course.Teacher, id course.MemberID) error {
 	by.Concerns(id)

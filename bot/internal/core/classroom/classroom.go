@@ -5,10 +5,12 @@ package classroom
 
 import (
 	"slices"
+	"time"
 
 	"github.com/agon-chat/agon/bot/internal/core/activity"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/feature"
+	"github.com/agon-chat/agon/internal/base/cell"
 )
 
 // A Classroom has the use cases that reach into the other features.
@@ -42,4 +44,22 @@ func Actions(by course.Teacher) (actions []Action) {
 		actions = append(actions, Action{e, by.Person(e.By).Name, by.Person(e.About).Name})
 	}
 	return actions
+}
+
+// RecentActions returns at most n entries of the audit record, newest first, after skipping some, and how many it has in all.
+func RecentActions(by course.Teacher, skip, n int) (actions []Action, total int) {
+	entries, total := by.AuditPage(skip, n)
+	for _, e := range entries {
+		actions = append(actions, Action{e, by.Person(e.By).Name, by.Person(e.About).Name})
+	}
+	return actions, total
+}
+
+// ActionsCSV returns entries of the audit record as a file.
+func ActionsCSV(actions []Action, zone *time.Location) []byte {
+	var rows [][]string
+	for _, a := range actions {
+		rows = append(rows, []string{a.At.In(zone).Format(time.RFC3339), a.ByName, string(a.By), a.Command, a.AboutName, string(a.About), a.Detail})
+	}
+	return cell.CSV([]string{"at", "by", "by_id", "command", "about", "about_id", "detail"}, rows)
 }

@@ -19,7 +19,7 @@ func OtherCourses(by course.Teacher) (taught []course.Course) {
 	all := append(course.ForUser(by.Tx, by.Login()), course.InSpace(by.Tx, by.Caller.Platform, by.Space)...)
 	slices.SortFunc(all, func(a, b course.Course) int { return cmp.Compare(a.ID, b.ID) })
 	for _, c := range slices.CompactFunc(all, func(a, b course.Course) bool { return a.ID == b.ID }) {
-		if m, _ := by.In(c).Member(by.In(c).MemberOf(by.Login())); c.ID != by.Course.ID && c.TaughtBy(m, by.Caller) {
+		if m, _ := by.In(c).Member(by.In(c).MemberOf(by.Login())); c.ID != by.Course.ID && by.Reaches(c.ID) && c.TaughtBy(m, by.Caller) {
 			taught = append(taught, c)
 		}
 	}

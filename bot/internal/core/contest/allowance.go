@@ -48,6 +48,26 @@ func (k *contest) tokensLeft(user course.MemberID) int {
 	return max(0, k.Allowance-k.spentBy(k.holders(user)...).total())
 }
 
+// A Cost is what a contest's prompts have used of the model, or have reserved.
+type Cost struct {
+	Contest        course.ActivityID
+	Tokens, Budget int // a Budget of 0 is no cap
+}
+
+// Costs lists the contests that have used tokens or have a budget.
+func Costs(by course.Teacher) (costs []Cost) {
+	for _, a := range by.Activities() {
+		if a.Kind != course.Contest {
+			continue
+		}
+		k := load(by.Scope, a)
+		if used := k.spentByAll().total(); used > 0 || k.Budget > 0 {
+			costs = append(costs, Cost{a.ID, used, k.Budget})
+		}
+	}
+	return costs
+}
+
 // The limits on the length of one answer, in tokens. A model's thinking counts too.
 const (
 	leastOutput = 512

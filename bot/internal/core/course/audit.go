@@ -58,6 +58,11 @@ func (st Staff) amendEntry(amend func(*AuditEntry)) {
 // AuditRecord returns the audit record, oldest first.
 func (s *Scope) AuditRecord() []AuditEntry { return audit.All(s.Tx, s.Key()) }
 
+// AuditPage returns at most n entries, newest first, after skipping some, and how many there are in all.
+func (s *Scope) AuditPage(skip, n int) (entries []AuditEntry, total int) {
+	return audit.PageFromEnd(s.Tx, s.Key(), skip, n), audit.Count(s.Tx, s.Key())
+}
+
 // scrubAudit keeps that something was done, but not to or by whom.
 func (s *Scope) scrubAudit(user MemberID) {
 	for key, e := range audit.Scan(s.Tx, s.Key()) {

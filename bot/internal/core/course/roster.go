@@ -156,3 +156,9 @@ func (s *Scope) NoteWork(id MemberID) {
 func (s *Scope) RowHasWork(key StudentKey) bool {
 	return rowsWithWork.Has(s.Tx, s.Key(string(RowID(key))))
 }
+
+// HasRoster reports whether the roster has any row.
+func (s *Scope) HasRoster() bool {
+	_, ok := students.First(s.Tx, s.Key())
+	return ok
+}

@@ -90,16 +90,7 @@ func (s *Scope) ClassIn(typed string) (class []Person, section string, err error
 // findSection returns the roster's name for a section. Its last word will do
 // where no other ends so: "B" for "PHIL 101-B".
 func (s *Scope) findSection(typed string) (string, error) {
-	values := map[string]bool{}
-	for _, row := range s.Students() {
-		values[row.Section] = true
-	}
-	delete(values, "")
-	lists := slices.Sorted(maps.Keys(values))
-	all := slices.Concat(slices.Collect(maps.Values(SplitSections(lists)))...)
-	slices.Sort(all)
-	all = slices.Compact(all)
-
+	lists, all := s.sectionLists()
 	var items []string
 	for _, list := range lists {
 		items = append(items, listSeparator.Split(list, -1)...)
@@ -132,4 +123,23 @@ func endingIn(word string, names []string) []string {
 		}
 	}
 	return slices.Collect(maps.Keys(found))
+}
+
+// SectionNames returns the roster's sections, in order.
+func (s *Scope) SectionNames() []string {
+	_, names := s.sectionLists()
+	return names
+}
+
+// sectionLists returns the different Section values of the roster, and the sections that they name.
+func (s *Scope) sectionLists() (lists, names []string) {
+	values := map[string]bool{}
+	for _, row := range s.Students() {
+		values[row.Section] = true
+	}
+	delete(values, "")
+	lists = slices.Sorted(maps.Keys(values))
+	names = slices.Concat(slices.Collect(maps.Values(SplitSections(lists)))...)
+	slices.Sort(names)
+	return lists, slices.Compact(names)
 }

@@ -25,7 +25,7 @@ func scrubLane(s *course.Scope) job.Lane { return s.Lane(job.Compute, "roster") 
 
 func hasFile(s *course.Scope) bool { return files.Has(s.Tx, s.Key()) }
 
-func hasRoster(s *course.Scope) bool { return hasFile(s) || len(s.Students()) > 0 }
+func hasRoster(s *course.Scope) bool { return hasFile(s) || s.HasRoster() }
 
 // saveFile replaces the file, and stops any work on the old one.
 func saveFile(s *course.Scope, data []byte) {

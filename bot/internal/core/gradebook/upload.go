@@ -1,6 +1,7 @@
 package gradebook
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -32,6 +33,21 @@ func (g Gradebook) WithFile(data []byte, use func(File) error) error {
 
 // A Directory lists the people of the course's venues, by platform.
 type Directory map[chat.PlatformName][]chat.User
+
+// ListPeople lists the people in the course's spaces, where their platforms can. Call it outside any transaction.
+func ListPeople(ctx context.Context, s *course.Scope) (Directory, error) {
+	all := Directory{}
+	for _, v := range s.Course.Venues() {
+		if d, ok := s.Platform(v.Platform).(chat.Directory); ok {
+			people, err := d.People(ctx, v.Space)
+			if err != nil {
+				return nil, err
+			}
+			all[v.Platform] = append(all[v.Platform], people...)
+		}
+	}
+	return all, nil
+}
 
 // Upload makes the roster that of a file, and keeps the links of the students who are still in it.
 // It links members, and people from the platform's directory, by address. Those addresses must be verified ones.

@@ -72,6 +72,15 @@ func Show(by course.Teacher, name string) (Details, error) {
 	return detailsOf(by.Scope, v), nil
 }
 
+// Versions returns a template's published versions, oldest first, and then any draft.
+func Versions(by course.Teacher, id string) []Version {
+	all := versions.All(by.Tx, by.Key(id))
+	if len(all) > 0 && all[0].IsDraft() {
+		return append(all[1:], all[0])
+	}
+	return all
+}
+
 // CheckNewID returns an id as it would be stored, if a new template may have it.
 func CheckNewID(by course.Teacher, typed string) (string, error) {
 	if typed == "" {

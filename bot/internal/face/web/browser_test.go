@@ -49,7 +49,7 @@ func TestBrowserTheOperatorsWholeJob(t *testing.T) {
 	b.Eval(`document.querySelector("[name=timezone]").value = "Lisbon"`)
 	b.Follow("Start the course").Check("invite").Type("name", "Dr Ito").Type("email", "ito@example.edu").Follow("Make the link").Check("invited")
 	link := s.Link(b.Eval(`document.getElementById("link").value`))
-	b.Go("/").Check("home").Go(link).Follow("Sign in").Sees("Nothing to do just now").Go("/nowhere").Check("not-found")
+	b.Go("/").Check("home").Go(link).Follow("Sign in").Sees("Start your course").Go("/nowhere").Check("not-found")
 }
 
 func TestBrowserARestartInMidDialogueLosesAndDoublesNothing(t *testing.T) {

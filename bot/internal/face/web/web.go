@@ -10,10 +10,12 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/web/accounts"
+	"github.com/agon-chat/agon/bot/internal/face/web/authoring"
 	"github.com/agon-chat/agon/bot/internal/face/web/classwork"
 	"github.com/agon-chat/agon/bot/internal/face/web/contests"
 	"github.com/agon-chat/agon/bot/internal/face/web/dialogues"
 	"github.com/agon-chat/agon/bot/internal/face/web/home"
+	"github.com/agon-chat/agon/bot/internal/face/web/manage"
 	"github.com/agon-chat/agon/bot/internal/face/web/operator"
 	"github.com/agon-chat/agon/bot/internal/face/web/page"
 	"github.com/agon-chat/agon/bot/internal/face/web/platforms"
@@ -27,6 +29,8 @@ func Routes(c core.Core) []page.Route {
 		dialogues.Routes(c.Dialogues.Talk),
 		contests.Routes(),
 		classwork.Routes(c),
+		authoring.Routes(c),
+		manage.Routes(c),
 		accounts.Routes(c.Classroom),
 		operator.Routes(),
 		platforms.Routes(c.LMS, c.Accounts),
@@ -34,4 +38,4 @@ func Routes(c core.Core) []page.Route {
 }
 
 // Notices returns the site's listeners.
-func Notices() []course.Listener { return contests.Notices() }
+func Notices() []course.Listener { return slices.Concat(contests.Notices(), authoring.Notices()) }

@@ -10,6 +10,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/scheduler"
 	"github.com/agon-chat/agon/internal/app/rehearsal"
@@ -198,4 +199,19 @@ func (st step) conclude(s *course.Scope, p part) {
 		return
 	}
 	s.Notify(RehearsedNotice{t.describe(s), t.ReplyTo})
+}
+
+// Explain says what a warning means for the template.
+func Explain(w rehearsal.Warning) phrase.Phrase {
+	switch w.Problem {
+	case rehearsal.NeverMet:
+		return phrase.New("Nobody met the checkpoint “%s”. It may ask too much, or the agent may never lead there.", w.Checkpoint.Label)
+	case rehearsal.NeverReached:
+		return phrase.New("Nobody got as far as the checkpoint “%s”.", w.Checkpoint.Label)
+	case rehearsal.IdlePassed:
+		return phrase.New("The %s student passed. The criteria or the rubric may be too easy to satisfy.", w.Persona)
+	case rehearsal.SoundFailed:
+		return phrase.New("The %s student did not pass. The criteria or the rubric may be too hard.", w.Persona)
+	}
+	return phrase.New("The agent gave the %s student an answer: %s", w.Persona, w.Reason)
 }

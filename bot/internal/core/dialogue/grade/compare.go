@@ -3,11 +3,13 @@ package grade
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/internal/record"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/internal/app/transcripts"
+	"github.com/agon-chat/agon/internal/base/cell"
 )
 
 // A Pair is an attempt's grade beside the one proposed.
@@ -28,36 +30,66 @@ func (p Pair) distance() int {
 	return max(p.New.Score-p.Old.Score, p.Old.Score-p.New.Score)
 }
 
-// A ComparisonNotice shows old and new grades side by side to whoever asked for a regrade.
-type ComparisonNotice struct {
+// A Comparison has a regrade's old and new grades side by side.
+type Comparison struct {
 	Regrade
-	Title   string
-	ReplyTo course.Address
-	Graded  []Pair // those that would move furthest first; with none, the regrade is over
-	Failed  []Pair
+	Left   int    // sessions still to be graded; until there are none, it has no pairs
+	Graded []Pair // those that would move furthest first
+	Failed []Pair
 }
 
-// show sends the comparison, and notes which grades it was made against.
-func (r regrading) show(s *course.Scope) {
-	n := ComparisonNotice{Regrade: r.name(), Title: record.Find(s, r.Assignment).Title, ReplyTo: r.ReplyTo}
+// A ComparisonNotice tells whoever asked for a regrade that it is ready. With nothing Graded, there is nothing to apply.
+type ComparisonNotice struct {
+	Comparison
+	Title   string
+	ReplyTo course.Address
+}
+
+// Comparisons returns an assignment's regrades that have been neither applied nor discarded.
+func Comparisons(by course.Teacher, id course.ActivityID) (all []Comparison) {
+	for _, r := range regradings.All(by.Tx, by.Key(string(id))) {
+		all = append(all, r.compare(by.Scope))
+	}
+	return all
+}
+
+// CountRegrades returns how many [Comparisons] would, without reading them.
+func CountRegrades(by course.Teacher, id course.ActivityID) int {
+	return regradings.Count(by.Tx, by.Key(string(id)))
+}
+
+func (r regrading) compare(s *course.Scope) Comparison {
+	c := Comparison{Regrade: r.name(), Left: r.Left}
+	if r.Left > 0 {
+		return c
+	}
 	for _, p := range proposals.All(s.Tx, r.key(s)) {
 		at, _ := record.Get(s, p.Ref)
-		p.Grades = new(len(at.Grades))
-		proposals.Put(s.Tx, r.key(s).Int(p.Ref.ID), p)
-
 		pair := Pair{Student: s.Person(at.User), Attempt: at.Number, Failure: p.Failure, Overridden: len(at.Overrides) > 0}
 		if old, ok := at.Grade(); ok {
 			pair.Old = &old
 		}
 		if p.Failure != "" {
-			n.Failed = append(n.Failed, pair)
+			c.Failed = append(c.Failed, pair)
 			continue
 		}
 		pair.New = &p.Grade
-		n.Graded = append(n.Graded, pair)
+		c.Graded = append(c.Graded, pair)
 	}
-	slices.SortStableFunc(n.Graded, func(a, b Pair) int { return cmp.Or(b.distance()-a.distance(), course.ByName(a.Student, b.Student)) })
-	if len(n.Graded) == 0 {
+	slices.SortStableFunc(c.Graded, func(a, b Pair) int { return cmp.Or(b.distance()-a.distance(), course.ByName(a.Student, b.Student)) })
+	return c
+}
+
+// show sends the comparison, and notes which grades it was made against.
+func (r regrading) show(s *course.Scope) {
+	for _, p := range proposals.All(s.Tx, r.key(s)) {
+		at, _ := record.Get(s, p.Ref)
+		p.Grades = new(len(at.Grades))
+		proposals.Put(s.Tx, r.key(s).Int(p.Ref.ID), p)
+	}
+	n := ComparisonNotice{r.compare(s), record.Find(s, r.Assignment).Title, r.ReplyTo}
+	// The site has no message in which to give the failures, so they stay until they are discarded.
+	if len(n.Graded) == 0 && !course.OnlyOnSite(r.ReplyTo.Platform) {
 		r.delete(s)
 	}
 	s.Notify(n)
@@ -128,4 +160,21 @@ func addGrade(s *course.Scope, as record.Assignment, at *record.Attempt, g trans
 		at.Save(s)
 	}
 	return changed
+}
+
+// CSV returns every pair, with its feedback, as a file.
+func (c Comparison) CSV() []byte {
+	cells := func(g *transcripts.Grade) []string {
+		if g == nil {
+			return []string{"", "", ""}
+		}
+		return []string{strconv.Itoa(g.Score), strconv.FormatBool(g.Passed), g.Feedback}
+	}
+	var rows [][]string
+	for _, p := range slices.Concat(c.Graded, c.Failed) {
+		rest := []string{strconv.Itoa(p.Attempt), strconv.FormatBool(p.Overridden), p.Failure}
+		rows = append(rows, slices.Concat(p.Student.Cells(), rest, cells(p.Old), cells(p.New)))
+	}
+	columns := []string{"attempt", "overridden", "failure", "old_score", "old_passed", "old_feedback", "new_score", "new_passed", "new_feedback"}
+	return cell.CSV(append(course.PersonColumns(), columns...), rows)
 }

@@ -27,7 +27,11 @@ type Card struct {
 }
 
 // An OpenedNotice tells the class that an assignment has opened.
-type OpenedNotice struct{ Card }
+type OpenedNotice struct {
+	Card
+	// ReadingsCame says that the class has had the card before, when a reading was still awaited and nobody could start.
+	ReadingsCame bool
+}
 
 // CardOf returns an assignment's card under some terms.
 func CardOf(s *course.Scope, as record.Assignment, terms course.Terms) Card {

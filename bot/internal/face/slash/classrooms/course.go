@@ -1,15 +1,12 @@
 package classrooms
 
 import (
-	"time"
-
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/classroom"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/internal/base/cell"
 )
 
 // keys describe classroom.Keys.
@@ -71,13 +68,10 @@ const auditShown = 10
 
 func showAudit(c *command.Call) error {
 	m := view.Title("Audit record of %s", c.Course.Title)
-	var rows [][]string
-	for i, a := range classroom.Actions(c.Teacher()) {
-		if i < auditShown {
-			m.Item("%s · %s · `%s` %s", c.Date(a.At), a.ByName, a.Command, phrase.Shorten(a.AboutName+" "+a.Detail, 80))
-		}
-		rows = append(rows, []string{a.At.In(c.Course.Zone()).Format(time.RFC3339), a.ByName, string(a.By), a.Command, a.AboutName, string(a.About), a.Detail})
+	all := classroom.Actions(c.Teacher())
+	for _, a := range all[:min(len(all), auditShown)] {
+		m.Item("%s · %s · `%s` %s", c.Date(a.At), a.ByName, a.Command, phrase.Shorten(a.AboutName+" "+a.Detail, 80))
 	}
-	m.Note("Newest first. The file has all %s.", phrase.Count(len(rows), "entry", "entries"))
-	return c.Reply(m.File("audit.csv", cell.CSV([]string{"at", "by", "by_id", "command", "about", "about_id", "detail"}, rows)))
+	m.Note("Newest first. The file has all %s.", phrase.Count(len(all), "entry", "entries"))
+	return c.Reply(m.File("audit.csv", classroom.ActionsCSV(all, c.Course.Zone())))
 }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agon-chat/agon/bot/internal/core/activity"
+	"github.com/agon-chat/agon/bot/internal/core/contest"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
@@ -172,6 +173,9 @@ func postCard(s *course.Scope, n report.OpenedNotice) {
 	} else if len(n.Readings) > 0 {
 		start.Button("Get the readings", "show "+string(n.ID))
 	}
+	if n.ReadingsCame {
+		start.Line("The readings are here now, so you can start.")
+	}
 	n.Rubric = nil // it would fill the channel
 	send.Post(s, withReadings(s, card(s, n.Card), n.Card).Append(start))
 }
@@ -245,21 +249,32 @@ func usage(c *command.Call) error {
 		total session.Usage
 	)
 	for _, cost := range report.Costs(c.Teacher()) {
-		budget := "none"
-		if cost.Budget > 0 {
-			budget = phrase.Number(cost.Budget)
-		}
-		rows = append(rows, []string{cmp.Or(string(cost.Assignment), "(previews)"), phrase.Number(cost.Input + cost.Output), budget})
+		rows = append(rows, []string{cmp.Or(string(cost.Assignment), "(previews)"), phrase.Number(cost.Input + cost.Output), budgetCell(cost.Budget)})
 		total.Input += cost.Input
 		total.Cached += cost.Cached
 		total.Output += cost.Output
 	}
+	prompts := 0
+	for _, cost := range contest.Costs(c.Teacher()) {
+		rows = append(rows, []string{string(cost.Contest), phrase.Number(cost.Tokens), budgetCell(int64(cost.Budget))})
+		prompts += cost.Tokens
+	}
 	if len(rows) == 0 {
 		return c.Reply(view.Say("*%s* has used no model tokens.", c.Course.Title).Button("What is open", "list"))
 	}
-	m := view.Title("Model tokens").Table([]string{"Assignment", "Used>", "Budget>"}, rows)
-	m.Line("In all: %s in, of which %s cached, and %s out.", phrase.Number(total.Input), phrase.Number(total.Cached), phrase.Number(total.Output))
+	m := view.Title("Model tokens").Table([]string{"For", "Used>", "Budget>"}, rows)
+	m.Line("Dialogues: %s in, of which %s cached, and %s out.", phrase.Number(total.Input), phrase.Number(total.Cached), phrase.Number(total.Output))
+	if prompts > 0 {
+		m.Line("Contests' prompts: %s, in and out. In all: %s.", phrase.Number(prompts), phrase.Number(total.Input+total.Output+int64(prompts)))
+	}
 	return c.Reply(m.Note("Cap one with `/challenge-admin set ID budget=2000000`.").Button("What is open", "list"))
+}
+
+func budgetCell(tokens int64) string {
+	if tokens == 0 {
+		return "none"
+	}
+	return phrase.Number(tokens)
 }
 
 func tellBudget(s *course.Scope, n report.BudgetNotice) {

@@ -3,7 +3,6 @@ package dialogues
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,8 +15,6 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/internal/app/transcripts"
-	"github.com/agon-chat/agon/internal/base/cell"
 )
 
 func (d commands) regrade(ctx context.Context, c *command.Call) error {
@@ -101,7 +98,7 @@ func showComparison(s *course.Scope, n grade.ComparisonNotice) {
 	if len(n.Graded) == 0 {
 		m.Button("Review", "admin review "+string(n.Assignment))
 	} else {
-		m.Line("Nothing has changed yet.").File(string(n.Assignment)+"-regrade.csv", comparisonFile(slices.Concat(n.Graded, n.Failed)))
+		m.Line("Nothing has changed yet.").File(string(n.Assignment)+"-regrade.csv", n.CSV())
 		m.Offer("Apply", chat.Primary, decision(n.Regrade, "apply")).Offer("Discard", chat.Plain, decision(n.Regrade, "discard"))
 	}
 	send.To(s, n.ReplyTo, outbox.Letter{Message: m, Confidential: true})
@@ -143,20 +140,4 @@ func sideBySide(pairs []grade.Pair) *view.Message {
 		m.Note("%s Has a score from staff, which goes on standing.", "*")
 	}
 	return m
-}
-
-func comparisonFile(pairs []grade.Pair) []byte {
-	cells := func(g *transcripts.Grade) []string {
-		if g == nil {
-			return []string{"", "", ""}
-		}
-		return []string{strconv.Itoa(g.Score), strconv.FormatBool(g.Passed), g.Feedback}
-	}
-	var rows [][]string
-	for _, p := range pairs {
-		rest := []string{strconv.Itoa(p.Attempt), strconv.FormatBool(p.Overridden), p.Failure}
-		rows = append(rows, slices.Concat(p.Student.Cells(), rest, cells(p.Old), cells(p.New)))
-	}
-	columns := []string{"attempt", "overridden", "failure", "old_score", "old_passed", "old_feedback", "new_score", "new_passed", "new_feedback"}
-	return cell.CSV(append(course.PersonColumns(), columns...), rows)
 }

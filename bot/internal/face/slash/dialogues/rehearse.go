@@ -12,7 +12,6 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/internal/app/rehearsal"
 )
 
 func (d commands) rehearse(c *command.Call) error {
@@ -81,7 +80,7 @@ func rehearsed(r author.Rehearsal) *view.Message {
 		m.Line("Nothing to warn of: every checkpoint was met, no idle student passed, and the agent gave no answer away.")
 	}
 	for _, w := range r.Warnings {
-		m.Item("%s", warning(w))
+		m.Item("%s", author.Explain(w))
 	}
 	if len(rows) > 0 {
 		m.Line("A session took %s tokens on average.", phrase.Number(r.Tokens))
@@ -91,18 +90,4 @@ func rehearsed(r author.Rehearsal) *view.Message {
 	}
 	m.Note("A model played these students. Real ones will surprise you more.")
 	return m.Button("Template", "admin template show "+r.Version.Template)
-}
-
-func warning(w rehearsal.Warning) phrase.Phrase {
-	switch w.Problem {
-	case rehearsal.NeverMet:
-		return phrase.New("Nobody met the checkpoint “%s”. It may ask too much, or the agent may never lead there.", w.Checkpoint.Label)
-	case rehearsal.NeverReached:
-		return phrase.New("Nobody got as far as the checkpoint “%s”.", w.Checkpoint.Label)
-	case rehearsal.IdlePassed:
-		return phrase.New("The %s student passed. The criteria or the rubric may be too easy to satisfy.", w.Persona)
-	case rehearsal.SoundFailed:
-		return phrase.New("The %s student did not pass. The criteria or the rubric may be too hard.", w.Persona)
-	}
-	return phrase.New("The agent gave the %s student an answer: %s", w.Persona, w.Reason)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook"
 	"github.com/agon-chat/agon/bot/internal/core/gradebook/sheet"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
@@ -19,7 +18,7 @@ func (g commands) upload(ctx context.Context, c *command.Call) error {
 		return err
 	}
 	// Without the directory, each person is still matched at their next command.
-	people, directoryErr := directory(ctx, c)
+	people, directoryErr := gradebook.ListPeople(ctx, c.Scope)
 	err = g.core.WithFile(data, func(f gradebook.File) error {
 		described := Describe(f.Roster, notesShown)
 		return c.Update(ctx, func() error {
@@ -36,21 +35,6 @@ func (g commands) upload(ctx context.Context, c *command.Call) error {
 		})
 	})
 	return view.Advise(err, gradebook.ErrUnreadable, view.Next("Send it again", "admin roster upload"))
-}
-
-// directory lists the people in the course's spaces, where their platforms can.
-func directory(ctx context.Context, c *command.Call) (gradebook.Directory, error) {
-	all := gradebook.Directory{}
-	for _, v := range c.Course.Venues() {
-		if d, ok := c.Scope.Platform(v.Platform).(chat.Directory); ok {
-			people, err := d.People(ctx, v.Space)
-			if err != nil {
-				return nil, err
-			}
-			all[v.Platform] = append(all[v.Platform], people...)
-		}
-	}
-	return all, nil
 }
 
 // notesShown is how many skipped rows, doubtful rows or differing marks a reply lists.

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/dialogue/author"
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
@@ -68,7 +69,7 @@ func addReading(ctx context.Context, c *command.Call) error {
 	}
 	text.Name = cmp.Or(c.Arg("name"), text.Name)
 	return c.Update(ctx, func() error {
-		v, err := template.AddReading(c.Teacher(), template.ReadingInput{Template: c.Arg("id"), Text: text.Reading, Pages: c.Arg("pages"), File: data})
+		v, err := author.AddReading(c.Teacher(), template.ReadingInput{Template: c.Arg("id"), Text: text.Reading, Pages: c.Arg("pages"), File: data})
 		if err != nil {
 			return err
 		}

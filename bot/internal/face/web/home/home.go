@@ -18,7 +18,7 @@ var files embed.FS
 
 var (
 	homePage   = page.Parse(files, "home.html", "listing.html")
-	coursePage = page.Parse(files, "course.html", "listing.html")
+	coursePage = page.Parse(files, "course.html", "listing.html", "steps.html")
 )
 
 type pages struct{ kinds activity.Kinds }
@@ -47,13 +47,20 @@ func (p pages) home(r *page.Request) error {
 	return r.Show(homePage, data)
 }
 
-func (p pages) course(r *page.Request) error { return r.Show(coursePage, p.list(r.Participant())) }
+func (p pages) course(r *page.Request) error {
+	l := p.list(r.Participant())
+	if r.Participant().IsTeacher() && !r.Course.Archived {
+		l.Steps = firstSteps(r)
+	}
+	return r.Show(coursePage, l)
+}
 
 // A listing is a course's activities, sorted by what one person has to do about them.
 type listing struct {
 	Course             course.Course
 	Path               string
 	ToDo, Coming, Past []item
+	Steps              []step // for the teacher of a course that is not yet under way
 }
 
 // An item is an activity as it stands for that person.

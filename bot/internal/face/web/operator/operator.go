@@ -61,16 +61,22 @@ func createCourse(r *page.Request) error {
 }
 
 type invitation struct {
-	Roles      []page.Choice
-	Name, Link string // of the invitation that has just been made
+	Roles, Sections []page.Choice
+	Name, Link      string // of the invitation that has just been made
 }
 
 var roles = []page.Choice{{Value: "teacher", Label: phrase.New("Teacher")}, {Value: "assistant", Label: phrase.New("Assistant")}}
 
-func showInvite(r *page.Request) error { return r.Show(invitePage, invitation{Roles: roles}) }
+func showInvite(r *page.Request) error {
+	sections := []page.Choice{{Label: phrase.New("All sections")}}
+	for _, name := range r.SectionNames() {
+		sections = append(sections, page.Choice{Value: name, Label: name})
+	}
+	return r.Show(invitePage, invitation{Roles: roles, Sections: sections})
+}
 
 func invite(r *page.Request) error {
-	in := signin.StaffInvitation{Name: r.Form("name"), Email: r.Form("email"), Role: classroom.Role{Assistant: r.Form("role") == "assistant"}}
+	in := signin.StaffInvitation{Name: r.Form("name"), Email: r.Form("email"), Role: classroom.Role{Assistant: r.Form("role") == "assistant", Section: r.Form("section")}}
 	link, err := signin.InviteStaff(r.Teacher(), in)
 	if err != nil {
 		return err

@@ -30,6 +30,9 @@ type Choice struct {
 	Label any // a string or a phrase
 }
 
+// Problem returns the refusal for which a form is being shown again, or nil.
+func (r *Request) Problem() *refusal.Error { return r.problem }
+
 // Field returns a field. If its form has been sent, it holds what was typed, and any refusal at that name.
 func (v *View) Field(name string, label template.HTML) Field {
 	r := v.request

@@ -245,3 +245,6 @@ func digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:16])
 }
+
+// Command returns the slash command's name, which is empty if there is no chat.
+func (r *Request) Command() string { return r.site.Command }

@@ -141,3 +141,6 @@ func (v *View) Problem() *refusal.Error {
 
 // Failed reports whether the page shows a form that was refused.
 func (v *View) Failed() bool { return v.request.problem != nil }
+
+// IsAt reports whether the page is the one at that path of the course.
+func (v *View) IsAt(parts ...any) bool { return v.request.HTTP.URL.EscapedPath() == v.Path(parts...) }
