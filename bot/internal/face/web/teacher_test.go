@@ -182,6 +182,7 @@ func TestRunningAnAssignmentAndAContest(t *testing.T) {
 	teacher.Post(week + "/withdraw").Says("Withdrawn")
 	teacher.Post(week+"/withdraw", "undo", "yes").Says("It is back.")
 	teacher.Post(week + "/close").Says("It is closed.").Lacks("Close now")
+	teacher.Post(week + "/restore").Says("is still owed time")
 
 	teacher.Post(contest+"/disqualify", "user", "Cai Wen", "reason", "Copied.").Refuses("user", "has not come")
 	teacher.Post(contest+"/disqualify", "user", "Ana Lima", "reason", "Copied.").Says("Disqualified: Ana Lima")

@@ -61,6 +61,7 @@ func Routes(c core.Core) []page.Route {
 		form.Routes(ofActivity+"/withdraw", askWithdraw, page.Route{Handle: p.withdraw, Action: "withdraw"}),
 		form.Routes(ofActivity+"/release", askRelease, page.Route{Handle: release, Action: "release"}),
 		form.Routes(ofActivity+"/regrade", askRegrade, page.Route{Handle: p.regrade, Slow: true, Action: "regrade"}),
+		form.Routes(ofActivity+"/restore", askRestore, page.Route{Handle: p.restore, Action: "restore"}),
 
 		form.Routes(ofContest+"/entries", askEntries, page.Route{Who: page.Staff, Handle: inspect, Action: "course entries"}),
 		form.Routes(ofContest+"/unname", askName, page.Route{Who: page.Staff, Handle: clearName, Action: "course unname"}),

@@ -147,3 +147,18 @@ func decideRegrade(r *page.Request) error {
 	}
 	return done(r, said)
 }
+
+func askRestore(r *page.Request) error {
+	return askOf(r, course.Assignment, form.Form{
+		Title: phrase.New("Give back lost time"), Submit: phrase.New("Give it back"),
+		Notes: []form.Note{{Text: phrase.New("Those whom the close cut short after long waits for the model get their attempt back, and a later date.")}},
+	})
+}
+
+func (p pages) restore(r *page.Request) error {
+	n, err := p.Dialogues.Grader.Restore(r.Teacher(), r.Activity())
+	if err != nil {
+		return err
+	}
+	return done(r, phrase.New("Time is given back to %s.", phrase.Count(n, "student", "students")))
+}
