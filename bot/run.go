@@ -14,6 +14,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/inbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
+	"github.com/agon-chat/agon/internal/base/language"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -24,6 +25,8 @@ func (b *Bot) Run(ctx context.Context) error {
 	if err := b.checkClock(ctx); err != nil {
 		b.cfg.Log.Warn("the clock could not be checked", "error", err)
 	}
+
+	language.All() // now, or the first turn would wait for their files to be read
 
 	// Jobs and connections outlive ctx by the time it takes to drain.
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))

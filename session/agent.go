@@ -3,6 +3,8 @@ package session
 import (
 	"cmp"
 	"strings"
+
+	"github.com/agon-chat/agon/internal/base/language"
 )
 
 const (
@@ -49,6 +51,7 @@ type agentInput struct {
 	Task         task
 	Manner       string // the agent's manner as the teacher wrote it, for the Custom type
 	Theme        string
+	Language     string // the English name of the student's language, unless that is English
 	Conversation []quotation
 	Abridged     bool
 	Plan         plan
@@ -68,6 +71,9 @@ func (s *Session) agentRequest() Request {
 	input := agentInput{
 		Task: e.task(), Manner: strings.TrimSpace(e.Materials.Agent), Theme: strings.TrimSpace(s.Terms.Theme),
 		Plan: s.plan(), Leaked: s.flow.Leaks > 0,
+	}
+	if l := language.ByTag(s.Terms.Language); l != nil {
+		input.Language = l.EnglishName
 	}
 	input.Conversation, input.Abridged = s.recent(asSpoken(s.Transcript))
 	focus, _ := s.focus(s.Turns)

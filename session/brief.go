@@ -21,6 +21,8 @@ type Brief struct {
 	Criteria    string `json:"criteria,omitempty"` // read in grading only
 	Rounds      int    `json:"rounds,omitempty"`   // 0 means the type's default
 	Depth       int    `json:"depth,omitempty"`    // 0 means the type's default
+	// StudentsLanguage has the agent and the feedback use the language in which the student writes, and not the scenario's.
+	StudentsLanguage bool `json:"students_language,omitempty"`
 }
 
 // Validate says what is wrong with b, in a sentence for a teacher.

@@ -79,16 +79,20 @@ type task struct {
 	Size                        int
 	Steps                       []string // the titles of a teacher's required checkpoints
 	Readings                    string
+	StudentsLanguage            bool
+	Labels                      string // those of a revision, in each language
 }
 
 func (e Exercise) task() task {
 	b := e.Brief
 	t := task{
-		Scenario:    strings.TrimSpace(b.Scenario),
-		Constraints: strings.TrimSpace(b.Constraints),
-		Goal:        cmp.Or(strings.TrimSpace(b.Goal), b.Type.Guide().Goal),
-		Size:        b.size(),
-		Readings:    e.Materials.NumberedReadings(),
+		Scenario:         strings.TrimSpace(b.Scenario),
+		Constraints:      strings.TrimSpace(b.Constraints),
+		Goal:             cmp.Or(strings.TrimSpace(b.Goal), b.Type.Guide().Goal),
+		Size:             b.size(),
+		Readings:         e.Materials.NumberedReadings(),
+		StudentsLanguage: b.StudentsLanguage,
+		Labels:           labelsByLanguage(),
 	}
 	for _, c := range e.Materials.Checkpoints {
 		if !c.Optional {

@@ -19,6 +19,9 @@ type Terms struct {
 	TimeLimit time.Duration `json:"time_limit,omitempty"` // 0 means none
 	Closes    time.Time     `json:"closes,omitzero"`      // the first instant that is too late; zero means never
 	Worksheet bool          `json:"worksheet,omitempty"`  // there is no model
+	// Language is the tag of the student's language, such as "es", or empty for English. A worksheet's own
+	// questions are in it, and so is the opening under Brief.StudentsLanguage.
+	Language string `json:"language,omitempty"`
 }
 
 // A Record is what has happened in a session. Only the session changes it.
@@ -104,7 +107,8 @@ func New(brief Brief, terms Terms, at time.Time) (*Session, error) {
 // OpenAs gives a new session the opening of an earlier session with the same exercise and theme, if
 // that had an opening. This saves model calls when a student starts again and again.
 func (s *Session) OpenAs(earlier *Session) {
-	alike := s.Brief == earlier.Brief && s.flow.Materials == earlier.flow.Materials && s.Terms.Theme == earlier.Terms.Theme && !earlier.Terms.Worksheet
+	alike := s.Brief == earlier.Brief && s.flow.Materials == earlier.flow.Materials && s.Terms.Theme == earlier.Terms.Theme &&
+		s.Terms.Language == earlier.Terms.Language && !earlier.Terms.Worksheet
 	if i := slices.IndexFunc(earlier.Transcript, func(l Line) bool { return l.Speaker == Agent }); alike && i >= 0 && s.flow.Stage == opening {
 		s.say(earlier.Transcript[i].Text, earlier.Transcript[i].Plain)
 	}

@@ -1,11 +1,12 @@
 package session
 
 import (
-	"slices"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/agon-chat/agon/internal/base/language"
 )
 
 // maxRestarts is how often further messages may restart a turn, so that a student who types in bursts
@@ -26,14 +27,15 @@ const (
 	HeardTooLong Heard = "too-long" // it is past MaxTurnLength, alone or with those held
 )
 
-// CommandWord returns "help", "status" or "leave" if text is only that word,
-// however a phone has capitalised or punctuated it.
+// CommandWord returns "help", "status" or "leave" if text is only that word, in
+// any of Agon's languages, and however a phone has capitalised or punctuated it.
 func CommandWord(text string) (string, bool) {
-	word := strings.ToLower(strings.TrimFunc(text, func(r rune) bool { return blank(r) || unicode.IsPunct(r) || r == '`' }))
-	if slices.Contains([]string{"help", "status", "leave"}, word) {
-		return word, true
+	const longest = 60
+	word := strings.TrimFunc(text, func(r rune) bool { return blank(r) || unicode.IsPunct(r) || r == '`' })
+	if len(word) > longest {
+		return "", false
 	}
-	return "", false
+	return language.Word(word)
 }
 
 func blank(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }

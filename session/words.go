@@ -1,6 +1,7 @@
 package session
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/agon-chat/agon/internal/base/language"
 	"github.com/agon-chat/agon/internal/base/plaintext"
 )
 
@@ -93,19 +95,38 @@ func verifiedQuote(quote string, turns []string) string {
 	return ""
 }
 
-// label matches either label of a revision in its usual wordings, with the
+// label matches either label of a revision in its usual wordings, in any of Agon's languages, with the
 // colon, question mark or dash that follows. Its group is set for "what changed".
-var label = regexp.MustCompile(strings.NewReplacer(" ", "[\\s*_~`]*").Replace(
-	`(?:^|[^\pL\pN])(?:((?:what(?:'s| (?:i|we|has|was|is|did|have|ve|'ve))* |i )?chang(?:ed|es|e))` +
-		`|why(?: (?:i|it|did|was|changed?|this|so))*|because|reasons?) (?:[:?=]|[-–—]+\s)`))
+var label = sync.OnceValue(func() *regexp.Regexp {
+	changed := `(?:what(?:'s| (?:i|we|has|was|is|did|have|ve|'ve))* |i )?chang(?:ed|es|e)`
+	why := `why(?: (?:i|it|did|was|changed?|this|so))*|because|reasons?`
+	for _, l := range language.All() {
+		for _, wording := range l.Changed {
+			changed += "|" + regexp.QuoteMeta(language.Fold(fold(wording)))
+		}
+		for _, wording := range l.Why {
+			why += "|" + regexp.QuoteMeta(language.Fold(fold(wording)))
+		}
+	}
+	return regexp.MustCompile(strings.ReplaceAll(`(?:^|[^\pL\pN]|\p{Han})(?:(`+changed+`)|`+why+`) (?:[:?=]|[-–—]+\s)`, " ", "[\\s*_~`]*"))
+})
+
+// labelsByLanguage tells a model how to ask for the labels in each language.
+func labelsByLanguage() string {
+	var pairs []string
+	for _, l := range language.All() {
+		pairs = append(pairs, fmt.Sprintf(`in %s "%s:" and "%s:"`, l.EnglishName, l.Changed[0], l.Why[0]))
+	}
+	return strings.Join(pairs, ", ")
+}
 
 // hasLabels reports whether a revision has both its labels, in either order,
 // each with something after it.
 func hasLabels(said string) bool {
 	// The space lets one label begin right where another ends.
-	said = strings.NewReplacer(":", ": ", "?", "? ").Replace(fold(said))
+	said = strings.NewReplacer(":", ": ", "?", "? ").Replace(language.Fold(fold(said)))
 	var what, why bool
-	found := label.FindAllStringSubmatchIndex(said, -1)
+	found := label().FindAllStringSubmatchIndex(said, -1)
 	for i, at := range found {
 		end := len(said)
 		if i+1 < len(found) {

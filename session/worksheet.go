@@ -1,8 +1,10 @@
 package session
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
+
+	"github.com/agon-chat/agon/internal/base/language"
 )
 
 const (
@@ -42,19 +44,20 @@ func (s *Session) fillWorksheet() {
 		return
 	}
 	var parts []string
+	in := language.ByTag(s.Terms.Language).Translate
 	if !s.flow.Announced {
-		parts = append(parts, s.worksheetNotice())
+		parts = append(parts, in(s.worksheetNotice()))
 		s.flow.Announced = true
 	}
 	p := s.plan()
 	if p.Warn {
-		parts = append(parts, worksheetWarning)
+		parts = append(parts, in(worksheetWarning))
 	}
 	switch p.Kind {
 	case ReplyOpening, ReplyTurn:
-		parts = append(parts, focus.question)
+		parts = append(parts, in(focus.question))
 	case ReplyClosing:
-		parts = append(parts, worksheetEndings[p.Ending]+" "+worksheetThanks)
+		parts = append(parts, in(worksheetEndings[p.Ending])+" "+in(worksheetThanks))
 	}
 	text := strings.Join(parts, "\n\n")
 	s.say(text, text)
@@ -68,12 +71,12 @@ func (s *Session) worksheetNotice() string {
 			left++
 		}
 	}
-	questions := fmt.Sprintf("%d fixed questions, each to be answered in one message,", left)
 	switch left {
 	case 0:
 		return "Worksheet mode: no model is available, so staff will read your answers."
 	case 1:
-		questions = "one fixed question, to be answered in one message,"
+		return "Worksheet mode: no model is available, so you get one fixed question, to be answered in one message, and staff will read your answers."
 	}
-	return "Worksheet mode: no model is available, so you get " + questions + " and staff will read your answers."
+	const several = "Worksheet mode: no model is available, so you get # fixed questions, each to be answered in one message, and staff will read your answers."
+	return strings.Replace(several, "#", strconv.Itoa(left), 1)
 }

@@ -111,6 +111,8 @@ func enrolling(s *site) {
 	teacher.do("admin extend week1 @ben attempts=+1", key("closes", "2027-01-20")).says("Ben Okafor", "20 Jan")
 	teacher.do("admin extend week1 0043 attempts=+1", personByText).says("Cy Young now has")
 	teacher.do("admin course clock").says("by the bot's clock")
+	s.person("ben").do("account language es").says("Español")
+	s.person("ben").do("account language none").says("English")
 	teacher.do("admin course lms").says("https://agon.example.edu/lti/register?invitation=")
 	teacher.do("admin roster invite").says("3 students").file("invitations.csv")
 	teacher.do("admin roster invite @ben").says("https://agon.example.edu/login/")

@@ -16,7 +16,7 @@ func TestLegible(t *testing.T) {
 	for text, want := range map[string]string{
 		"Zoe\u0308 🎉": "Zoë", "Nguyễn": "Nguyen", "Олена": "Олена", "李 Ming": "", "a\n\u202eb\x00": "a b", "": "",
 	} {
-		if got := Legible(text); got != want {
+		if got := legible(text, func(rune) bool { return false }); got != want {
 			t.Errorf("Legible(%q) = %q, want %q", text, got, want)
 		}
 	}
@@ -58,5 +58,20 @@ func TestAFilmPlaysBackAsDrawn(t *testing.T) {
 	}
 	if elapsed != 400 || !slices.EqualFunc(seen, drawn, bytes.Equal) {
 		t.Errorf("the film is not as it was drawn; its delays are %v", file.Delay)
+	}
+}
+
+func TestANameIsDrawnInAFontOfTheMachine(t *testing.T) {
+	const name = "王伟"
+	if !systemHas('王') {
+		t.Skip("this machine has no Chinese font")
+	}
+	draw := func(text string) []byte {
+		c := New(60)
+		c.Text(Legible(text), Margin, 30, Body, Black, Left)
+		return c.pixels.Pix
+	}
+	if Legible(name+" 🎉") != name || bytes.Equal(draw(name), draw("")) || bytes.Equal(draw(name), draw("李娜")) {
+		t.Errorf("%s is drawn as %q, or as any other name is", name, Legible(name))
 	}
 }

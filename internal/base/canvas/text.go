@@ -68,12 +68,19 @@ const (
 func (c *Canvas) Text(text string, x, y float64, s Style, ink color.RGBA, align Align) float64 {
 	width := c.Measure(text, s)
 	dot := fixed.P(int(x-width*float64(align)), int(y+0.36*s.size))
-	(&font.Drawer{Dst: c.pixels, Src: image.NewUniform(ink), Face: c.face(s), Dot: dot}).DrawString(text)
+	if needsSystem(text) {
+		c.drawWithSystem(text, pixels(dot.X), pixels(dot.Y), s, ink)
+	} else {
+		(&font.Drawer{Dst: c.pixels, Src: image.NewUniform(ink), Face: c.face(s), Dot: dot}).DrawString(text)
+	}
 	return width
 }
 
 // Measure returns the width of one line.
 func (c *Canvas) Measure(text string, s Style) float64 {
+	if needsSystem(text) {
+		return measureWithSystem(text, s)
+	}
 	return float64(font.MeasureString(c.face(s), text).Ceil())
 }
 
@@ -88,17 +95,27 @@ func (c *Canvas) Fit(text string, s Style, width float64) string {
 	return text
 }
 
-// Legible returns what the typeface can show of a person's text. Symbols that
-// it lacks are dropped, and so are accents. If it lacks a letter, the rest
+func needsSystem(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return isWritten(r) && !drawable(r) && systemHas(r) })
+}
+
+func isWritten(r rune) bool {
+	return unicode.In(r, unicode.Letter, unicode.Mn, unicode.Mc, unicode.Nd) && !unicode.Is(unicode.Variation_Selector, r)
+}
+
+// Legible returns what the built-in typeface and the machine's fonts can show of a person's text. Symbols
+// that the first lacks are dropped, and so are accents that both lack. If both lack a letter, the rest
 // would mislead, and the result is empty.
-func Legible(text string) string {
+func Legible(text string) string { return legible(text, systemHas) }
+
+func legible(text string, systemHas func(rune) bool) string {
 	var out []rune
 	for _, r := range norm.NFC.String(text) {
 		plain := []rune(norm.NFKD.String(string(r)))[0]
 		switch {
 		case unicode.IsSpace(r):
 			out = append(out, ' ')
-		case drawable(r):
+		case drawable(r), isWritten(r) && systemHas(r):
 			out = append(out, r)
 		case drawable(plain):
 			out = append(out, plain)

@@ -187,6 +187,7 @@ func Forget(tx *store.Tx, logins []course.Login) {
 	for _, l := range logins {
 		course.SaveAccount(tx, l)
 	}
+	course.SaveLanguage(tx, "", logins...)
 	theirs := func(p Party) bool { return slices.Contains(logins, p.Login) }
 	for key, c := range codes.Scan(tx, store.K()) {
 		if c.Party != nil && theirs(*c.Party) {

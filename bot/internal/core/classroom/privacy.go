@@ -16,7 +16,8 @@ type personalData struct {
 	Schema     string                                 `json:"schema"`
 	Course     string                                 `json:"course"`
 	Member     course.Member                          `json:"member"`
-	Logins     []course.Login                         `json:"logins,omitempty"` // if they have joined several
+	Logins     []course.Login                         `json:"logins,omitempty"`   // if they have joined several
+	Language   string                                 `json:"language,omitempty"` // if they have chosen one
 	Roster     course.Student                         `json:"roster,omitzero"`
 	Extensions map[course.ActivityID]course.Extension `json:"extensions,omitempty"`
 	// Accommodation is for every assignment.
@@ -40,6 +41,7 @@ func (r Classroom) MyData(by course.Visitor) ([]byte, error) {
 	if logins := account.Logins(by); len(logins) > 1 {
 		data.Logins = logins
 	}
+	data.Language = course.ChosenLanguage(by.Tx, by.Login())
 	data.Others = map[course.MemberID]personalData{}
 	for _, id := range idsOf(by.Scope, by.ID)[1:] {
 		other, otherErr := r.dataOf(by.Scope, id)

@@ -11,10 +11,11 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
+	"github.com/agon-chat/agon/internal/base/language"
 )
 
 // Keys are a course's own settings.
-var Keys = []string{"title", "timezone", "members"}
+var Keys = []string{"title", "timezone", "members", "language"}
 
 const longestTitle = 100
 
@@ -50,6 +51,16 @@ func Configure(by course.Teacher, settings setting.Values) (Change, error) {
 		}
 		s.Course.Members = admission
 	}
+	if typed, ok := settings["language"]; ok {
+		tag, err := course.ParseLanguage(cmp.Or(typed, language.English))
+		if err != nil {
+			return Change{}, err
+		}
+		s.Course.Language = tag
+		if tag == language.English {
+			s.Course.Language = ""
+		}
+	}
 	s.SaveCourse()
 
 	change := Change{Settings: Settings(s.Course), NoRoster: s.Course.Members == course.ByRoster && len(s.Students()) == 0}
@@ -63,7 +74,7 @@ func Configure(by course.Teacher, settings setting.Values) (Change, error) {
 
 // Settings returns a course's settings, as the course file would have them.
 func Settings(c course.Course) setting.Values {
-	return setting.Values{"title": c.Title, "timezone": cmp.Or(c.Timezone, "UTC"), "members": string(c.Members)}
+	return setting.Values{"title": c.Title, "timezone": cmp.Or(c.Timezone, "UTC"), "members": string(c.Members), "language": cmp.Or(c.Language, language.English)}
 }
 
 var regions = []string{"", "Europe/", "America/", "Asia/", "Africa/", "Australia/", "Pacific/", "Atlantic/", "Indian/"}

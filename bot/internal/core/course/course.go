@@ -26,6 +26,7 @@ type Course struct {
 	Title    string    `json:"title"`
 	Timezone string    `json:"timezone,omitempty"` // empty for UTC
 	Members  Admission `json:"members"`
+	Language string    `json:"language,omitempty"` // a tag, or empty for English
 	Archived bool      `json:"archived,omitempty"`
 	// Draft says that staff have not yet done anything in it. Until
 	// they do, nothing else finds the course.

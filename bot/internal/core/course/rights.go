@@ -24,6 +24,8 @@ type Caller struct {
 	// OnSite says that they ask through the site, whichever platform their login is of.
 	OnSite bool
 	Reach  Reach
+	// Language is the tag of the language that their LMS or their browser asks for, if any.
+	Language string
 }
 
 // Login returns the caller's login.

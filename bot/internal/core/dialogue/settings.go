@@ -25,7 +25,7 @@ const (
 
 func (kind) Keys() []string {
 	return []string{
-		"template", "theme", activity.OpensKey, activity.ClosesKey, "attempts", "dimensions", "show_rubric", "release", "budget", activity.RemindKey,
+		"template", "theme", activity.OpensKey, activity.ClosesKey, "attempts", "dimensions", "show_rubric", "reply_in", "release", "budget", activity.RemindKey,
 		activity.PointsKey, activity.DueKey, activity.LateKey,
 	}
 }
@@ -74,6 +74,10 @@ func set(s *course.Scope, as *record.Assignment, key, text string) (err error) {
 		var show bool
 		show, err = setting.ParseBool(key, cmp.Or(text, "yes"))
 		as.HideRubric = !show
+	case "reply_in":
+		var whose string
+		whose, err = setting.ParseChoice(key, cmp.Or(text, "scenario"), "scenario", "student")
+		as.StudentsLanguage = whose == "student"
 	case "release":
 		as.Release, err = setting.ParseChoice(key, cmp.Or(text, string(record.AtOnce)), record.AtOnce, record.AtClose, record.OnReview)
 	case "budget":
@@ -99,6 +103,9 @@ func (kind) Settings(s *course.Scope, a course.Activity) setting.Values {
 	}
 	if as.HideRubric {
 		settings["show_rubric"] = "false"
+	}
+	if as.StudentsLanguage {
+		settings["reply_in"] = "student"
 	}
 	if as.Budget > 0 {
 		settings["budget"] = strconv.FormatInt(as.Budget, 10)

@@ -14,6 +14,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/lti"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/internal/base/language"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -104,6 +105,9 @@ func (l LMS) Arrive(s *course.Scope, in Launch) (Arrival, error) {
 	t.learnEndpoints(s, in.Services)
 	arrival := Arrival{Grant: t.admit(s, in.Person)}
 	arrival.Grant.Until, arrival.Grant.Frames = s.Now.Add(sessionLife), strings.Join(in.Origins, " ")
+	if theirs, spoken := language.Find(in.Locale); spoken {
+		arrival.Grant.Language = theirs.Tag()
+	}
 	id := in.Custom[activityParameter]
 	if id == "" || in.DeepLink != nil {
 		return arrival, nil

@@ -30,6 +30,8 @@ type Grant struct {
 
 	// Until, if set, is when all that has the grant ends.
 	Until time.Time `json:"until,omitzero"`
+	// Language is the tag of the LMS's language for them, if Agon speaks it.
+	Language string `json:"language,omitempty"`
 	// Frames lists, with spaces between, the origins of the LMS whose pages may have the site in a frame.
 	Frames string `json:"frames,omitempty"`
 

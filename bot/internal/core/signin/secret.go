@@ -132,6 +132,9 @@ func data(s *course.Scope, id course.MemberID) (json.RawMessage, error) {
 func erase(s *course.Scope, id course.MemberID) error {
 	for _, c := range heldFor(s, id) {
 		c.delete(s.Tx)
+		if course.OnlyOnSite(c.Login.Platform) {
+			course.SaveLanguage(s.Tx, "", c.Login)
+		}
 	}
 	return nil
 }

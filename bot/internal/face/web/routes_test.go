@@ -168,6 +168,7 @@ var rights = map[string]struct{ who, path string }{
 	"POST /login/{token}":          {anyone, "/login/WRONG"},
 	"POST /logout":                 {who: signedIn},
 	"GET /account":                 {who: signedIn},
+	"POST /account/language":       {who: signedIn},
 	"POST /account/end":            {who: signedIn},
 	"POST /account/link":           {who: signedIn},
 	"POST /account/token":          {class, "/account/token?course=1"},

@@ -25,13 +25,13 @@ import (
 func Routes(c core.Core) []page.Route {
 	return slices.Concat(
 		[]page.Route{page.Events},
-		home.Routes(c.Kinds),
-		dialogues.Routes(c.Dialogues.Talk),
+		page.Translated(home.Routes(c.Kinds)...),
+		page.Translated(dialogues.Routes(c.Dialogues.Talk)...),
 		contests.Routes(),
 		classwork.Routes(c),
 		authoring.Routes(c),
 		manage.Routes(c),
-		accounts.Routes(c.Classroom),
+		page.Translated(accounts.Routes(c.Classroom)...),
 		operator.Routes(),
 		platforms.Routes(c.LMS, c.Accounts),
 	)

@@ -134,7 +134,7 @@ func TestACloseRaceFillsTheChart(t *testing.T) {
 }
 
 func TestNoLineIsLeftNameless(t *testing.T) {
-	for name, want := range map[string]string{"Олена": "#3 Олена", "李明": "#3 (see board)", "🎉": "#3 (see board)"} {
+	for name, want := range map[string]string{"Олена": "#3 Олена", "\U0003134A": "#3 (see board)", "🎉": "#3 (see board)"} {
 		if got := (Line{Rank: 3, Name: name}).label(); got != want {
 			t.Errorf("%s is labelled %q, want %q", name, got, want)
 		}

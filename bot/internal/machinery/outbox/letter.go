@@ -12,8 +12,8 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
-	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/internal/base/language"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -26,7 +26,7 @@ type Letter struct {
 	To      chat.Address
 	Message *view.Message
 	// Language is the reader's language, in which the message is rendered.
-	Language phrase.Catalog
+	Language *language.Language
 
 	// Open, Replace, Archive and Confidential are as in chat.Delivery.
 	Open         string
@@ -71,10 +71,11 @@ func Bulk(p chat.PlatformName) job.Pool { return job.Pool("bulk/" + p) }
 
 // Send queues a letter. Letters to one Address arrive in order.
 func Send(tx *store.Tx, now time.Time, l Letter) {
+	l.Language = l.Message.ReadIn(l.Language)
 	e := envelope{Platform: l.Platform, Then: l.Then, Delayed: l.Delayed, Expires: l.Expires, Delivery: chat.Delivery{
 		To:           l.To,
 		Message:      chat.Message{Blocks: l.Message.Render(l.Language), Files: l.Message.Files, Buttons: bindAll(tx, now, l)},
-		Open:         l.Open,
+		Open:         l.Language.Translate(l.Open),
 		Replace:      l.Replace,
 		Archive:      l.Archive,
 		Confidential: l.Confidential,

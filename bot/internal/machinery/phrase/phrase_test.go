@@ -7,19 +7,32 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/internal/base/language"
 )
 
 func TestOnePhraseIsRenderedForEachReader(t *testing.T) {
 	noon := time.Date(2027, 1, 18, 12, 0, 0, 0, time.UTC)
-	p := New("*%s* has %s left until %s.", "%s entries", Count(2, "entry", "entries"), Date(noon, time.UTC))
-	german := Catalog{"*%s* has %s left until %s.": "*%s* hat noch %s bis %s.", "%s entries": "%s Einträge"}
-
-	want := []chat.Span{{Text: "%s entries", Style: chat.Bold}, {Text: " hat noch 2 Einträge bis "}, {Text: "Mon 18 Jan 2027 12:00 UTC", Time: noon}, {Text: "."}}
-	if diff := cmp.Diff(want, p.Render(german)); diff != "" {
+	german, chinese := language.ByTag("de"), language.ByTag("zh")
+	want := []chat.Span{{Text: "%s *a*", Style: chat.Bold}, {Text: " öffnet am "}, {Text: "Mo., 18. Jan. 2027 12:00 UTC", Time: noon}, {Text: "."}}
+	if diff := cmp.Diff(want, New("*%s* opens %s.", "%s *a*", Date(noon, time.UTC)).Render(german)); diff != "" {
 		t.Error(diff)
 	}
-	if got := p.String(); got != "%s entries has 2 entries left until Mon 18 Jan 2027 12:00 UTC." {
-		t.Errorf("in English it is %q", got)
+	for _, c := range []struct {
+		in   *language.Language
+		p    Phrase
+		want string
+	}{
+		{german, Join(" · ", Count(1, "day", "days"), Count(1200, "day", "days")), "1 Tag · 1.200 Tage"},
+		{language.ByTag("fr"), Count(0, "day", "days"), "0 jour"},
+		{german, New("%g of %g", 87.5, 100.0), "87,5 von 100"},
+		{german, New("%s used", Duration(90*time.Minute)), "1 Std. 30 Min. verbraucht"},
+		{german, New("%s", Word("Revision 2 met the attack")), "Überarbeitung 2 begegnete dem Angriff"},
+		{chinese, New("You have used %d of %d attempts, and your best one counts.", 1, 3), "共 3 次尝试，你已用 1 次，以最好的一次为准。"},
+		{german, New("Only staff read of %s.", Count(2, "day", "days")), "Only staff read of 2 days."},
+	} {
+		if got := Text(c.p.Render(c.in)); got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
 	}
 }
 

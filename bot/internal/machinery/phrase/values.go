@@ -2,12 +2,15 @@ package phrase
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/agon-chat/agon/bot/internal/machinery/when"
+	"github.com/agon-chat/agon/internal/base/language"
 	"github.com/agon-chat/agon/internal/base/spell"
 )
 
@@ -22,12 +25,59 @@ func Date(t time.Time, zone *time.Location) Time { return Time{t, zone} }
 
 func (t Time) String() string { return when.Format(t.at, t.zone) }
 
+func (t Time) in(l *language.Language) string {
+	if l == nil {
+		return t.String()
+	}
+	return l.Date(t.at.In(t.zone))
+}
+
+// A Word is a text of Agon's own that is not written where it is used, such as a status's label. It is translated, and is never markup.
+type Word string
+
+func (w Word) in(l *language.Language) string { return l.Translate(string(w)) }
+
+// A Duration is a length of time as a value of a phrase.
+type Duration time.Duration
+
+func (d Duration) String() string { return when.FormatDuration(time.Duration(d)) }
+
+func (d Duration) in(l *language.Language) string {
+	var parts []string
+	for amount := range slices.Chunk(strings.Fields(d.String()), 2) {
+		parts = append(parts, l.Translate(strings.Join(amount, " ")))
+	}
+	return strings.Join(parts, " ")
+}
+
+// A Decimal is a number that is shown to two places at most, with its thousands grouped.
+type Decimal float64
+
+func (d Decimal) String() string { return d.in(nil) }
+
+func (d Decimal) in(l *language.Language) string {
+	rounded := math.Round(float64(d)*100) / 100
+	if l != nil {
+		return l.Format("%g", rounded)
+	}
+	if rounded == math.Trunc(rounded) {
+		return Number(int64(rounded))
+	}
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
+}
+
+type count struct {
+	n         int
+	one, many string
+}
+
 // Count says how many there are: "1 entry", "1,200 entries".
 func Count[N ~int | ~int64](n N, one, many string) Phrase {
+	p := Phrase{"%s " + many, []any{Decimal(n)}, &count{int(n), one, many}}
 	if n == 1 {
-		return Phrase{format: "1 " + one}
+		p.format = "%s " + one
 	}
-	return Phrase{"%s " + many, []any{Number(n)}}
+	return p
 }
 
 // Join puts a separator, such as " · ", between phrases.

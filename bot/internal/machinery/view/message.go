@@ -12,6 +12,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/internal/base/language"
 )
 
 // A Message is a chat.Message whose buttons have no ids yet. Its methods add
@@ -112,12 +113,21 @@ func (m *Message) Append(more *Message) *Message {
 	return m
 }
 
+// ReadIn returns the language in which to render the message for a reader of l. That is
+// English if one of its sentences has no translation, as staff's and cups' have not, so that no message mixes two.
+func (m *Message) ReadIn(l *language.Language) *language.Language {
+	if slices.ContainsFunc(m.Blocks, func(b Block) bool { return b.phrase != nil && !b.phrase.IsIn(l) }) {
+		return nil
+	}
+	return l
+}
+
 // Render returns the message's blocks in a reader's language. It leaves out
 // those with nothing to show, which platforms refuse.
-func (m *Message) Render(c phrase.Catalog) (blocks []chat.Block) {
+func (m *Message) Render(l *language.Language) (blocks []chat.Block) {
 	for _, b := range m.Blocks {
 		if b.phrase != nil {
-			b.Spans = b.phrase.Render(c)
+			b.Spans = b.phrase.Render(l)
 		}
 		switch last := len(blocks) - 1; {
 		case b.Table == nil && blank(b.Spans):
@@ -131,13 +141,13 @@ func (m *Message) Render(c phrase.Catalog) (blocks []chat.Block) {
 }
 
 // Rendered returns a copy of the message in a reader's language. Only such a message can be stored.
-func (m *Message) Rendered(c phrase.Catalog) *Message {
+func (m *Message) Rendered(l *language.Language) *Message {
 	rendered := &Message{Buttons: slices.Clone(m.Buttons), Files: m.Files}
-	for _, b := range m.Render(c) {
+	for _, b := range m.Render(l) {
 		rendered.Blocks = append(rendered.Blocks, Block{Block: b})
 	}
 	for i, b := range m.Buttons {
-		rendered.Buttons[i].Label = c.Translate(b.Label)
+		rendered.Buttons[i].Label = l.Translate(b.Label)
 	}
 	return rendered
 }

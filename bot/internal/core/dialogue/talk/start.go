@@ -75,7 +75,12 @@ func (d Dialogues) begin(by course.Participant, ref record.Ref, v template.Versi
 	if err := v.RefuseAwaited(); err != nil {
 		return Started{}, err
 	}
-	played, err := v.Exercise(by.Scope).Start(terms, by.At)
+	if l := by.LanguageOf(by.Caller); l != nil {
+		terms.Language = l.Tag()
+	}
+	e := v.Exercise(by.Scope)
+	e.Brief.StudentsLanguage = !ref.Preview() && record.Find(by.Scope, ref.Assignment).StudentsLanguage
+	played, err := e.Start(terms, by.At)
 	if err != nil {
 		return Started{}, err
 	}

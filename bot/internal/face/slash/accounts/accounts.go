@@ -30,6 +30,8 @@ func Feature(core account.Accounts) command.Feature {
 				{Name: "code", Type: command.Text, Help: "The code from your other login; leave it out to get one"},
 				{Name: "confirm", Type: command.Hidden}, {Name: "decline", Type: command.Hidden},
 			}},
+			{Name: "account language", Who: command.Anyone, Help: "Choose the language in which the bot writes to you", Run: chooseLanguage,
+				Args: []command.Arg{{Name: "language", Type: command.Text, Help: "Such as es; none follows the course"}}},
 			{Name: "account unlink", Who: command.Anyone, Help: "Part this login from your others", Run: a.unlink,
 				Args: []command.Arg{{Name: "confirmed", Type: command.Hidden}}},
 			{Name: "course venue", Who: command.Teacher, OpenWith: "code", Help: "Run this course in a further channel, on any platform", Run: a.venue, Args: []command.Arg{

@@ -13,6 +13,7 @@ import (
 var keys = []command.Arg{
 	{Name: "title", Type: command.Key, Help: "The course's name"},
 	{Name: "timezone", Type: command.Key, Help: "In which dates are read, e.g. Europe/Berlin; default UTC"},
+	{Name: "language", Type: command.Key, Help: "Of what students read, such as es; default en"},
 	{Name: "members", Type: command.Key, Choices: []string{"channel", "anyone", "roster"}, Help: "Who may take part; default channel"},
 }
 

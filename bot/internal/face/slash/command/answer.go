@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	"github.com/agon-chat/agon/bot/chat"
+	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/internal/base/language"
 )
 
 // conclude sends the replies of a call that succeeded, and records it.
@@ -35,7 +37,22 @@ func (c *Call) conclude(canOpenForm bool) chat.Answer {
 
 func (c *Call) send(m *view.Message) {
 	forStaff := c.command != nil && c.command.Admin()
-	outbox.Send(c.Tx, c.Now, outbox.Letter{Platform: c.ReplyTo.Platform, Course: cmp.Or(c.replyCourse, c.Course.ID), To: c.ReplyTo.Address, Message: m, Confidential: forStaff})
+	outbox.Send(c.Tx, c.Now, outbox.Letter{
+		Platform: c.ReplyTo.Platform, Course: cmp.Or(c.replyCourse, c.Course.ID),
+		To: c.ReplyTo.Address, Message: m, Language: c.language(), Confidential: forStaff,
+	})
+}
+
+// language returns the caller's language, by the course that the reply is about. Staff's commands are answered in English.
+func (c *Call) language() *language.Language {
+	if c.command != nil && c.command.Admin() {
+		return nil
+	}
+	s := c.Scope
+	if about, other := course.Get(c.Tx, c.replyCourse); other {
+		s = c.In(about)
+	}
+	return s.LanguageOf(course.Caller{Platform: c.ReplyTo.Platform, User: c.User})
 }
 
 func (c *Call) bind(a view.Action) chat.ActionID {
@@ -45,6 +62,11 @@ func (c *Call) bind(a view.Action) chat.ActionID {
 func (c *Call) bindForm(a view.Action) *chat.Form {
 	form := *a.Form
 	form.ID = c.bind(a)
+	in := c.language().Translate
+	form.Title, form.Fields = in(form.Title), slices.Clone(form.Fields)
+	for i, f := range form.Fields {
+		form.Fields[i].Label, form.Fields[i].Hint = in(f.Label), in(f.Hint)
+	}
 	return &form
 }
 
@@ -77,8 +99,8 @@ func (c *Call) refuse(r *view.Refusal) chat.Answer {
 	at := max(0, slices.IndexFunc(fields, func(f chat.Field) bool { return f.Name == r.Key }))
 	return chat.Answer{Problem: &chat.Problem{
 		Field: fields[at].Name,
-		Text:  r.Text(),
-		Retry: chat.Button{ID: c.bind(*c.Filled), Label: retryLabel, Tone: chat.Primary},
+		Text:  r.Rendered(c.language()).Text(),
+		Retry: chat.Button{ID: c.bind(*c.Filled), Label: c.language().Translate(retryLabel), Tone: chat.Primary},
 	}}
 }
 

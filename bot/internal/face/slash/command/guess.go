@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -131,7 +130,10 @@ func (c *Call) missing() error {
 	if len(likely) == 0 {
 		return c.command.misused(r)
 	}
-	r = view.Refuse("Which %s?", cmp.Or(a.Of, "one")).At(a.Name)
+	which := map[course.Kind]phrase.Phrase{
+		course.Assignment: phrase.New("Which assignment?"), course.Contest: phrase.New("Which contest?"), "": phrase.New("Which one?"),
+	}
+	r = view.Refuse("%s", which[a.Of]).At(a.Name)
 	for _, id := range likely[:min(len(likely), mostGuesses)] {
 		r.Offer(string(id), chat.Plain, c.Again(a.Name, string(id)))
 	}

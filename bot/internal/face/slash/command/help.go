@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 )
 
@@ -63,7 +64,7 @@ func (t Table) overview(admin, staff bool) *view.Message {
 	m.Line("Type `%s` and one of these:", slash(admin))
 	for _, c := range t {
 		if c.Admin() == admin && !c.isHelp() {
-			m.Item("`%s`: %s", c.Name, c.Help)
+			m.Item("`%s`: %s", c.Name, phrase.Word(c.Help))
 		}
 	}
 	m.Line("`%s help COMMAND` says more about one.", slash(admin)).Primary("What is open", "list")
@@ -81,10 +82,10 @@ func (t Table) overview(admin, staff bool) *view.Message {
 }
 
 func (c *Command) explain(m *view.Message) {
-	m.Line("`%s`", c.Usage()).Line("%s.", c.Help)
+	m.Line("`%s`", c.Usage()).Line("%s.", phrase.Word(c.Help))
 	for _, a := range c.Args {
 		if a.Type != Hidden {
-			m.Item("`%s`: %s", a.label(), a.Help)
+			m.Item("`%s`: %s", a.label(), phrase.Word(a.Help))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/machinery/upload"
+	"github.com/agon-chat/agon/session"
 )
 
 // A Table is all the commands, in the order that help lists them.
@@ -25,6 +26,9 @@ func (t Table) lookup(admin bool, line *scanner) (*Command, error) {
 	word := strings.ToLower(line.word())
 	if word == "" {
 		word = "help"
+	}
+	if english, isFreeWord := session.CommandWord(word); isFreeWord && !admin {
+		word = english
 	}
 	if c, ok := t.Get(admin, word); ok {
 		return c, nil

@@ -20,7 +20,6 @@ import (
 	"github.com/agon-chat/agon/bot/internal/face/slash/templates"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/bot/internal/machinery/when"
 	"github.com/agon-chat/agon/session"
 )
 
@@ -40,6 +39,7 @@ func (Kind) Keys() []command.Arg {
 		{Name: "attempts", Type: command.Key, Help: "Default 3; the best counts"},
 		{Name: "dimensions", Type: command.Key, Help: "Students see the four dimensions; default yes"},
 		{Name: "show_rubric", Type: command.Key, More: true, Help: "Students see the rubric; default yes"},
+		{Name: "reply_in", Type: command.Key, More: true, Help: "Whose language the agent uses: scenario (default) or student"},
 		{Name: "release", Type: command.Key, Choices: []string{"now", "close", "review"}, Help: "When students see grades; default now"},
 		{Name: "budget", Type: command.Key, Help: "Most model tokens; default none"},
 		activities.RemindKey,
@@ -132,7 +132,7 @@ func outcome(r report.Result) phrase.Phrase {
 	case r.Pending:
 		return phrase.New("handed in, grade pending")
 	}
-	return phrase.New("%s", strings.ToLower(r.Status.Label()))
+	return phrase.New("%s", phrase.Word(strings.ToLower(r.Status.Label())))
 }
 
 // Show implements activities.Kind.
@@ -206,7 +206,7 @@ func task(t report.Task) *view.Message {
 	if t.Theme != "" {
 		m.Line("*Setting:* %s", t.Theme)
 	}
-	return m.Line("*Goal:* %s", t.Goal).Line("*%s.* %s", t.Guide.Title, t.Guide.Rules)
+	return m.Line("*Goal:* %s", phrase.Word(t.Goal)).Line("*%s.* %s", phrase.Word(t.Guide.Title), phrase.Word(t.Guide.Rules))
 }
 
 // limits says how long a session may be.
@@ -214,7 +214,7 @@ func limits(timeLimit time.Duration) phrase.Phrase {
 	if timeLimit == 0 {
 		return phrase.New("Up to %d turns", session.MaxTurns)
 	}
-	return phrase.New("Up to %d turns and %s of your own time", session.MaxTurns, when.FormatDuration(timeLimit))
+	return phrase.New("Up to %d turns and %s of your own time", session.MaxTurns, phrase.Duration(timeLimit))
 }
 
 // Export implements activities.Kind.

@@ -11,7 +11,6 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/bot/internal/machinery/when"
 	"github.com/agon-chat/agon/session"
 )
 
@@ -125,14 +124,14 @@ func explainDelay(s *course.Scope, g talk.Greeting, r outbox.Result) error {
 func sendReply(s *course.Scope, n talk.ReplyNotice) {
 	m := new(view.Message)
 	for _, label := range n.Reply.Milestones {
-		m.Milestone("%s", label)
+		m.Milestone("%s", phrase.Word(label))
 	}
 	m.Append(spoken(n.Reply.Text))
 	switch {
 	case n.Result != nil:
-		nextSteps(*n.Result, m.Note("%s · %s", n.Title, n.Status.Label()))
+		nextSteps(*n.Result, m.Note("%s · %s", n.Title, phrase.Word(n.Status.Label())))
 	case n.Reply.Kind == session.ReplyClosing:
-		m.Note("%s · %s · your work is being graded", n.Title, n.Status.Label())
+		m.Note("%s · %s · your work is being graded", n.Title, phrase.Word(n.Status.Label()))
 	case !n.Live: // it may land among the messages of another dialogue
 		m.Note("%s · paused", n.Title).Button("Resume", about("resume", n.Ref))
 	case n.Unread:
@@ -181,9 +180,9 @@ func clock(s report.Session, now time.Time) phrase.Phrase {
 	}
 	switch until := s.Terms.Closes.Sub(now); {
 	case until > 0 && (until < left || until <= closingSoon && !hasOwnTime):
-		return phrase.New("%s · closes in %s", turn, when.FormatDuration(until))
+		return phrase.New("%s · closes in %s", turn, phrase.Duration(until))
 	case hasOwnTime:
-		return phrase.New("%s · %s left", turn, when.FormatDuration(left))
+		return phrase.New("%s · %s left", turn, phrase.Duration(left))
 	}
 	return turn
 }

@@ -40,7 +40,7 @@ func rubricRows(rows []report.Row) *view.Message {
 	for _, row := range rows {
 		points += row.Points
 		most += row.Most
-		list.Line("*%s: %s of %s.* %s", row.Title, templates.Points(row.Points), templates.Points(row.Most), row.Means)
+		list.Line("*%s: %s of %s.* %s", row.Title, phrase.Decimal(row.Points), phrase.Decimal(row.Most), row.Means)
 		if row.ByStaff {
 			list.Item("Staff gave this level.")
 			continue
@@ -52,7 +52,7 @@ func rubricRows(rows []report.Row) *view.Message {
 			list.Item("The judge's evidence is not in the transcript.")
 		}
 	}
-	return view.Say("*Rubric: %s of %s points*", templates.Points(points), templates.Points(most)).Append(list)
+	return view.Say("*Rubric: %s of %s points*", phrase.Decimal(points), phrase.Decimal(most)).Append(list)
 }
 
 // withReadings attaches the files of a card's readings, and their text with the numbers that the agent cites.

@@ -26,7 +26,7 @@ func tell(s *course.Scope, to report.Session, m *view.Message, bulk bool) {
 	l := outbox.Letter{Message: m, Bulk: bulk}
 	if to.Address.Channel != "" {
 		l.Archive = to.MayArchive
-		l.Then = noticeHook.With(sentNotice{to.Ref, m.Rendered(l.Language)})
+		l.Then = noticeHook.With(sentNotice{to.Ref, m.Rendered(s.LanguageAt(to.Address))})
 	}
 	send.To(s, to.Address, l)
 }
@@ -52,7 +52,7 @@ func tellEvent(s *course.Scope, n talk.EventNotice) {
 	case talk.Flooded:
 		m.Line("That is %d messages ahead of the reply, which is the limit. Wait for it: this one, and any more until then, are not kept.", talk.MostWaiting)
 	case talk.TooLong, talk.TooLongWithHeld:
-		m.Line("That is too long: a turn may have %s characters. It was not counted, so shorten it and send it again.", phrase.Number(session.MaxTurnLength))
+		m.Line("That is too long: a turn may have %s characters. It was not counted, so shorten it and send it again.", phrase.Decimal(session.MaxTurnLength))
 		if n.Event == talk.TooLongWithHeld {
 			m.Line("That includes your earlier messages that no reply has read yet. Any short message brings them in.")
 		}
@@ -63,7 +63,7 @@ func tellEvent(s *course.Scope, n talk.EventNotice) {
 	case talk.Withdrawn:
 		m.Line("Staff have withdrawn *%s*, so your dialogue is paused. Your work is kept.", n.Title).Button("What is open", "list")
 	case talk.Abandoned:
-		m.Note("%s · %s", n.Title, n.Status.Label())
+		m.Note("%s · %s", n.Title, phrase.Word(n.Status.Label()))
 	}
 	tell(s, n.Session, m, n.Event == talk.Withdrawn)
 }
@@ -104,7 +104,7 @@ func tellWait(s *course.Scope, n talk.WaitNotice) {
 	case n.Failing:
 		m.Note("The model is not answering just now.")
 	case n.Place > 0:
-		m.Note("The model is busy, and you are number %s in the queue.", phrase.Number(n.Place))
+		m.Note("The model is busy, and you are number %s in the queue.", phrase.Decimal(n.Place))
 	default:
 		m.Note("The model is taking longer than usual to answer.")
 	}

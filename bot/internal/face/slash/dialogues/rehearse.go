@@ -70,7 +70,7 @@ func rehearsed(r author.Rehearsal) *view.Message {
 		rows = append(rows, []string{
 			string(student.Persona), strconv.Itoa(student.Result.Turns), fmt.Sprintf("%d of %d", met, len(student.Result.Checkpoints)), mark(*student.Result.Mark).String(),
 		})
-		_, text := transcript(*student.Result, "Student")
+		_, text := transcript(*student.Result, phrase.New("Student"), nil)
 		m.File(string(student.Persona)+".md", fmt.Appendf(text, "\n## Grade\n\n%s\n", details(*student.Result).Text()))
 	}
 	m.Table([]string{"Student", "Turns>", "Checkpoints>", "Score"}, rows).Append(failures)

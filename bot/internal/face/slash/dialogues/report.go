@@ -11,6 +11,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
+	"github.com/agon-chat/agon/internal/base/language"
 	"github.com/agon-chat/agon/session"
 )
 
@@ -33,7 +34,7 @@ func ownReport(c *command.Call) error {
 	if r.Direct() {
 		return c.Reply(result(r))
 	}
-	m := view.Title("%s", r.Title).Append(details(r)).File(transcript(r, "You"))
+	m := view.Title("%s", r.Title).Append(details(r)).File(transcript(r, phrase.New("You"), c.LanguageOf(c.Visitor().Caller)))
 	if r.UnderWay() {
 		m.Primary("Resume", about("resume", r.Ref))
 	}
@@ -63,7 +64,7 @@ func details(r report.Result) *view.Message {
 		m.Line("*Dimensions*")
 	}
 	for _, rating := range r.Dimensions {
-		m.Item("%s: *%d*. %s", rating.Dimension.Label(), rating.Score, rating.Rationale)
+		m.Item("%s: *%d*. %s", phrase.Word(rating.Dimension.Label()), rating.Score, rating.Rationale)
 	}
 	if list := checkpoints(r.Session, true); len(list.Blocks) > 0 {
 		m.Line("*Checkpoints*").Append(list)
@@ -107,26 +108,29 @@ func otherAttempts(r report.Result, line func(report.Ref) string) *view.Message 
 
 // transcript returns the conversation as a file. Each message is set as a
 // quotation, so that none can pass for another speaker's or for a milestone.
-func transcript(r report.Result, student string) (name string, data []byte) {
+func transcript(r report.Result, student phrase.Phrase, in *language.Language) (name string, data []byte) {
 	var b strings.Builder
-	fmt.Fprintf(&b, "# %s\n\nAttempt %d, begun %s. %s.\n", r.Title, r.Number, phrase.Date(r.Started, r.Zone), state(r.Session))
+	write := func(prefix string, p phrase.Phrase) { fmt.Fprintf(&b, "\n%s%s\n", prefix, phrase.Text(p.Render(in))) }
+	fmt.Fprintf(&b, "# %s\n", r.Title)
+	write("", phrase.New("Attempt %d, begun %s. %s.", r.Number, phrase.Date(r.Started, r.Zone), state(r.Session)))
 	marked := 0
 	for _, l := range r.Transcript {
-		heading := "Agent"
+		heading := phrase.New("Agent")
 		switch {
 		case l.Uncounted:
-			heading = student + ", not counted"
+			heading = phrase.New("%s, not counted", student)
 		case l.Speaker == session.Student:
-			heading = fmt.Sprintf("%s, turn %d", student, l.Turn)
+			heading = phrase.New("%s, turn %d", student, l.Turn)
 		case l.Turn > marked:
 			marked = l.Turn
 			for _, c := range r.Checkpoints {
 				if c.Met != nil && c.Met.Turn == l.Turn && c.Met.Via == "" {
-					fmt.Fprintf(&b, "\nMilestone: %s.\n", c.Label)
+					write("", phrase.New("Milestone: %s.", phrase.Word(c.Label)))
 				}
 			}
 		}
-		fmt.Fprintf(&b, "\n## %s\n\n> %s\n", heading, strings.ReplaceAll(l.Text, "\n", "\n> "))
+		write("## ", heading)
+		fmt.Fprintf(&b, "\n> %s\n", strings.ReplaceAll(l.Text, "\n", "\n> "))
 	}
 	return fmt.Sprintf("%s-attempt-%d.md", cmp.Or(r.Assignment, "preview"), r.Number), []byte(b.String())
 }
@@ -179,7 +183,7 @@ func dossier(s *course.Scope, d report.Dossier) *view.Message {
 		m.Note("The student cannot see this grade yet.")
 	}
 	if !d.Direct() {
-		m.Note("Played under `%s@%d`.", d.Template, d.Version).File(transcript(d.Result, "Student"))
+		m.Note("Played under `%s@%d`.", d.Template, d.Version).File(transcript(d.Result, phrase.New("Student"), nil))
 	}
 	return m
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/report"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/bot/internal/machinery/when"
 	"github.com/agon-chat/agon/session"
 )
 
@@ -97,7 +96,7 @@ func state(s report.Session) phrase.Phrase {
 	if s.UnderWay() && !s.Live {
 		return phrase.New("Paused")
 	}
-	return phrase.New("%s", s.Status.Label())
+	return phrase.New("%s", phrase.Word(s.Status.Label()))
 }
 
 // stateAndCause says why, for the one status that has two causes.
@@ -138,9 +137,9 @@ func verdict(r report.Result) *view.Message {
 
 // effort says what a session has taken: turns, time and hints.
 func effort(s report.Session) phrase.Phrase {
-	used := phrase.New("%s used", when.FormatDuration(s.TimeUsed))
+	used := phrase.New("%s used", phrase.Duration(s.TimeUsed))
 	if s.Terms.TimeLimit > 0 {
-		used = phrase.New("%s of %s used", when.FormatDuration(s.TimeUsed), when.FormatDuration(s.Terms.TimeLimit))
+		used = phrase.New("%s of %s used", phrase.Duration(s.TimeUsed), phrase.Duration(s.Terms.TimeLimit))
 	}
 	facts := []phrase.Phrase{phrase.New("%d of %d turns", s.Turns, session.MaxTurns), used}
 	switch {
@@ -158,16 +157,16 @@ func checkpoints(s report.Session, evidence bool) *view.Message {
 	for _, c := range s.Checkpoints {
 		switch met := c.Met; {
 		case met != nil && met.Via != "":
-			m.Item("%s: not needed, from turn %d", c.Label, met.Turn)
+			m.Item("%s: not needed, from turn %d", phrase.Word(c.Label), met.Turn)
 		case met != nil && evidence:
-			m.Item("%s: turn %d, “%s”", c.Label, met.Turn, phrase.Shorten(met.Quote, 160))
+			m.Item("%s: turn %d, “%s”", phrase.Word(c.Label), met.Turn, phrase.Shorten(met.Quote, 160))
 		case met != nil:
-			m.Item("%s: turn %d", c.Label, met.Turn)
+			m.Item("%s: turn %d", phrase.Word(c.Label), met.Turn)
 		case c.Optional || s.Terms.Worksheet:
 		case s.UnderWay():
-			m.Item("%s: not yet", c.Label)
+			m.Item("%s: not yet", phrase.Word(c.Label))
 		default:
-			m.Item("%s: not reached", c.Label)
+			m.Item("%s: not reached", phrase.Word(c.Label))
 		}
 	}
 	return m

@@ -21,6 +21,7 @@ func To(s *course.Scope, to course.Address, l outbox.Letter) {
 		return
 	}
 	l.Platform, l.Course, l.To = to.Platform, s.Course.ID, to.Address
+	l.Language = s.LanguageAt(to)
 	outbox.Send(s.Tx, s.Now, l)
 }
 

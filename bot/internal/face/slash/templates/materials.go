@@ -69,10 +69,10 @@ func Rubric(rubric session.Rubric, passMark int) *view.Message {
 			rows.Also("%s", row.About)
 		}
 		for _, level := range slices.Backward(levels) {
-			rows.Item("%s: %s", Points(level.Points), level.Means)
+			rows.Item("%s: %s", phrase.Decimal(level.Points), level.Means)
 		}
 	}
-	return view.Say("*Rubric:* %s points in all, and %d%% passes.", Points(most), passMark).Append(rows)
+	return view.Say("*Rubric:* %s points in all, and %d%% passes.", phrase.Decimal(most), passMark).Append(rows)
 }
 
 // Readings names a version's readings.

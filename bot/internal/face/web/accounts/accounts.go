@@ -32,6 +32,7 @@ func Routes(core classroom.Classroom) []page.Route {
 		{Pattern: "POST /logout", Who: page.SignedIn, Handle: signOut},
 		{Pattern: "GET /account", Who: page.SignedIn, Handle: showAccount},
 		{Pattern: "POST /account/end", Who: page.SignedIn, Handle: endSession},
+		{Pattern: "POST /account/language", Who: page.SignedIn, Handle: setLanguage, Form: showAccount},
 		{Pattern: "POST /account/link", Who: page.SignedIn, Handle: linkDevice},
 		{Pattern: "POST /account/token", Who: page.SignedIn, Handle: makeToken, Form: showAccount},
 		{Pattern: "POST /account/token/end", Who: page.SignedIn, Handle: endToken},
@@ -49,6 +50,9 @@ type account struct {
 	Link     string       // for another device, if one has just been made
 	NewToken signin.Token // if one has just been made
 	SiteURL  string
+
+	Language  string // the tag that they have chosen, if any
+	Languages []page.Choice
 }
 
 type membership struct {
@@ -60,6 +64,7 @@ type membership struct {
 
 func accountOf(r *page.Request) account {
 	a := account{Own: r.Session, Sessions: r.Session.All(r.Scope), Logins: r.Session.Logins(r.Scope), SiteURL: r.SiteURL()}
+	a.Language, a.Languages = course.ChosenLanguage(r.Tx, r.Session.Login), languageChoices()
 	for _, pass := range r.Session.Passes(r.Scope) {
 		by := pass.Participant()
 		m := membership{by.Course.Title, page.CoursePath(by.Course.ID), by.Person(by.ID).Public, phrase.New("Student"), by.Course.ID, signin.Tokens(by.Visitor())}

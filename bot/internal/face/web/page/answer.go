@@ -40,7 +40,7 @@ func (r *Request) Warn(path string, why phrase.Phrase) error {
 }
 
 func (r *Request) redirectWith(path, tone string, text phrase.Phrase) error {
-	r.SetCookie(doneCookie, url.Values{"tone": {tone}, "text": {phrase.Text(text.Render(r.catalog))}}.Encode(), time.Minute)
+	r.SetCookie(doneCookie, url.Values{"tone": {tone}, "text": {phrase.Text(text.Render(r.language))}}.Encode(), time.Minute)
 	return r.Redirect(path)
 }
 

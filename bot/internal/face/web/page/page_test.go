@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/internal/base/language"
 )
 
 func TestClientAddress(t *testing.T) {
@@ -54,10 +54,9 @@ func FuzzMarkdown(f *testing.F) {
 }
 
 func TestTemplatesLookUpTheirEnglish(t *testing.T) {
-	catalog := phrase.Catalog{"Hello, *%s*": "Hallo, *%s*", "%s entries": "%s Einträge", "Passed": "Bestanden"}
-	parsed := template.Must(template.New("").Funcs(functions(catalog)).Parse(`{{t "Hello, *%s*" .}} {{say (count 2 "entry" "entries")}} {{word "Passed"}}`))
+	parsed := template.Must(template.New("").Funcs(functions(language.ByTag("de"))).Parse(`{{t "Back to *%s*." .}} {{say (count 2 "day" "days")}} {{word "Passed"}}`))
 	var got strings.Builder
-	if err := parsed.Execute(&got, "<*Ana*>"); err != nil || got.String() != "Hallo, <strong>&lt;*Ana*&gt;</strong> 2 Einträge Bestanden" {
+	if err := parsed.Execute(&got, "<*Ana*>"); err != nil || got.String() != "Zurück zu <strong>&lt;*Ana*&gt;</strong>. 2 Tage Bestanden" {
 		t.Errorf("got %q, %v", got.String(), err)
 	}
 }

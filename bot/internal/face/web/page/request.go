@@ -19,6 +19,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/signin"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/internal/base/language"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -40,8 +41,8 @@ type Request struct {
 	pass     course.Pass
 	staff    *course.Staff
 	about    course.MemberID
-	language string
-	catalog  phrase.Catalog
+	language *language.Language
+	offer    *Offer
 
 	problem *refusal.Error
 	live    string
@@ -54,7 +55,7 @@ type Request struct {
 func (s *site) newRequest(route Route, httpRequest *http.Request) *Request {
 	r := &Request{
 		Scope: s.Env.ReadScope(nil, s.Now(), course.Course{}), HTTP: httpRequest,
-		site: s, route: route, arrived: s.Now(), language: "en", status: http.StatusOK, header: http.Header{},
+		site: s, route: route, arrived: s.Now(), status: http.StatusOK, header: http.Header{},
 		answer: func(http.ResponseWriter) error { return errors.New("the handler gave no answer") },
 	}
 	if !route.reads() && !route.Turn {
@@ -85,9 +86,7 @@ const (
 func (r *Request) within(s *course.Scope, fn func() error) error {
 	r.Scope, r.staff, r.admitted = s, nil, false
 	r.Session, _ = signin.Find(s, r.Cookie(sessionCookie))
-	if r.site.Language != nil {
-		r.language, r.catalog = r.site.Language(r)
-	}
+	r.chooseLanguage()
 	if err := r.limit(); err != nil {
 		return err
 	}
@@ -95,6 +94,7 @@ func (r *Request) within(s *course.Scope, fn func() error) error {
 		return err
 	}
 	r.admitted = true
+	r.chooseLanguage() // now that the course is known
 	return fn()
 }
 
@@ -116,7 +116,7 @@ func (r *Request) admit() (err error) {
 		return course.NoSuchPage()
 	}
 	s := r.In(found)
-	caller := r.Session.Caller(s)
+	caller := r.caller(s)
 	caller.At, caller.Request = r.arrived, r.counted
 	r.pass, err = s.Admit(caller, course.Need{Role: r.route.Who.role(), Archives: r.route.reads() || r.route.Archives})
 	if err == nil {

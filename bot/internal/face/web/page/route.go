@@ -39,6 +39,8 @@ type Route struct {
 	FromLMS bool
 	// MaxBody is the most bytes in a POST. The default is 1 MiB.
 	MaxBody int64
+
+	translated bool
 }
 
 // InCourse starts the path of each page of a course.

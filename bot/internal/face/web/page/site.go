@@ -35,9 +35,6 @@ type Config struct {
 	TrustedProxies []netip.Prefix
 	// Command is the slash command's name, or empty if the bot has no chat platform.
 	Command string
-	// Language returns the tag and the catalog of a request's reader. It runs in
-	// the request's transaction, if that has begun. If it is nil, everyone reads English.
-	Language func(*Request) (tag string, catalog phrase.Catalog)
 }
 
 type site struct {
@@ -93,7 +90,7 @@ func (s *site) secure() bool { return strings.HasPrefix(s.Env.SiteURL, "https:")
 
 // refusing answers every request with an error page.
 func (s *site) refusing(why error) http.Handler {
-	return s.handler(Route{Pattern: "GET /", Who: Public, Handle: func(*Request) error { return why }})
+	return s.handler(Route{Pattern: "GET /", Who: Public, Handle: func(*Request) error { return why }, translated: true})
 }
 
 func (s *site) handler(route Route) http.Handler {

@@ -14,6 +14,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/internal/base/language"
 )
 
 // A Template is one page. Its files define "title" and "main", and may define
@@ -27,16 +28,16 @@ type Template struct {
 // Parse makes a Template of some files, which can use all of templates/parts.html. They are read when first shown.
 func Parse(source fs.FS, names ...string) *Template { return &Template{source: source, names: names} }
 
-func (t *Template) in(language string, catalog phrase.Catalog) (*template.Template, error) {
-	if parsed, ok := t.byLanguage.Load(language); ok {
+func (t *Template) in(l *language.Language) (*template.Template, error) {
+	if parsed, ok := t.byLanguage.Load(l); ok {
 		return parsed.(*template.Template), nil
 	}
-	parsed, err := template.New("").Funcs(functions(catalog)).ParseFS(files, "templates/layout.html", "templates/parts.html")
+	parsed, err := template.New("").Funcs(functions(l)).ParseFS(files, "templates/layout.html", "templates/parts.html")
 	if err == nil {
 		parsed, err = parsed.ParseFS(t.source, t.names...)
 	}
 	if err == nil {
-		t.byLanguage.Store(language, parsed)
+		t.byLanguage.Store(l, parsed)
 	}
 	return parsed, err
 }
@@ -56,6 +57,7 @@ type View struct {
 
 	// The rest is for the layout.
 	Language string
+	Offer    *Offer
 	Tabs     []Tab
 	Notice   *Notice
 	Live     string
@@ -73,14 +75,14 @@ type Tab struct {
 }
 
 func (r *Request) render(w http.ResponseWriter, t *Template, data any) error {
-	parsed, err := t.in(r.language, r.catalog)
+	parsed, err := t.in(r.language)
 	if err != nil {
 		return err
 	}
 	v := &View{
 		Data: data, Course: r.Course, Now: r.Now, Name: r.Session.Name, IsSignedIn: r.IsSignedIn(), IsOperator: r.Session.IsOperator(),
 		IsStaff: r.pass.IsStaff(), IsTeacher: r.pass.IsTeacher(), Command: r.site.Command,
-		Language: r.language, Tabs: r.tabs(), Notice: r.takeNotice(), Live: r.live, request: r,
+		Language: r.language.Tag(), Offer: r.offer, Tabs: r.tabs(), Notice: r.takeNotice(), Live: r.live, request: r,
 	}
 	// The main part comes first, so that the layout knows whether a field has shown the problem.
 	var main strings.Builder

@@ -14,27 +14,29 @@ import (
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
-	"github.com/agon-chat/agon/bot/internal/machinery/when"
+	"github.com/agon-chat/agon/internal/base/language"
 )
 
 // functions are those that templates can call. All of the site's own words go through t, plain, word or count.
-func functions(catalog phrase.Catalog) template.FuncMap {
+func functions(l *language.Language) template.FuncMap {
 	all := template.FuncMap{
 		// t words a sentence, as phrase.New does.
 		"t": func(format string, values ...any) template.HTML {
-			return spansHTML(phrase.New(format, values...).Render(catalog))
+			return spansHTML(phrase.New(format, values...).Render(l))
 		},
 		// plain is t with no markup, for a title or an attribute.
 		"plain": func(format string, values ...any) string {
-			return phrase.Text(phrase.New(format, values...).Render(catalog))
+			return phrase.Text(phrase.New(format, values...).Render(l))
 		},
 		// word translates a label that the code supplies, such as a status. It is never markup.
-		"word": catalog.Translate,
+		"word": l.Translate,
 		// say shows a phrase, a date or any other value.
-		"say":      func(value any) template.HTML { return spansHTML(phrase.New("%v", value).Render(catalog)) },
-		"count":    phrase.Count[int],
-		"number":   func(n any) string { return phrase.Number(reflect.ValueOf(n).Convert(reflect.TypeFor[int64]()).Int()) },
-		"duration": when.FormatDuration,
+		"say":   func(value any) template.HTML { return spansHTML(phrase.New("%v", value).Render(l)) },
+		"count": phrase.Count[int],
+		"number": func(n any) string {
+			return phrase.Text(phrase.New("%s", phrase.Decimal(reflect.ValueOf(n).Convert(reflect.TypeFor[float64]()).Float())).Render(l))
+		},
+		"duration": func(d time.Duration) string { return phrase.Text(phrase.New("%s", phrase.Duration(d)).Render(l)) },
 		"markdown": markdown,
 		"initials": initials,
 		"static":   staticPath,

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/internal/base/fakelms"
 )
 
@@ -152,7 +153,7 @@ func sendClass(t testing.TB, size int) (took time.Duration) {
 		s.score("week1", fmt.Sprint("s", i), "75")
 	}
 	s.Wait(4 * time.Second)
-	teacher.Get("/courses/1/lms").Says(fmt.Sprint("The night bus 20 ", size-20, " 0"))
+	teacher.Get("/courses/1/lms").Says(fmt.Sprint("The night bus 20 ", phrase.Number(size-20), " 0"))
 	for took = 4 * time.Second; len(s.lms.Marks("c", bus)) < size && took < time.Hour; took += 2 * time.Second {
 		s.Wait(2 * time.Second)
 	}

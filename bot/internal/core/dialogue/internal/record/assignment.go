@@ -23,12 +23,14 @@ type Assignment struct {
 	Template string `json:"template"`
 	Number   int    `json:"version"`
 	// Pinned says that staff named the version. Otherwise it is the newest at the opening.
-	Pinned     bool    `json:"pinned,omitempty"`
-	Theme      string  `json:"theme,omitempty"`
-	Dimensions bool    `json:"dimensions"`
-	HideRubric bool    `json:"hide_rubric,omitempty"`
-	Release    Release `json:"release"`
-	Budget     int64   `json:"budget,omitempty"` // tokens; 0 for no cap
+	Pinned     bool   `json:"pinned,omitempty"`
+	Theme      string `json:"theme,omitempty"`
+	Dimensions bool   `json:"dimensions"`
+	HideRubric bool   `json:"hide_rubric,omitempty"`
+	// StudentsLanguage has the agent and the feedback use the language in which the student writes.
+	StudentsLanguage bool    `json:"students_language,omitempty"`
+	Release          Release `json:"release"`
+	Budget           int64   `json:"budget,omitempty"` // tokens; 0 for no cap
 
 	// Kept are the errors that were discovered in its work, and that a teacher wants counted.
 	Kept []session.Misconception `json:"kept,omitempty"`

@@ -71,6 +71,7 @@ func (as Assignment) shownRows(rows []session.RowGrade) (shown []session.RowGrad
 // GradedBy returns the exercise that the attempt was played under, with the standard of grading of another version.
 func (at *Attempt) GradedBy(s *course.Scope, version int) session.Exercise {
 	e := at.PlayedUnder(s).Exercise(s)
+	e.Brief.StudentsLanguage = at.Session.Brief.StudentsLanguage
 	if v, ok := template.Get(s, at.Template, version); ok && version != at.Version {
 		standard := v.Exercise(s)
 		e.Brief.Criteria = standard.Brief.Criteria
