@@ -122,6 +122,9 @@ func assignmentGroups(c course.Course, templates []form.Choice) []form.Group {
 		{Name: "about", Title: phrase.New("The exercise"), About: phrase.New("Once it has opened, an assignment keeps its version until you choose another here."), Fields: []form.Field{
 			{Name: "template", Label: phrase.New("Template"), Choices: templates}, themeField,
 			{Name: "attempts", Label: phrase.New("Attempts"), Hint: phrase.New("The best one counts."), Value: "3", Half: true}, budgetField,
+			{Name: "reply_in", Label: phrase.New("The agent replies in"), Value: "scenario", Half: true, Choices: []form.Choice{
+				{Value: "scenario", Label: phrase.New("The scenario’s language")}, {Value: "student", Label: phrase.New("The student’s language")},
+			}},
 		}},
 		dates(c, opensField, closesField,
 			form.Field{Name: "due", Label: phrase.New("Due"), Hint: phrase.New("Work after this is late. Left empty, none is."), Type: form.Date, Half: true},

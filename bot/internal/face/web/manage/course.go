@@ -30,6 +30,7 @@ var settingFields = []form.Group{{Name: "course", Title: phrase.New("The course"
 	{Name: "title", Label: phrase.New("Title"), Required: true},
 	{Name: "timezone", Label: phrase.New("Time zone"), Hint: phrase.New("Such as `Europe/Berlin`. The dates that you type are read in it.")},
 	{Name: "members", Label: phrase.New("Who may take part"), Type: form.Radio, Choices: admissions},
+	{Name: "language", Label: phrase.New("Language"), Hint: phrase.New("In which students read Agon’s own words: `en`, `es`, `fr`, `de` or `zh`."), Half: true},
 }}}
 
 func backToCourse(r *page.Request) form.Link {
