@@ -209,6 +209,7 @@ func useCases(w *coretest.World) map[string]useCase {
 		"contest.JoinTeam":    {class, func(p P) error { return second(contest.JoinTeam(me(p), "cup", "AAAAA-AAAAA")) }},
 		"contest.LeaveTeam":   {class, func(p P) error { return second(contest.LeaveTeam(me(p), "cup")) }},
 		"contest.MoveToTeam":  {teachers, func(p P) error { return second(contest.MoveToTeam(teacher(p), "cup", "ana", "none")) }},
+		"contest.PublicPlace": {class, func(p P) error { return second(contest.PublicPlace(me(p), cup)) }},
 		"contest.SeriesBoard": {class, func(p P) error { return second(contest.SeriesBoard(me(p), "league", 1)) }},
 		"contest.ShowTeam":    {class, func(p P) error { return second(contest.ShowTeam(me(p), "cup")) }},
 		"contest.Spoilers":    {teachers, func(p P) error { return second(contest.Spoilers(teacher(p), "cup")) }},

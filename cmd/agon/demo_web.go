@@ -31,7 +31,8 @@ func demoWeb(ctx context.Context, t *terminal) error {
 		return err
 	}
 	log := slog.New(slog.NewTextHandler(t.err, &slog.HandlerOptions{Level: slog.LevelError}))
-	class := sample.New(db, "http://"+listener.Addr().String(), log)
+	site := "http://" + listener.Addr().String()
+	class := sample.New(db, site, log)
 	defer serveSite(listener, class.Bot.Handler(), log)()
 
 	ctx, stop := context.WithCancel(ctx)
@@ -45,6 +46,7 @@ func demoWeb(ctx context.Context, t *terminal) error {
 		return err
 	}
 	fmt.Fprintln(t.out, "There is no model: the agent's replies are written in advance, and every dialogue's grade is made up, yours too.\nThe cup's scores are real. Nothing is kept.")
+	fmt.Fprintf(t.out, "\n  The cup    %s%s\n  Playground %[1]s/play\n", site, sample.CupPath)
 	return printLinks(ctx, t, class)
 }
 
@@ -62,7 +64,7 @@ func printLinks(ctx context.Context, t *terminal, class *sample.Class) error {
 			return err
 		}
 		fmt.Fprintf(t.out, "\n  Teacher    %s\n  Assistant  %s\n  Student    %s\n\n", links[0], links[1], links[2])
-		fmt.Fprintln(t.out, "Each link works once, for 10 minutes. Enter gives new ones, and Ctrl-C stops.")
+		fmt.Fprintln(t.out, "Each of those three links works once, for 10 minutes. Enter gives new ones, and Ctrl-C stops.")
 		select {
 		case <-entered:
 		case <-ctx.Done():

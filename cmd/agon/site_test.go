@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/agon-chat/agon/cmd/agon/internal/sample"
 )
 
 // start runs a command until the test ends, and returns the first links that it prints.
@@ -80,6 +82,18 @@ func TestTheWebDemoHasAClassInMidTerm(t *testing.T) {
 			if !strings.Contains(page, text) {
 				t.Errorf("link %d leads to a page without %q", i, text)
 			}
+		}
+	}
+	site, _, _ := strings.Cut(links[0], "/login/")
+	for path, text := range map[string]string{sample.CupPath: "Kestrel", "/play": "of 64 worlds"} {
+		response, err := http.Get(site + path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		page, _ := io.ReadAll(response.Body)
+		response.Body.Close()
+		if !strings.Contains(string(page), text) {
+			t.Errorf("%s has no %q", path, text)
 		}
 	}
 }

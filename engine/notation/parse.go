@@ -142,7 +142,7 @@ func (p *parser) rule() habitat.Rule {
 			p.expected(`":" and an action`, p.adviceAfterCondition())
 		}
 	}
-	p.offsets[fmt.Sprintf("%d.rules[%d].action", p.cell+1, len(p.programs[p.cell].Rules))] = p.start
+	p.offsets[actionPath(p.cell, len(p.programs[p.cell].Rules))] = p.start
 	rule.Action = p.action()
 	if p.take(",") || p.token == "remember" {
 		if !p.take("remember") {

@@ -57,6 +57,16 @@ func (f File) Programs() challenge.Programs {
 	return append(challenge.Programs{f.Program}, f.Others...)
 }
 
+// Line returns the line, from 1, of the action of a cell's rule; cells and rules count from 0. The File must come from [Read].
+func (f File) Line(cell, rule int) int {
+	if place, ok := errors.AsType[*Error](f.locate(&jsondoc.Error{Path: actionPath(cell, rule)})); ok {
+		return place.Line
+	}
+	return 0
+}
+
+func actionPath(cell, rule int) string { return fmt.Sprintf("%d.rules[%d].action", cell+1, rule) }
+
 // For returns the file as a submission to a challenge. It refuses one that
 // names another. If the programs are wrong for the challenge's family, the
 // error is an [*Error] at the place in the file that [Read] read.

@@ -41,10 +41,13 @@ func newCase(title string, number int, receipt habitat.Receipt) Case {
 	}
 }
 
-// Animation draws the run as far as the tick that decided it.
-func (c Case) Animation() picture.Picture {
+// Animation draws the run.
+func (c Case) Animation() picture.Picture { return c.Run().Draw() }
+
+// Run returns the world, and its frames as far as the tick that decided the run.
+func (c Case) Run() picture.Run {
 	s := c.runLog
-	return picture.Run{Title: c.title, World: s.Experiment, Frames: s.Result.Frames[:s.end+1], Passed: c.Passed, Ending: s.ending}.Draw()
+	return picture.Run{Title: c.title, World: s.Experiment, Frames: s.Result.Frames[:s.end+1], Passed: c.Passed, Ending: s.ending}
 }
 
 // Trace returns a map of the world, then a line for each tick with the state
@@ -103,7 +106,7 @@ func (s runLog) notes(t int) string {
 		}
 	}
 	if failure := s.act(t).Error; failure != "" {
-		notes += "  Failed: " + reason(failure) + "."
+		notes += "  Failed: " + Reason(failure) + "."
 	}
 	if t == s.end {
 		notes += "  " + s.ending + "."

@@ -104,7 +104,7 @@ func (s runLog) describeStandstill(t int) string {
 		obstacle := s.obstacle(courier.Position, courier.Heading.Turn(a.Action.Direction), t)
 		return fmt.Sprintf("was stuck at %s, walking into %s by %s.", courier.Position, obstacle, rule) + lesson
 	case a.Error != "":
-		return fmt.Sprintf("stood at %s, where %s kept failing: %s.", courier.Position, rule, reason(a.Error)) + lesson
+		return fmt.Sprintf("stood at %s, where %s kept failing: %s.", courier.Position, rule, Reason(a.Error)) + lesson
 	}
 	return fmt.Sprintf("stood at %s, because %s kept matching first.", courier.Position, rule)
 }
@@ -127,7 +127,8 @@ var reasons = map[habitat.Failure]string{
 	habitat.OutOfActivationFuel: "too much work for one tick",
 }
 
-func reason(f habitat.Failure) string {
+// Reason says in a few words why an action failed.
+func Reason(f habitat.Failure) string {
 	if text, ok := reasons[f]; ok {
 		return text
 	}

@@ -40,6 +40,7 @@ func newTraining(id challenge.ID) (*training, error) {
 // A trial is a program's totals on the training worlds.
 type trial struct {
 	worlds []habitat.World
+	passed []bool // by world
 	score  challenge.Score
 	work   [len(workParts)]int
 }
@@ -63,7 +64,9 @@ func (t *training) run(programs challenge.Programs) (trial, error) {
 		programBytes += len(canonical)
 	}
 	for _, w := range r.worlds {
-		c := w.Score().Costs
+		summary := w.Score()
+		r.passed = append(r.passed, summary.Outcome.Passed)
+		c := summary.Costs
 		size := min(programBytes, c.Loading) // the fuel may run out while loading
 		for i, work := range [len(workParts)]int{
 			size,

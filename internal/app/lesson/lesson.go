@@ -31,7 +31,7 @@ type Lesson struct {
 	// Challenge gives the family that a program must fit, and is where to go next.
 	Challenge challenge.ID
 
-	// worlds returns the worlds that must all be passed. If it is nil, the task is
+	// worlds returns the worlds that must all be passed, which may be shared. If it is nil, the task is
 	// to beat par on the challenge's training worlds.
 	worlds func() ([]habitat.Experiment, error)
 }
@@ -56,6 +56,9 @@ func Find(id string) (Lesson, bool) {
 // Starter returns the program to begin with.
 func (l Lesson) Starter() string { return l.Choices[0].Program }
 
+// AgainstPar reports whether the task is to beat par on the challenge's training worlds.
+func (l Lesson) AgainstPar() bool { return l.worlds == nil }
+
 // Picture draws the lesson's worlds or, for a challenge, its first few.
 func (l Lesson) Picture() (picture.Picture, error) {
 	if l.worlds == nil {
@@ -66,7 +69,7 @@ func (l Lesson) Picture() (picture.Picture, error) {
 	if err != nil {
 		return picture.Picture{}, err
 	}
-	return picture.Worlds(l.Title, worlds), nil
+	return picture.Lesson(l.Title, worlds), nil
 }
 
 // An Attempt is how a program did in a lesson.
@@ -75,6 +78,8 @@ type Attempt struct {
 	Verdict string // the outcome, in a sentence or a few
 	// Example is the run to show: the first that failed or, if none did, the first.
 	Example coach.Case
+	// Runs are those in all of the lesson's own worlds, of which a lesson against par has none.
+	Runs []coach.Case
 }
 
 // Play runs a learner's program. A mistake in the text is a [*notation.Error]
@@ -90,14 +95,15 @@ func (l Lesson) Play(program []byte) (Attempt, error) {
 	}
 	if l.worlds == nil {
 		report, err := coach.Try(l.Challenge, submission.Programs()...)
-		return Attempt{report.BeatsPar, report.Verdict(), report.Example}, err
+		return Attempt{Passed: report.BeatsPar, Verdict: report.Verdict(), Example: report.Example}, err
 	}
 	worlds, err := l.worlds()
 	if err != nil {
 		return Attempt{}, err
 	}
-	var passed, failed []coach.Case
+	var runs, passed, failed []coach.Case
 	for i, e := range worlds {
+		e.Cells = slices.Clone(e.Cells)
 		for cell, p := range submission.Programs() {
 			e.Cells[cell].Program = p
 		}
@@ -105,7 +111,9 @@ func (l Lesson) Play(program []byte) (Attempt, error) {
 		if err != nil {
 			return Attempt{}, err
 		}
-		if run := coach.Explain(l.Title, i+1, world); run.Passed {
+		run := coach.Explain(l.Title, i+1, world)
+		runs = append(runs, run)
+		if run.Passed {
 			passed = append(passed, run)
 		} else {
 			failed = append(failed, run)
@@ -119,5 +127,5 @@ func (l Lesson) Play(program []byte) (Attempt, error) {
 	default:
 		verdict = "Passed."
 	}
-	return Attempt{len(failed) == 0, verdict, append(failed, passed...)[0]}, nil
+	return Attempt{len(failed) == 0, verdict, append(failed, passed...)[0], runs}, nil
 }

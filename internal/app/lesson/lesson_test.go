@@ -1,11 +1,15 @@
 package lesson
 
 import (
+	"bytes"
 	"errors"
+	"image/color"
+	"image/png"
 	"strings"
 	"testing"
 
 	"github.com/agon-chat/agon/engine/notation"
+	"github.com/agon-chat/agon/internal/base/canvas"
 )
 
 func TestEachLessonIsPassedByOneChoiceThatIsNotItsStarter(t *testing.T) {
@@ -67,5 +71,29 @@ func TestOneProgramInALessonOfTwoCells(t *testing.T) {
 	_, err := l.Play([]byte("move forward"))
 	if e, ok := errors.AsType[*notation.Error](err); !ok || !strings.Contains(e.Message, "[keeper]") {
 		t.Errorf("got %v, want an error that shows the headings", err)
+	}
+}
+
+func TestAPictureShowsTheCourierAndSaysWhatToDo(t *testing.T) {
+	for _, l := range All() {
+		p, err := l.Picture()
+		if err != nil || strings.Contains(p.Alt, " 0 sparks") {
+			t.Fatalf("%s: %q, %v", l.ID, p.Alt, err)
+		}
+		drawn, err := png.Decode(bytes.NewReader(p.Data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		blue := 0 // only the courier is, and the legend is left out
+		for y := range drawn.Bounds().Dy() - 60 {
+			for x := range drawn.Bounds().Dx() {
+				if color.RGBAModel.Convert(drawn.At(x, y)) == canvas.Blue {
+					blue++
+				}
+			}
+		}
+		if blue == 0 && !l.AgainstPar() {
+			t.Errorf("the picture of %s has no courier", l.ID)
+		}
 	}
 }

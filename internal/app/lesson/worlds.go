@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agon-chat/agon/engine/challenge"
 	"github.com/agon-chat/agon/engine/habitat"
@@ -56,7 +57,7 @@ type voyage struct {
 
 // voyages returns such worlds, each changed to last for the given ticks.
 func voyages(ticks int, wanted ...voyage) func() ([]habitat.Experiment, error) {
-	return func() ([]habitat.Experiment, error) {
+	return sync.OnceValues(func() ([]habitat.Experiment, error) {
 		cases, err := challenge.Training(firstPilot, challenge.MaxCases)
 		if err != nil {
 			return nil, err
@@ -77,7 +78,7 @@ func voyages(ticks int, wanted ...voyage) func() ([]habitat.Experiment, error) {
 			worlds = append(worlds, retimed(all[i].Experiment(), ticks))
 		}
 		return worlds, nil
-	}
+	})
 }
 
 // retimed returns a pilot world whose valve opens, and whose run ends, at another tick.

@@ -25,6 +25,15 @@ type Picture struct {
 
 // Worlds draws worlds as they start, two to a row, as a PNG.
 func Worlds(title string, worlds []habitat.Experiment) Picture {
+	return drawWorlds(title, worlds, false)
+}
+
+// Lesson is [Worlds] with the courier drawn where it starts, for a reader who is new to the game.
+func Lesson(title string, worlds []habitat.Experiment) Picture {
+	return drawWorlds(title, worlds, true)
+}
+
+func drawWorlds(title string, worlds []habitat.Experiment, showCourier bool) Picture {
 	const (
 		gap           = 20
 		column        = (canvas.Width - 2*canvas.Margin - gap) / 2
@@ -59,10 +68,9 @@ func Worlds(title string, worlds []habitat.Experiment) Picture {
 		b := board{c, w, at.Add(image.Pt(rim, captionHeight+rim)), tile}
 		b.drawGround()
 		b.drawStations(nil)
-		if len(w.Sources[0].Sparks) == 0 { // a first lesson, whose reader has not seen the courier yet
+		if showCourier {
 			x, y := b.centre(w.Cells[scene.Courier].Position)
 			drawCourier(c, x, y, float64(tile), habitat.East, false)
-			keys = []key{courierKey, sourceKey, beaconKey, wallKey}
 		}
 		for _, closure := range closures(w) {
 			b.drawEdge(closure.Event.Edge, true)
@@ -71,6 +79,9 @@ func Worlds(title string, worlds []habitat.Experiment) Picture {
 			keys = append(keys[:3], closesKey)
 		}
 		alt = append(alt, fmt.Sprintf("World %d is %s.", i+1, describe(w)))
+	}
+	if showCourier {
+		keys = append([]key{courierKey}, keys[:min(len(keys), 5)]...) // a row has room for six
 	}
 	drawLegend(c, legendTop, keys...)
 	return Picture{"worlds.png", c.PNG(), canvas.Alt(alt...)}
@@ -111,6 +122,10 @@ func closures(w *habitat.Experiment) []habitat.TimedEvent {
 func describe(w *habitat.Experiment) string {
 	if scene.HasKeeper(w) {
 		return describeWithKeeper(w)
+	}
+	if len(w.Sources[0].Sparks) == 0 {
+		return fmt.Sprintf("%d by %d tiles, with a walk from %s to the beacon at %s in %d ticks",
+			w.Width, w.Height, w.Sources[0].Position, w.Beacons[0].Position, w.Ticks)
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%d by %d tiles, with %s to carry from %s to the beacon at %s in %d ticks",

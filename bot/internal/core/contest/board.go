@@ -13,6 +13,9 @@ import (
 // PageRows is how many entrants a page of a board has.
 const PageRows = 10
 
+// publicPageRows is PageRows for a public board, which has a whole web page to itself.
+const publicPageRows = 25
+
 // A Row is one line of a board.
 type Row struct {
 	Rank  int    // 0 for par, and for someone with nothing that the board counts
@@ -70,11 +73,14 @@ func (k *contest) topPage(b parBoard) BoardPage { return k.page(b, 1, "") }
 
 // page reads a page from the index. The reader is empty if it is for no one person.
 func (k *contest) page(b parBoard, number int, reader course.MemberID) BoardPage {
-	x := k.index()
+	x, size := k.index(), PageRows
+	if k.forPublic {
+		size = publicPageRows
+	}
 	p := BoardPage{Board: b.id, Entrants: x.Size(b.id)}
-	p.Pages = max(1, (p.Entrants+PageRows-1)/PageRows)
+	p.Pages = max(1, (p.Entrants+size-1)/size)
 	p.Page = min(max(number, 1), p.Pages)
-	rows := x.Page(b.id, (p.Page-1)*PageRows, PageRows)
+	rows := x.Page(b.id, (p.Page-1)*size, size)
 	if reader == "" {
 		p.Info = k.info()
 	} else {
@@ -157,16 +163,22 @@ func (k *contest) final(mostLeaders int) (*Final, error) {
 		return nil, err
 	}
 	final := &Final{BoardPage: k.topPage(b)}
-	top := slices.DeleteFunc(k.index().Page(b.id, 0, mostLeaders), func(r standings.Row) bool { return r.Rank == 0 })
-	if len(top) > 0 {
-		final.Race, final.Leaders = k.race(b, top)
-	}
+	final.Race, final.Leaders = k.race(b, mostLeaders)
 	final.Reveal, err = k.reveal()
 	return final, err
 }
 
-// race traces how the top rows got there.
-func (k *contest) race(b parBoard, top []standings.Row) (race Race, leaders []Leader) {
+// top returns up to that many of a board's first rows, less those with no rank.
+func (k *contest) top(board challenge.ID, most int) []standings.Row {
+	return slices.DeleteFunc(k.index().Page(board, 0, most), func(r standings.Row) bool { return r.Rank == 0 })
+}
+
+// race traces how the top rows got there. It leaves out the entries that a freeze hides.
+func (k *contest) race(b parBoard, mostLeaders int) (race Race, leaders []Leader) {
+	top := k.top(b.id, mostLeaders)
+	if len(top) == 0 {
+		return race, nil
+	}
 	counted := func(r standings.Row) int {
 		if k.CountsClears(b.id) {
 			return r.Cleared
@@ -187,7 +199,7 @@ func (k *contest) race(b parBoard, top []standings.Row) (race Race, leaders []Le
 	}
 	for _, r := range top {
 		leader := Leader{Row: k.row(r)}
-		sent := k.entriesOf(r.User)
+		sent := slices.DeleteFunc(k.entriesOf(r.User), func(e standings.Entry) bool { return k.hiddenByFreeze(e.At) })
 		slices.SortStableFunc(sent, func(e, other standings.Entry) int { return e.Compare(other.Origin) })
 		var sheet standings.Sheet
 		for i, e := range sent {

@@ -179,6 +179,8 @@ type record struct {
 	Commitment string `json:"commitment,omitempty"`
 	// Cutoff is the moment from which entries stay off the boards, or zero.
 	Cutoff time.Time `json:"cutoff,omitzero"`
+	// LastCutoff is what Cutoff was when the contest ended.
+	LastCutoff time.Time `json:"last_cutoff,omitzero"`
 	// Ended says that the standings are final, and any salt is revealed.
 	Ended bool `json:"ended,omitempty"`
 }

@@ -1,22 +1,35 @@
 package contest
 
 import (
+	"cmp"
+	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/agon-chat/agon/bot/internal/core/boardname"
+	"github.com/agon-chat/agon/bot/internal/core/contest/standings"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
+	"github.com/agon-chat/agon/engine/challenge"
 )
+
+// PublicPath returns the path, on the site, of the page of a contest that is public.
+func PublicPath(courseID int64, id course.ActivityID) string {
+	return fmt.Sprintf("/cups/%d/%s", courseID, url.PathEscape(string(id)))
+}
+
+// NoPublicContest is the one refusal for a contest that is private or withdrawn, and for one that does not exist.
+func NoPublicContest() error { return refusal.NotFound("There is no public contest at this address.") }
 
 // findPublic loads a contest for someone who has not signed in. One that is not public is refused as if it did not exist.
 func findPublic(s *course.Scope, t Target) (*contest, error) {
 	a, ok := s.Activity(t.Contest)
 	k := load(s, a)
 	if !ok || a.Kind != course.Contest || a.Withdrawn || !k.Public {
-		return nil, refusal.NotFound("There is no public contest at this address.")
+		return nil, NoPublicContest()
 	}
 	k.forPublic = true
 	return k, k.checkBoard(t.Challenge)
@@ -35,13 +48,68 @@ func PublicBoard(s *course.Scope, t Target, page int) (BoardPage, error) {
 	return k.page(b, page, ""), nil
 }
 
-// PublicFinal is [FinalOf] with the names of [PublicBoard].
-func PublicFinal(s *course.Scope, id course.ActivityID, mostLeaders int) (*Final, error) {
-	k, err := findPublic(s, Target{Contest: id})
+// A Field is how all the entrants on a public board stand. Like the board, it has nothing that a freeze hides.
+type Field struct {
+	Race     Race
+	Leaders  []Leader
+	Entrants []Measures // in no order
+}
+
+// Measures are an entrant's totals on one board.
+type Measures struct{ Cases, Work, Bytes int }
+
+// PublicField returns the race of up to that many leaders, and everyone's measures. It reads the whole board.
+func PublicField(s *course.Scope, t Target, mostLeaders int) (f Field, err error) {
+	k, err := findPublic(s, t)
+	if err != nil {
+		return f, err
+	}
+	b, err := k.boardWithPar(t.Challenge)
+	if err != nil {
+		return f, err
+	}
+	f.Race, f.Leaders = k.race(b, mostLeaders)
+	for sheet := range k.index().Sheets() {
+		if m, onBoard := k.measures(b.id, sheet); onBoard {
+			f.Entrants = append(f.Entrants, m)
+		}
+	}
+	return f, nil
+}
+
+func (k *contest) measures(board challenge.ID, sheet standings.Sheet) (m Measures, onBoard bool) {
+	r, onBoard := k.overall().Row(board, sheet)
+	m = Measures{Cases: r.Score.CasesPassed, Work: r.Score.TotalWork}
+	for _, e := range sheet {
+		if board == All || board == e.Challenge {
+			m.Bytes += e.Score.ProgramBytes
+		}
+	}
+	return m, onBoard
+}
+
+// A Place is where one entrant stands on a public board.
+type Place struct {
+	Row      Row
+	Measures Measures
+}
+
+// PublicPlace returns the caller's place as the public sees it, or nil if they are not on the board.
+func PublicPlace(by course.Participant, t Target) (*Place, error) {
+	k, err := findPublic(by.Scope, t)
 	if err != nil {
 		return nil, err
 	}
-	return k.final(mostLeaders)
+	board := cmp.Or(t.Challenge, k.MainBoard())
+	sheet := k.index().Sheet(k.holder(by.ID))
+	r, onBoard := k.index().Find(board, sheet)
+	if !onBoard {
+		return nil, nil
+	}
+	place := &Place{Row: k.row(r)}
+	place.Row.IsOwn = true
+	place.Measures, _ = k.measures(board, sheet)
+	return place, nil
 }
 
 // name returns what the reader knows a person or a team as.

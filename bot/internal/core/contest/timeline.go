@@ -171,6 +171,7 @@ func end(s *course.Scope, id course.ActivityID) error {
 		return nil
 	}
 	k.Ended = true
+	k.LastCutoff = k.Cutoff
 	k.moveCutoff(time.Time{})
 	k.save()
 	k.planPosts()

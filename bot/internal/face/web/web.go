@@ -13,12 +13,14 @@ import (
 	"github.com/agon-chat/agon/bot/internal/face/web/authoring"
 	"github.com/agon-chat/agon/bot/internal/face/web/classwork"
 	"github.com/agon-chat/agon/bot/internal/face/web/contests"
+	"github.com/agon-chat/agon/bot/internal/face/web/cups"
 	"github.com/agon-chat/agon/bot/internal/face/web/dialogues"
 	"github.com/agon-chat/agon/bot/internal/face/web/home"
 	"github.com/agon-chat/agon/bot/internal/face/web/manage"
 	"github.com/agon-chat/agon/bot/internal/face/web/operator"
 	"github.com/agon-chat/agon/bot/internal/face/web/page"
 	"github.com/agon-chat/agon/bot/internal/face/web/platforms"
+	"github.com/agon-chat/agon/bot/internal/face/web/playground"
 )
 
 // Routes returns the site's table. A course's tabs come in its order.
@@ -32,6 +34,9 @@ func Routes(c core.Core) []page.Route {
 		authoring.Routes(c),
 		manage.Routes(c),
 		page.Translated(accounts.Routes(c.Classroom)...),
+		cups.Routes(),
+		playground.Routes(),
+		accounts.Routes(c.Classroom),
 		operator.Routes(),
 		platforms.Routes(c.LMS, c.Accounts),
 	)

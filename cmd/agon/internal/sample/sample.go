@@ -150,7 +150,17 @@ func (c *Class) compete(ctx context.Context) {
 		}
 		c.pass(ctx, time.Hour)
 	}
+	for i, alias := range []string{"Heron", "Kestrel", "Marigold", "Okapi", "Left Hand Rule", "Bramble", "Tiny Turing", "Moth"} {
+		c.command(ctx, student(4*i), "alias "+alias)
+		if i > 0 { // they try again, so that the race has some overtaking
+			c.command(ctx, student(4*i), fmt.Sprint("submit cup/", 1001+i%2), chat.File{Name: "program.txt", Ref: programs[i/2%3]})
+			c.pass(ctx, 20*time.Minute)
+		}
+	}
 }
+
+// CupPath is the path of the cup's public page.
+const CupPath = "/cups/1/cup"
 
 // Links returns new sign-in links, good once and for 10 minutes, for a teacher, an assistant and a student.
 func (c *Class) Links(ctx context.Context) (links [3]string, err error) {

@@ -116,6 +116,17 @@ func (x Index) Rows(board challenge.ID) iter.Seq[Row] {
 	}
 }
 
+// Sheets yields the sheet of everyone who is on the boards.
+func (x Index) Sheets() iter.Seq[Sheet] {
+	return func(yield func(Sheet) bool) {
+		for _, f := range sheets.Scan(x.Tx, x.Contest) {
+			if !yield(f.Sheet) {
+				return
+			}
+		}
+	}
+}
+
 // Find returns the row that a sheet has on a board, or would have once Set.
 // It counts all those ahead, so keep it out of a transaction that writes.
 func (x Index) Find(board challenge.ID, sheet Sheet) (Row, bool) {

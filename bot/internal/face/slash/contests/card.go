@@ -108,6 +108,9 @@ func card(s *course.Scope, k contest.Info) *view.Message {
 		addRules(m, k)
 		m.Append(dates(s, k))
 	}
+	if k.Public && s.SiteURL() != "" {
+		m.Line("Anyone can follow it at %s", s.SiteURL()+contest.PublicPath(s.Course.ID, k.ID))
+	}
 	if k.Commitment != "" && !k.Ended {
 		m.Note("The worlds are fixed by this commitment, and revealed at the end: `%s`", k.Commitment)
 	}

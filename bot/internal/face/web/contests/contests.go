@@ -72,14 +72,14 @@ func pathOf(r *page.Request, t contest.Target) string {
 
 type view struct {
 	contest.Card
-	Path    string
-	Chosen  contest.ChallengeCard
-	Primer  coach.Primer
-	Program string // with which the box starts
-	Own     contest.OwnEntries
-	Board   contest.BoardPage
-	Tried   *contest.Tried
-	Film    film
+	Path, PublicPath string
+	Chosen           contest.ChallengeCard
+	Primer           coach.Primer
+	Program          string // with which the box starts
+	Own              contest.OwnEntries
+	Board            contest.BoardPage
+	Tried            *contest.Tried
+	Film             film
 }
 
 // A film shows one world of a trial.
@@ -102,7 +102,7 @@ func load(r *page.Request) (v view, err error) {
 	if err != nil {
 		return v, err
 	}
-	v = view{Card: card, Path: r.Path("contests", t.Contest)}
+	v = view{Card: card, Path: r.Path("contests", t.Contest), PublicPath: contest.PublicPath(r.Course.ID, t.Contest)}
 	board := contest.Target{Contest: t.Contest}
 	self := fmt.Sprintf("%s&page=%d", pathOf(r, t), r.Number("page"))
 	if r.Form("board") == "challenge" {

@@ -22,7 +22,9 @@ func (r *Request) Show(t *Template, data any) error {
 func (r *Request) Live(path string) { r.live = path }
 
 // Refreshing reports whether the request is such a fetch, for which a page may leave out what is not live.
-func (r *Request) Refreshing() bool { return r.HTTP.Header.Get("Agon-Refresh") != "" }
+func (r *Request) Refreshing() bool { return r.HTTP.Header.Get(refreshHeader) != "" }
+
+const refreshHeader = "Agon-Refresh"
 
 // Redirect answers by sending the browser to a path of the site.
 func (r *Request) Redirect(path string) error {

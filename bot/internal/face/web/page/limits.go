@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 )
 
@@ -100,7 +101,8 @@ func (r *Request) limit() error {
 		allowed, who = perAddress, r.address()
 	}
 	if !r.site.limits.allow(allowed, who, r.arrived) {
-		return refusal.Limit("That is too many requests at once. Wait a minute, then try again.")
+		return refusal.Limit("That is too many requests: the limit is %s at once, and then %d a second. Wait a minute, then try again.",
+			phrase.Number(allowed.burst), int(time.Second/allowed.every))
 	}
 	return nil
 }

@@ -31,6 +31,9 @@ type Route struct {
 
 	// Slow gives Handle no transaction, so that it can do slow work between [Request.View] and [Request.Update].
 	Slow bool
+	// Shared has all who are not signed in get one copy of a GET's answer, which is made anew about once
+	// a second. So the answer must depend on nothing but the address and the store.
+	Shared bool
 	// Archives lets a POST work in a course that has ended. A GET always does.
 	Archives bool
 	// Turn exempts a POST from the limit on commands, as a dialogue's turns are in chat.
@@ -82,6 +85,8 @@ func (r Route) check() {
 		panic("page: " + r.Pattern + " does not say whom it is for")
 	case r.Who >= Known && !strings.HasPrefix(r.path(), InCourse):
 		panic("page: " + r.Pattern + " names no course")
+	case r.Shared && (r.Who != Public || !r.reads()):
+		panic("page: " + r.Pattern + " cannot be shared")
 	case r.Who >= Staff && !r.reads() && r.Action == "":
 		panic("page: " + r.Pattern + " has no action for the audit record")
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/feed"
 	"github.com/agon-chat/agon/bot/internal/machinery/inbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/bot/internal/machinery/recent"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/store"
 )
@@ -41,6 +42,7 @@ type site struct {
 	Config
 	routes []Route
 	limits limits
+	copies recent.Cache[string, *sharedCopy]
 }
 
 // Serve returns the handler of some routes.
@@ -49,7 +51,11 @@ func Serve(cfg Config, routes []Route) http.Handler {
 	mux := http.NewServeMux()
 	for _, route := range routes {
 		route.check()
-		mux.Handle(route.Pattern, s.handler(route))
+		handler := s.handler(route)
+		if route.Shared {
+			handler = s.sharing(route, handler)
+		}
+		mux.Handle(route.Pattern, handler)
 	}
 	mux.Handle("GET /static/", http.HandlerFunc(serveStatic))
 	mux.Handle("/", s.refusing(refusal.NotFound("There is no such page.")))

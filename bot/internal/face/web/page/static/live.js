@@ -78,7 +78,14 @@ export async function fetchPage() {
     location.assign(source ?? ""); // which says why the page is no longer theirs
     return;
   }
-  const fresh = await pageOf(response);
+  updateRegions(await pageOf(response));
+}
+
+/**
+ * Updates each region that has data-live from a newer copy of the page.
+ * @param {Document} fresh
+ */
+export function updateRegions(fresh) {
   document.dispatchEvent(new Event("agon:updating"));
   for (const region of document.querySelectorAll("[data-live]")) {
     update(region, fresh.getElementById(region.id) ?? document.createElement("div"));

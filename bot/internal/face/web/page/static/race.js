@@ -1,0 +1,5 @@
+// Plays the leaders' replays side by side.
+
+import { Player } from "./replay.js";
+
+new Player().load();
