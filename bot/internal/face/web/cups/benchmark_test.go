@@ -26,11 +26,12 @@ type crowd struct {
 	entered atomic.Int64
 	running sync.WaitGroup
 	ctx     context.Context
+	cancel  context.CancelFunc
 }
 
 func newCrowd(b *testing.B, entrants int) *crowd {
-	ctx, stop := context.WithCancel(b.Context())
-	c := &crowd{Site: newCup(b, ""), b: b, ctx: ctx}
+	ctx, cancel := context.WithCancel(b.Context())
+	c := &crowd{Site: newCup(b, ""), b: b, ctx: ctx, cancel: cancel}
 	c.World.Restart(func(cfg *bot.Config) { cfg.Serial = false })
 	c.Serve(c.Bot.Handler())
 	var senders sync.WaitGroup
@@ -49,11 +50,12 @@ func newCrowd(b *testing.B, entrants int) *crowd {
 		c.Jump(now.Sub(last))
 		last = now
 	})
-	b.Cleanup(func() {
-		stop()
-		c.running.Wait()
-	})
 	return c
+}
+
+func (c *crowd) stop() {
+	c.cancel()
+	c.running.Wait()
 }
 
 // enter has someone new send a program, and returns once that is acknowledged.
@@ -111,6 +113,7 @@ func reportTimes(b *testing.B, times []time.Duration) {
 func BenchmarkPublicBoard(b *testing.B) {
 	const span = 10 * time.Second
 	c := newCrowd(b, 10_000)
+	defer c.stop()
 	c.Stranger().Get(open).Says("10,002 entrants")
 	c.every(50*time.Millisecond, c.enter)
 	var (
@@ -149,6 +152,7 @@ func BenchmarkPublicBoard(b *testing.B) {
 func BenchmarkSpectators(b *testing.B) {
 	const spectators, interval, rounds = 5000, 3 * time.Second, 5
 	c := newCrowd(b, 1000)
+	defer c.stop()
 	c.every(50*time.Millisecond, c.enter)
 	var most, updates atomic.Uint64
 	c.every(250*time.Millisecond, func() {
@@ -186,6 +190,7 @@ func BenchmarkEntryDuringAFlood(b *testing.B) {
 	for _, flooders := range []int{0, 100} {
 		b.Run(fmt.Sprint("flooders=", flooders), func(b *testing.B) {
 			c := newCrowd(b, 0)
+			defer c.stop()
 			var asked, refused atomic.Int64
 			for range flooders {
 				conn := c.connect()

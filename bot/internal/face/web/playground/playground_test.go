@@ -56,7 +56,7 @@ func TestAReplayNamesTheLinesThatFired(t *testing.T) {
 func TestBadInputIsNamedAndKept(t *testing.T) {
 	t.Parallel()
 	stranger := webtest.New(t, bot.Config{}).Stranger()
-	stranger.Post("/play/1", "program", "if carrying: drop\nelse: mvoe left # </textarea><b>").Says("Line 2.", "else: mvoe left").Lacks("</textarea><b>")
+	stranger.Post("/play/1", "program", "if carrying: drop\nelse: mvoe left # </textarea><b>").Says("Line 2.").Find(`(else: mvoe left # &lt;/textarea&gt;&lt;b&gt;)`)
 	stranger.Post("/play/2001", "program", "else: wait").Says("keeper").Lacks("data-ticks")
 	stranger.Post("/play/1", "program", `{"rules": [{"when": [], "action": {"kind": "wait"}}]}`, "world", "65").Says("World 1")
 	stranger.Post("/play/1", "program", strings.Repeat("#", 70_000)).Is(http.StatusRequestEntityTooLarge).Says("the limit is 64")
