@@ -137,7 +137,7 @@ func TestEntriesDuringTheFreezeChangeNoByte(t *testing.T) {
 	poller := s.Stranger()
 	poller.Header.Set("If-None-Match", poller.Get(open).Says("Board frozen").Header.Get("ETag"))
 
-	enter(s, "ana", stations+outward+follow) // the leader, whose line is on the chart
+	enter(s, "ana", "if m0 = 1: wait; "+better) // the leader, whose line is on the chart
 	enter(s, "ben", better)
 	enter(s, "dee", plain) // someone new
 	for i, after := range look() {
@@ -211,7 +211,7 @@ func TestBrowserFollowsACupToItsFinale(t *testing.T) {
 		s.Wait(3 * time.Hour)
 		enter(s, person, []string{idle, plain, stations + "else: move forward"}[i%3])
 		s.Wait(2 * time.Hour)
-		enter(s, person, stations+strings.Repeat([]string{outward, homeward, "", homeward, "", ""}[i], 1+i/3)+"if m0 = 1: wait; "+follow)
+		enter(s, person, stations+strings.Repeat([]string{homeward, homeward, "", homeward, "", ""}[i], 1+i/3)+"if m0 = 1: wait; "+follow)
 	}
 	b := s.Browser(s.SignIn(s.Person("ana"))).Go(open).Sees("You are here").Check("cup")
 	b.Follow("Projector view")
