@@ -85,7 +85,7 @@ func (r Route) check() {
 		panic("page: " + r.Pattern + " does not say whom it is for")
 	case r.Who >= Known && !strings.HasPrefix(r.path(), InCourse):
 		panic("page: " + r.Pattern + " names no course")
-	case r.Shared && (r.Who != Public || !r.reads()):
+	case r.Shared && (r.Who != Public || !r.reads() || r.translated):
 		panic("page: " + r.Pattern + " cannot be shared")
 	case r.Who >= Staff && !r.reads() && r.Action == "":
 		panic("page: " + r.Pattern + " has no action for the audit record")

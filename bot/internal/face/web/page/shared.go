@@ -36,10 +36,7 @@ func (s *site) sharing(route Route, handler http.Handler) http.Handler {
 			handler.ServeHTTP(w, httpRequest)
 			return
 		}
-		if s.Language != nil {
-			r.language, _ = s.Language(r)
-		}
-		key := digest(r.language, httpRequest.URL.RequestURI())
+		key := digest(httpRequest.URL.RequestURI())
 		c, err := s.copies.Get(key, s.Now, func() (*sharedCopy, error) { return record(handler, httpRequest) })
 		maps.Copy(w.Header(), c.header)
 		if err != nil {
