@@ -36,7 +36,6 @@ func Routes(c core.Core) []page.Route {
 		page.Translated(accounts.Routes(c.Classroom)...),
 		cups.Routes(),
 		playground.Routes(),
-		accounts.Routes(c.Classroom),
 		operator.Routes(),
 		platforms.Routes(c.LMS, c.Accounts),
 	)
