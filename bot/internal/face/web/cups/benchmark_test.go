@@ -162,14 +162,18 @@ func BenchmarkSpectators(b *testing.B) {
 	})
 	for b.Loop() {
 		var watching sync.WaitGroup
-		for i := range spectators {
-			conn := c.connect()
+		const group = 100 // one goroutine drives that many, so that the clients' stacks add little
+		for range spectators / group {
+			conns, etags := make([]connection, group), make([]string, group)
+			for i := range conns {
+				conns[i] = c.connect()
+			}
 			watching.Go(func() {
-				var status int
-				var etag string
-				for pause, round := interval*time.Duration(i)/spectators, 0; round < rounds; pause, round = interval, round+1 {
-					time.Sleep(pause)
-					status, etag = conn.get(open, etag)
+				tick := time.Tick(interval / group)
+				for n := range rounds * group {
+					<-tick
+					status, etag := conns[n%group].get(open, etags[n%group])
+					etags[n%group] = etag
 					if status == http.StatusOK {
 						updates.Add(1)
 					} else if status != http.StatusNotModified {
