@@ -199,7 +199,7 @@ var rights = map[string]struct{ who, path string }{
 	"POST /courses/{course}/lms/refresh":  {who: teachers},
 	"POST /courses/{course}/lms/untie":    {who: teachers},
 	"GET /courses/{course}/logins":        {who: class},
-	"POST /courses/{course}/logins":       {who: class},
+	"POST /courses/{course}/logins":       {who: "ana tia teacher"}, // a roster link joins no logins
 	"GET /operator/lms":                   {who: operator},
 	"POST /operator/lms":                  {who: operator},
 

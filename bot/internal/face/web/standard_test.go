@@ -124,6 +124,7 @@ func TestAPageViewWritesNothing(t *testing.T) {
 	t.Parallel()
 	s := webtest.NewClass(t)
 	ana, link := s.SignIn(s.Person("ana")), s.Invited("Cai")
+	ana.Get("/lti/jwks") // which is no page, and makes the tool's key at its first use
 	s.Settle()
 	committed := s.Store.Watch(t.Context())
 	ana.Get(link).Is(http.StatusOK)

@@ -88,8 +88,13 @@ const (
 
 // SignIn gives the browser a session's token.
 func (r *Request) SignIn(token string) {
-	r.writeCookie(sessionCookie, "", -time.Second, r.frames == "") // a browser keeps the two kinds of cookie side by side
-	r.writeCookie(sessionCookie, token, signin.SessionLife, r.frames != "")
+	fromLMS := r.frames != ""
+	// A browser keeps a partitioned cookie beside an ordinary one of the same name, so the other kind is deleted.
+	// A launch comes from another site, and does not show whether the browser has an ordinary one.
+	if fromLMS || r.Cookie(sessionCookie) != "" {
+		r.writeCookie(sessionCookie, "", -time.Second, !fromLMS)
+	}
+	r.writeCookie(sessionCookie, token, signin.SessionLife, fromLMS)
 }
 
 // SignOut takes the token from the browser, and its drafts too.
