@@ -17,7 +17,7 @@ import (
 // failScores has the LMS answer the next n scores with a status.
 func (s *school) failScores(n int64, status int) {
 	var seen atomic.Int64
-	s.lms.SetFault(func(r *http.Request) int {
+	s.LMS.SetFault(func(r *http.Request) int {
 		if strings.HasSuffix(r.URL.Path, "/scores") && seen.Add(1) <= n {
 			return status
 		}
@@ -33,23 +33,23 @@ func TestGradesSurviveFaults(t *testing.T) {
 		s.score("week1", "ana", fmt.Sprint(i+1, "/20"))
 		s.hasMarks("c", bus, marks{"ana": float64(i + 1)})
 	}
-	s.lms.ForgetTokens()
+	s.LMS.ForgetTokens()
 	s.score("week1", "ana", "10/20")
 	s.hasMarks("c", bus, marks{"ana": 10})
 
-	s.lms.SetFault(func(*http.Request) int { return 503 })
+	s.LMS.SetFault(func(*http.Request) int { return 503 })
 	s.score("week1", "ana", "11/20")
 	s.Wait(time.Hour)
 	s.score("week1", "ana", "12/20")
 	s.SignIn(s.Teacher()).Get("/courses/1/lms").Says("Grades are waiting", "503", "The night bus 0 1 0")
-	before, _ := s.lms.Counts()
-	s.lms.SetFault(nil)
+	before, _ := s.LMS.Counts()
+	s.LMS.SetFault(nil)
 	s.hasMarks("c", bus, marks{"ana": 12})
-	if after, _ := s.lms.Counts(); after != before+1 {
+	if after, _ := s.LMS.Counts(); after != before+1 {
 		t.Errorf("%d scores were sent, and not only the latest", after-before)
 	}
 
-	s.lms.DeleteColumn("c", bus)
+	s.LMS.DeleteColumn("c", bus)
 	s.score("week1", "ben", "7/20")
 	s.hasMarks("c", bus, marks{"ana": 12, "ben": 7})
 }
@@ -57,12 +57,12 @@ func TestGradesSurviveFaults(t *testing.T) {
 func TestAGradeThatIsHeldAgainWhileTheLMSIsDownNeverArrives(t *testing.T) {
 	t.Parallel()
 	s := connected(t, fakelms.Canvas)
-	s.lms.SetFault(func(r *http.Request) int { return map[bool]int{true: 503}[strings.Contains(r.URL.Path, "/lineitems")] })
-	ana, _ := s.launch("ana", bus)
+	s.LMS.SetFault(func(r *http.Request) int { return map[bool]int{true: 503}[strings.Contains(r.URL.Path, "/lineitems")] })
+	ana, _ := s.Launch("ana", bus)
 	work(ana, "week1")
 	s.Wait(time.Minute)
 	s.Teacher().Do("/challenge-admin set week1 release=review")
-	s.lms.SetFault(nil)
+	s.LMS.SetFault(nil)
 	s.hasMarks("c", bus, nil)
 }
 
@@ -73,7 +73,7 @@ func TestAStopInMidSendLosesNoGrade(t *testing.T) {
 	s.score("week1", "ben", "6/20")
 	var scores atomic.Int64
 	stuck := make(chan struct{})
-	s.lms.SetFault(func(r *http.Request) int { // takes the first score, and never answers the second
+	s.LMS.SetFault(func(r *http.Request) int { // takes the first score, and never answers the second
 		if !strings.HasSuffix(r.URL.Path, "/scores") || scores.Add(1) != 2 {
 			return 0
 		}
@@ -101,7 +101,7 @@ func TestATeachersMarkStaysUntilTheyOverwriteIt(t *testing.T) {
 	s := connected(t, fakelms.Canvas)
 	s.score("week1", "ana", "10/20")
 	s.hasMarks("c", bus, marks{"ana": 10})
-	s.lms.SetMark("c", bus, "ana", 19)
+	s.LMS.SetMark("c", bus, "ana", 19)
 	s.score("week1", "ana", "12/20")
 	s.hasMarks("c", bus, marks{"ana": 19}).To("teacher").Says("did not take 1 grade")
 	teacher := s.SignIn(s.Teacher())
@@ -127,13 +127,13 @@ func TestATeachersMarkStaysUntilTheyOverwriteIt(t *testing.T) {
 func TestACopiedCourseGetsItsOwnGrades(t *testing.T) {
 	t.Parallel()
 	s := connected(t, fakelms.Brightspace)
-	s.lms.Copy("c", "next")
-	s.lms.Enrol("next", instructor, student("dee"))
-	s.follow(s.Stranger(), s.lms.StartURL("next", "dee", bus)).Says("not connected")
-	_, code := s.invitation()
-	s.tie("next", code)
+	s.LMS.Copy("c", "next")
+	s.LMS.Enrol("next", instructor, student("dee"))
+	s.Follow(s.Stranger(), s.LMS.StartURL("next", "dee", bus)).Says("not connected")
+	_, code := s.Invitation()
+	s.Tie("next", code)
 	dee := s.Stranger()
-	s.follow(dee, s.lms.StartURL("next", "dee", bus)).Says("Harwick")
+	s.Follow(dee, s.LMS.StartURL("next", "dee", bus)).Says("Harwick")
 	work(dee, "week1")
 	s.score("week1", "ana", "3/20")
 	s.hasMarks("next", bus, marks{"dee": 16})
@@ -144,20 +144,20 @@ func TestACopiedCourseGetsItsOwnGrades(t *testing.T) {
 func sendClass(t testing.TB, size int) (took time.Duration) {
 	s := connected(t, fakelms.Canvas)
 	for i := range size {
-		s.lms.Enrol("c", student(fmt.Sprint("s", i)))
+		s.LMS.Enrol("c", student(fmt.Sprint("s", i)))
 	}
 	teacher := s.SignIn(s.Teacher())
 	teacher.Post("/courses/1/lms/refresh", "tie", "1")
-	s.lms.SetRateLimit(25)
+	s.LMS.SetRateLimit(25)
 	for i := range size {
 		s.score("week1", fmt.Sprint("s", i), "75")
 	}
 	s.Wait(4 * time.Second)
 	teacher.Get("/courses/1/lms").Says(fmt.Sprint("The night bus 20 ", phrase.Number(size-20), " 0"))
-	for took = 4 * time.Second; len(s.lms.Marks("c", bus)) < size && took < time.Hour; took += 2 * time.Second {
+	for took = 4 * time.Second; len(s.LMS.Marks("c", bus)) < size && took < time.Hour; took += 2 * time.Second {
 		s.Wait(2 * time.Second)
 	}
-	if sent, throttled := s.lms.Counts(); sent != size || throttled > 0 {
+	if sent, throttled := s.LMS.Counts(); sent != size || throttled > 0 {
 		t.Errorf("%d of %d were sent, and %d requests were over the limit", sent, size, throttled)
 	}
 	return took

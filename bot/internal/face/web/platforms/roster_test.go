@@ -33,15 +33,15 @@ func TestTheRosterFollowsTheLMSAndMeetsAnUpload(t *testing.T) {
 	t.Parallel()
 	s := newSchool(t, fakelms.Canvas)
 	s.upload("Name,Email,Student ID\nAna Lima,ANA@example.edu,1\nB. Student,other@example.edu,2\nZoe Uploaded,zoe@example.edu,3\n")
-	s.lms.Enrol("c", fakelms.Member{ID: "ben", Name: "B. Student", StudentID: "2", Roles: []string{fakelms.Learner}})
-	address, code := s.invitation()
-	s.register(address)
-	s.tie("c", code)
+	s.LMS.Enrol("c", fakelms.Member{ID: "ben", Name: "B. Student", StudentID: "2", Roles: []string{fakelms.Learner}})
+	address, code := s.Invitation()
+	s.Register(address)
+	s.Tie("c", code)
 	s.hasRoster("Ana Lima", "B. Student", "Cai Student", "Zoe Uploaded")
 
-	cai, _ := s.launch("cai", fakelms.Navigation)
+	cai, _ := s.Launch("cai", fakelms.Navigation)
 	work(cai, "week1")
-	ana, _ := s.launch("ana", fakelms.Navigation)
+	ana, _ := s.Launch("ana", fakelms.Navigation)
 	s.upload("Name,Email,Student ID\nZoe Uploaded,zoe@example.edu,1\nAna Lima,ana@example.edu,3\n")
 	s.hasRoster("Ana Lima", "B. Student", "Cai Student", "Zoe Uploaded")
 	work(ana, "week1") // though her row's id is now another
@@ -49,27 +49,27 @@ func TestTheRosterFollowsTheLMSAndMeetsAnUpload(t *testing.T) {
 
 	left := student("cai")
 	left.Inactive = true
-	s.lms.Enrol("c", left, student("dee"))
+	s.LMS.Enrol("c", left, student("dee"))
 	for i := range 120 {
-		s.lms.Enrol("c", fakelms.Member{ID: fmt.Sprint("observer", i), Roles: []string{fakelms.Mentor}})
+		s.LMS.Enrol("c", fakelms.Member{ID: fmt.Sprint("observer", i), Roles: []string{fakelms.Mentor}})
 	}
-	s.lms.SetFault(func(r *http.Request) int { return map[bool]int{true: 500}[r.URL.Query().Has("from")] })
+	s.LMS.SetFault(func(r *http.Request) int { return map[bool]int{true: 500}[r.URL.Query().Has("from")] })
 	s.Wait(25 * time.Hour)
 	s.hasRoster("Ana Lima", "B. Student", "Cai Student", "Zoe Uploaded")
 	s.SignIn(s.Teacher()).Get("/courses/1/lms").Says("The roster could not be read")
-	s.lms.SetFault(nil)
+	s.LMS.SetFault(nil)
 	s.Wait(25 * time.Hour)
 	s.hasRoster("Ana Lima", "B. Student", "Dee Student", "Zoe Uploaded")
 
-	s.lms.Enrol("c", student("cai"))
-	cai, _ = s.launch("cai", fakelms.Navigation)
+	s.LMS.Enrol("c", student("cai"))
+	cai, _ = s.Launch("cai", fakelms.Navigation)
 	cai.Get("/courses/1/dialogues/week1/report").Says("80")
 }
 
 func TestAStudentJoinsTheirChatLoginAndHasOneGrade(t *testing.T) {
 	t.Parallel()
 	s := connected(t, fakelms.Moodle)
-	onSite, _ := s.launch("ana", bus)
+	onSite, _ := s.Launch("ana", bus)
 	begin(onSite, "week1", turns[0])
 
 	code := func(p bottest.Person) string {
