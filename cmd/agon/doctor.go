@@ -32,7 +32,10 @@ func (c *doctorCmd) Run(ctx context.Context, t *terminal) error {
 	}
 	platforms, err := c.platforms(c.Command, nil)
 	if err != nil && c.Web == "" {
-		report(chat.Finding{Subject: "Platforms", Detail: "neither Slack nor Discord has tokens", Fix: `Run "agon setup slack" or "agon setup discord".`})
+		report(chat.Finding{
+			Subject: "Platforms", Detail: "neither Slack nor Discord has tokens",
+			Fix: `Run "agon setup slack" or "agon setup discord", or serve only the site with AGON_WEB=:8080.`,
+		})
 	}
 	for _, p := range platforms {
 		report(p.Check(ctx)...)

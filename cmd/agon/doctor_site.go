@@ -18,10 +18,12 @@ func (c *doctorCmd) checkSite(ctx context.Context) []chat.Finding {
 	found := func(detail, fix string) []chat.Finding {
 		return []chat.Finding{{Subject: "Site", Detail: detail, Fix: fix}}
 	}
-	site, err := parseSiteURL(c.URL)
+	var cfg bot.Config
+	if err := c.configure(&cfg); err != nil {
+		return found("its settings cannot be used", err.Error())
+	}
+	site := cfg.URL
 	switch {
-	case err != nil:
-		return found("its address cannot be used", err.Error())
 	case site == "" && c.Web == "":
 		return nil
 	case site == "":

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/agon-chat/agon/internal/app/apiv1"
+	"github.com/agon-chat/agon/internal/base/plaintext"
 	"github.com/agon-chat/agon/internal/base/spell"
 )
 
@@ -56,11 +58,12 @@ func (c *loginCmd) Run(ctx context.Context, t *terminal) (err error) {
 // askForToken reads a line. On a terminal it asks first, and hides what is typed.
 func askForToken(ctx context.Context, t *terminal, server string) (string, error) {
 	if !isTerminal(t.in) {
-		line, err := bufio.NewReader(io.LimitReader(t.in, 1<<10)).ReadString('\n')
+		piped, err := bufio.NewReader(io.LimitReader(t.in, 1<<10)).ReadBytes('\n')
 		if errors.Is(err, io.EOF) {
 			err = nil
 		}
-		return line, err
+		// In UTF-16 the line's end is cut in half, so it is dropped before decoding.
+		return plaintext.Decode(bytes.TrimSuffix(piped, []byte("\n"))), err
 	}
 	fmt.Fprintf(t.err, "Get a token at %s/account, or with /challenge account token in chat.\nPaste it here (it stays hidden): ", server)
 	defer fmt.Fprintln(t.err)

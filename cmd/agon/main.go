@@ -68,7 +68,21 @@ func dispatch(ctx context.Context, args []string, t *terminal) error {
 	warnOfUnknownSettings(t, parser.Model.Node)
 	command, err := parser.Parse(args)
 	if err != nil {
-		return fmt.Errorf("%w (see agon --help)", err)
+		return explainUsage(err, args)
 	}
 	return command.Run()
+}
+
+// explainUsage points to the help of the command that was typed. If the line ends in a flag that lacks its value, it says what that takes.
+func explainUsage(err error, args []string) error {
+	mistake, ok := errors.AsType[*kong.ParseError](err)
+	if !ok || mistake.Context.Selected() == nil {
+		return fmt.Errorf("%w (see agon --help)", err)
+	}
+	for _, flag := range mistake.Context.Flags() {
+		if args[len(args)-1] == "--"+flag.Name && !flag.IsBool() {
+			return fmt.Errorf("--%s needs a value: %s. %s", flag.Name, flag.FormatPlaceHolder(), flag.Help)
+		}
+	}
+	return fmt.Errorf("%w (see agon %s --help)", err, mistake.Context.Selected().Path())
 }

@@ -75,6 +75,24 @@ func runRemote(t *testing.T, script string, settings ...string) {
 	})
 }
 
+func TestAPipedTokenMayBeSavedOnWindows(t *testing.T) {
+	for _, saved := range []string{"agon_A", "\ufeffagon_A\r\n", "\xff\xfea\x00g\x00o\x00n\x00_\x00A\x00\r\x00\n\x00"} {
+		path := filepath.Join(t.TempDir(), "token")
+		if err := os.WriteFile(path, []byte(saved), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		in, err := os.Open(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		typed, err := askForToken(t.Context(), &terminal{in: in}, "")
+		in.Close()
+		if token, _ := parseToken(typed); err != nil || token != "agon_A" {
+			t.Errorf("%q is read as %q: %v", saved, typed, err)
+		}
+	}
+}
+
 func TestRemoteCommands(t *testing.T) { runRemote(t, "commands") }
 
 func TestMCPWithNpmsClient(t *testing.T) {

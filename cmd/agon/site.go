@@ -25,18 +25,27 @@ type siteFlags struct {
 	AdminLink      bool     `group:"Site" help:"Print a link to the operator's account, even if one has been used."`
 }
 
-// listen opens the site's address and puts its settings in cfg. It returns nil if the site is off.
-func (f siteFlags) listen(cfg *bot.Config) (listener net.Listener, err error) {
+// configure checks the settings, and puts them in cfg.
+func (f siteFlags) configure(cfg *bot.Config) (err error) {
 	if f.Web == "" && f.AdminLink {
-		return nil, errors.New("--admin-link needs the site: set AGON_WEB to an address such as :8080")
+		return errors.New("--admin-link needs the site: set AGON_WEB to an address such as :8080")
+	}
+	if _, err := net.ResolveTCPAddr("tcp", f.Web); err != nil {
+		return fmt.Errorf("AGON_WEB takes an address such as :8080: %w", err)
 	}
 	if cfg.URL, err = parseSiteURL(f.URL); err != nil {
-		return nil, err
-	}
-	if cfg.TrustedProxies, err = parseProxies(f.TrustedProxies); err != nil {
-		return nil, err
+		return err
 	}
 	cfg.LTIAllow = f.LTIAllow
+	cfg.TrustedProxies, err = parseProxies(f.TrustedProxies)
+	return err
+}
+
+// listen opens the site's address and puts its settings in cfg. It returns nil if the site is off.
+func (f siteFlags) listen(cfg *bot.Config) (listener net.Listener, err error) {
+	if err := f.configure(cfg); err != nil {
+		return nil, err
+	}
 	if f.Web == "" { // with AGON_URL alone, this replica gives links to a site that others serve
 		return nil, nil
 	}
