@@ -26,19 +26,9 @@ type Client struct {
 type Problem struct {
 	Status int    `json:"status"`
 	Detail string `json:"detail"`
-	Errors []struct {
-		Location string `json:"location"`
-		Message  string `json:"message"`
-	} `json:"errors"`
 }
 
-func (p *Problem) Error() string {
-	lines := []string{p.Detail}
-	for _, e := range p.Errors {
-		lines = append(lines, e.Location+": "+e.Message)
-	}
-	return strings.Join(lines, "\n")
-}
+func (p *Problem) Error() string { return p.Detail }
 
 // IsRefusal reports whether an error says that the server turned a request down, and so did nothing.
 // After any other error, the request may or may not have taken effect.
@@ -80,7 +70,11 @@ func (c Client) send(ctx context.Context, method, path string, header http.Heade
 	}
 	p := new(Problem)
 	if json.Unmarshal(data, p) != nil || p.Detail == "" {
-		p.Detail = fmt.Sprintf("%s answered %s, and not as Agon does. Check the address, and whether it starts with https.", c.Server, response.Status)
+		advice := "and not as Agon does. Check the address, and whether it starts with https."
+		if response.StatusCode >= http.StatusInternalServerError { // as a proxy does while Agon is down
+			advice = "so Agon may be down or restarting. Try again in a minute."
+		}
+		p.Detail = fmt.Sprintf("%s answered %s, %s", c.Server, response.Status, advice)
 	}
 	p.Status = response.StatusCode
 	return nil, nil, p

@@ -20,6 +20,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/coursefile"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/internal/app/apiv1"
+	"github.com/agon-chat/agon/internal/base/plaintext"
 	"github.com/agon-chat/agon/store"
 )
 
@@ -47,7 +48,7 @@ const (
 // Serve returns the handler of all that is under /api/.
 func Serve(cfg Config) http.Handler {
 	mux := http.NewServeMux()
-	s := &server{Config: cfg, api: humago.New(mux, description(cfg.Env.SiteURL))}
+	s := &server{Config: cfg, api: humago.New(mux, humaConfig(cfg.Env.SiteURL))}
 	s.addContests()
 	s.addEntries()
 	s.addCourse()
@@ -60,17 +61,27 @@ func Serve(cfg Config) http.Handler {
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
 		s.writeProblem(w, "", refusal.NotFound("No route has that method and path. They are listed at %s/openapi.json.", apiv1.Root))
 	})
+	// huma limits a body too, but then the connection closes so soon that a proxy can lose the answer.
+	limited := http.MaxBytesHandler(mux, largestBody)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		mux.ServeHTTP(w, r)
+		limited.ServeHTTP(w, r)
 	})
 }
 
-// description has the parts of the OpenAPI file that belong to no route.
-func description(siteURL string) huma.Config {
+// anyEncodingJSON also reads JSON as Windows saves it: with a byte-order mark, or in UTF-16.
+var anyEncodingJSON = huma.Format{
+	Marshal:   huma.DefaultJSONFormat.Marshal,
+	Unmarshal: func(data []byte, v any) error { return json.Unmarshal([]byte(plaintext.Decode(data)), v) },
+}
+
+// humaConfig has the settings, and the parts of the OpenAPI file, that belong to no route.
+func humaConfig(siteURL string) huma.Config {
 	cfg := huma.DefaultConfig("Agon", "1")
 	cfg.OpenAPIPath, cfg.DocsPath, cfg.SchemasPath, cfg.CreateHooks = "", "", "", nil
+	cfg.Formats = map[string]huma.Format{"application/json": anyEncodingJSON, "json": anyEncodingJSON}
+	cfg.Transformers = []huma.Transformer{rewordValidation}
 	cfg.Info.Description = "Enter contests, read their boards, and keep a course in files. " +
 		"Errors are application/problem+json, whose detail says what to do."
 	cfg.Servers = []*huma.Server{{URL: siteURL}}

@@ -3,6 +3,7 @@ package api_test
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -242,7 +243,13 @@ func TestLimitsAndBadInput(t *testing.T) {
 	refused(t, send(ben, "", "else: jump"), http.StatusUnprocessableEntity, "Line 1, column 7")
 	refused(t, send(ben, "", ""), http.StatusUnprocessableEntity, "")
 	refused(t, ben.Do(http.MethodPost, entries, "application/json", strings.NewReader(`{"code": ""}`)), http.StatusUnprocessableEntity, "program")
-	refused(t, ben.Do(http.MethodPost, entries, "application/json", strings.NewReader(`{`)), http.StatusBadRequest, "")
+	refused(t, ben.Do(http.MethodPost, entries, "application/json", strings.NewReader(`{`)), http.StatusBadRequest, "end of JSON")
+	refused(t, ben.Do(http.MethodPost, entries, "application/json", strings.NewReader("")), http.StatusBadRequest, "is empty")
+	refused(t, ben.Do(http.MethodPost, entries, "text/plain", strings.NewReader("wait")), http.StatusUnsupportedMediaType, "Content-Type: application/json")
+	refused(t, ben.Get(root+"/contests/cup/board?challenge=x"), http.StatusUnprocessableEntity, "query.challenge: invalid integer")
+	ben.Do(http.MethodPost, entries, "application/json", strings.NewReader("\ufeff{\"program\": \"wait\"}\r\n")).Is(http.StatusAccepted)
+	ofUnknownLength := io.MultiReader(strings.NewReader(strings.Repeat(" ", 1<<20+1)))
+	refused(t, ben.Do(http.MethodPost, entries, "application/json", ofUnknownLength), http.StatusRequestEntityTooLarge, "1 MiB")
 	refused(t, ben.Get(root+"/contests/%00%ff"), http.StatusNotFound, "")
 	refused(t, ben.Get(entries+"/%00"), http.StatusNotFound, "")
 	refused(t, ben.Get(root+"/contests/cup/board?challenge=9"), http.StatusNotFound, "no challenge 9")
@@ -279,6 +286,9 @@ func TestApplyAndExport(t *testing.T) {
 	put("contests: [{id: good, challenges: 3}]").Is(http.StatusOK).Says(`"changed":[]`)
 
 	refused(t, teacher.Get(root+"/exports/cup?format=json"), http.StatusConflict, "")
+	for _, path := range []string{"course?format=json", "grades?format=json", "grades?challenge=1"} {
+		refused(t, teacher.Get(root+"/exports/"+path), http.StatusUnprocessableEntity, "has one form")
+	}
 	s.Teacher().Do("/challenge-admin close cup")
 	s.Wait(time.Minute)
 	for _, x := range []struct{ path, line, file string }{

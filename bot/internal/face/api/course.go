@@ -101,8 +101,11 @@ func export(r *request, in *exportInput) (*download, error) {
 }
 
 func (r *request) exportFile(in *exportInput) (data []byte, extension string, err error) {
+	if (in.ID == "grades" || in.ID == "course") && (in.Format == "json" || in.Challenge != 0) {
+		return nil, "", refusal.Invalid("The export `%s` has one form. For JSON or for one challenge, export an assignment or a contest.", in.ID)
+	}
 	if in.ID == "grades" {
-		return r.exportGrades(in)
+		return r.exportGrades()
 	}
 	err = r.viewAsTeacher(func(by course.Teacher) (err error) {
 		if in.ID == "course" {
@@ -115,10 +118,7 @@ func (r *request) exportFile(in *exportInput) (data []byte, extension string, er
 	return data, extension, err
 }
 
-func (r *request) exportGrades(in *exportInput) (data []byte, extension string, err error) {
-	if in.Format == "json" {
-		return nil, "", refusal.Invalid("The gradebook is a table. For JSON, export one assignment or contest.")
-	}
+func (r *request) exportGrades() (data []byte, extension string, err error) {
 	gather := func() (book *gradebook.Book, err error) {
 		err = r.viewAsTeacher(func(by course.Teacher) error {
 			book, err = r.Core.Gradebook.Gather(by)

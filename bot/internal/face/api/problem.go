@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/agon-chat/agon/bot/internal/core/contest"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/upload"
 	"github.com/agon-chat/agon/engine/notation"
@@ -18,6 +20,34 @@ const (
 	errNoToken  refusal.Cause = "there is no token that works"
 	errTooLarge refusal.Cause = "the body is too large"
 )
+
+func bodyTooLarge() error {
+	return refusal.Limit("That request is too large: the limit is %s.", phrase.Size(largestBody)).Because(errTooLarge)
+}
+
+// rewordValidation puts the cause in the detail of the problems that huma finds itself, and keeps them from echoing the body.
+func rewordValidation(_ huma.Context, _ string, body any) (any, error) {
+	problem, ok := body.(*huma.ErrorModel)
+	if !ok {
+		return body, nil
+	}
+	var mistakes []string
+	for _, e := range problem.Errors {
+		e.Value = nil
+		mistakes = append(mistakes, e.Location+": "+e.Message)
+	}
+	switch {
+	case problem.Status == http.StatusUnsupportedMediaType:
+		problem.Detail = "Send the body as JSON, with the header Content-Type: application/json."
+	case strings.HasPrefix(problem.Detail, "request body is too large"):
+		problem.Detail = bodyTooLarge().Error()
+	case problem.Detail == "request body is required":
+		problem.Detail = "Nothing was sent: the request's body is empty."
+	case problem.Detail == "validation failed":
+		problem.Detail = "The request has a mistake, at " + strings.Join(mistakes, "; and at ") + "."
+	}
+	return problem, nil
+}
 
 // problem words an error. One that is no refusal goes to the log, under the name of its route.
 func (s *server) problem(route string, err error) (huma.StatusError, http.Header) {

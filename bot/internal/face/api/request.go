@@ -12,7 +12,6 @@ import (
 
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/signin"
-	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/store"
 )
@@ -43,7 +42,7 @@ func (s *server) guard(role course.Role) func(huma.Context, func(huma.Context)) 
 		}
 		err := r.view(func(course.Pass) error {
 			if httpRequest.ContentLength > largestBody {
-				return refusal.Limit("That request is too large: the limit is %s.", phrase.Size(largestBody)).Because(errTooLarge)
+				return bodyTooLarge()
 			}
 			return nil
 		})
@@ -70,7 +69,7 @@ func (r *request) update(fn func(course.Pass) error) error {
 
 // admit has the core check the caller's rights in the token's course, and then runs fn.
 func (r *request) admit(s *course.Scope, at time.Time, fn func(course.Pass) error) error {
-	const how = "Get one at %s/account, or with the bot's command `account token` in chat."
+	const how = "Get one at %s/account."
 	if r.token == "" {
 		return refusal.Forbidden("Send a token, in the header Authorization: Bearer agon_….").And(how, s.SiteURL()).Because(errNoToken)
 	}
