@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"flag"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/agon-chat/agon/bot"
 	"github.com/agon-chat/agon/bot/chat"
 	"github.com/agon-chat/agon/bot/internal/bottest"
+	"github.com/agon-chat/agon/bot/internal/face/web/webtest"
 	"github.com/agon-chat/agon/internal/app/scripted"
 	"github.com/agon-chat/agon/internal/base/pgtest"
 	"github.com/agon-chat/agon/store"
@@ -92,21 +94,28 @@ func TestRecord(t *testing.T) {
 	model := new(scripted.Model)
 	w := bottest.New(t, bot.Config{Agent: model})
 	midTerm(w, model)
-	backup := filepath.Join(t.TempDir(), "backup.db")
-	check(t, w.Store.Backup(t.Context(), backup))
-	data, err := os.ReadFile(backup)
-	check(t, err)
+	saveData(t, *record, w.Store)
+	w.SetState(chat.Ready)
+	saveExports(t, *record, w, "", releasedExports...)
+
+	s := newSeminar(t)
+	saveData(t, *record+"-seminar", s.Store)
+	saveExports(t, *record+"-seminar", s.World, s.link+" "+s.token, "s1", "oral", "pairs", "solo", "grades")
+}
+
+func saveData(t *testing.T, name string, db *store.DB) {
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
-	_, err = packer.Write(data)
-	check(t, err, packer.Close(), os.WriteFile("testdata/"+*record+".db.gz", packed.Bytes(), 0o644))
+	_, err := packer.Write(stored(t, db))
+	check(t, err, packer.Close(), os.WriteFile("testdata/"+name+".db.gz", packed.Bytes(), 0o644))
+}
 
-	w.SetState(chat.Ready)
-	var exports txtar.Archive
-	for _, id := range releasedExports {
+func saveExports(t *testing.T, name string, w *bottest.World, comment string, ids ...string) {
+	exports := txtar.Archive{Comment: []byte(comment)}
+	for _, id := range ids {
 		exports.Files = append(exports.Files, txtar.File{Name: id, Data: w.Teacher().Do("/challenge-admin export " + id).File(".csv")})
 	}
-	check(t, os.WriteFile("testdata/"+*record+".txtar", txtar.Format(&exports), 0o644))
+	check(t, os.WriteFile("testdata/"+name+".txtar", txtar.Format(&exports), 0o644))
 }
 
 func TestReleasedDataStillOpens(t *testing.T) {
@@ -133,13 +142,18 @@ func carryOn(t *testing.T, location string, exports *txtar.Archive) {
 	check(t, err)
 	t.Cleanup(func() { db.Close() })
 	check(t, db.Check(t.Context()))
-	w := bottest.New(t, bot.Config{Store: db, Agent: new(scripted.Model)})
-	w.Jump(2 * time.Hour)
-	w.Settle().To("ana").Says("80") // the report that was still to be sent
+	s := webtest.New(t, bot.Config{Store: db})
+	s.Jump(2 * time.Hour)
+	heard := s.Settle()
 	for _, want := range exports.Files {
-		hasCells(t, want.Name, w.Teacher().Do("/challenge-admin export "+want.Name).File(".csv"), want.Data)
+		hasCells(t, want.Name, s.Teacher().Do("/challenge-admin export "+want.Name).File(".csv"), want.Data)
 	}
-	finishTerm(w)
+	if link, token, isSeminar := strings.Cut(strings.TrimSpace(string(exports.Comment)), " "); isSeminar {
+		finishSeminar(s, link, token)
+		return
+	}
+	heard.To("ana").Says("80") // the report that was still to be sent
+	finishTerm(s.World)
 }
 
 // finishTerm shows that the jobs and timers that were stored still do their work.
@@ -155,6 +169,26 @@ func finishTerm(w *bottest.World) {
 	w.Teacher().Do("/challenge-admin review").Says("Ana Núñez")
 	w.Teacher().Do("/challenge-admin roster claims").Says("Cy C")
 	w.Teacher().Do("/challenge-admin export cup json").File(".zip")
+}
+
+// finishSeminar shows that the links, tokens, teams and marking that were stored still work.
+func finishSeminar(s *webtest.Site, link, token string) {
+	teacher := s.SignIn(s.Teacher())
+	teacher.Get("/courses/1/lms").Says("Connected", "Coffee 2 0 0")
+	teacher.Get("/courses/1/insights/misconceptions").Says("the xylophone")
+	teacher.Get("/courses/1/class/students/zuleika").Says("A letter from the doctor")
+	s.SignIn(s.Person("tia")).Post("/courses/1/desk/s1").Says("Yuri Y", "Name a cause.")
+	s.Stranger().Get("/cups/1/pairs").Says("Owls")
+	enter(s, token).Is(http.StatusAccepted)
+	s.Teacher().Do("/challenge-admin course entries solo @zuleika").Says("2 entries")
+
+	s.Open(link).Get("/courses/1/dialogues/s2").Says("Where would you begin?")
+	second := s.Person("zq-phone")
+	second.Do("/challenge list").Says("s1-followup").Lacks("Not started") // she reads Spanish
+	second.Do("/challenge resume s2")
+	second.Say("Smoking could explain it.")
+	s.Teacher().Do("/challenge-admin release s2").Says("100")
+	s.Wait(10*24*time.Hour).In("general").Says("Owls", "Moonbeam")
 }
 
 func unpack(t *testing.T, file string) string {

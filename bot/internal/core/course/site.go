@@ -2,6 +2,7 @@ package course
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
 
@@ -111,7 +112,11 @@ func SiteLogin(kind, name string) Login {
 func (s *Scope) SiteURL() string { return s.env.SiteURL }
 
 // Topic names the changes to a member's work, for package feed.
-func (s *Scope) Topic(id MemberID) string { return string(s.Key(string(id))) }
+// It is a hash, since topics stay in the store after their person is erased.
+func (s *Scope) Topic(id MemberID) string {
+	sum := sha256.Sum256([]byte(s.Key(string(id))))
+	return hex.EncodeToString(sum[:8])
+}
 
 // WorkChanged has a member's open pages show their work anew.
 func (s *Scope) WorkChanged(id MemberID) { feed.Publish(s.Tx, s.Topic(id)) }
