@@ -15,6 +15,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/setting"
+	"github.com/agon-chat/agon/internal/base/language"
 )
 
 var coursePage = parse("course.html")
@@ -25,13 +26,22 @@ var admissions = []form.Choice{
 	{Value: "anyone", Label: phrase.New("Anyone"), Hint: phrase.New("Everyone in its chat workspace or server.")},
 }
 
-// settingFields has a field for each of classroom.Keys.
-var settingFields = []form.Group{{Name: "course", Title: phrase.New("The course"), About: phrase.New("Dates that are already set stay the same moments in a new time zone."), Fields: []form.Field{
-	{Name: "title", Label: phrase.New("Title"), Required: true},
-	{Name: "timezone", Label: phrase.New("Time zone"), Hint: phrase.New("Such as `Europe/Berlin`. The dates that you type are read in it.")},
-	{Name: "members", Label: phrase.New("Who may take part"), Type: form.Radio, Choices: admissions},
-	{Name: "language", Label: phrase.New("Language"), Hint: phrase.New("In which students read Agon’s own words: `en`, `es`, `fr`, `de` or `zh`."), Half: true},
-}}}
+// settingFields returns a field for each of classroom.Keys.
+func settingFields() []form.Group {
+	return []form.Group{{Name: "course", Title: phrase.New("The course"), About: phrase.New("Dates that are already set stay the same moments in a new time zone."), Fields: []form.Field{
+		{Name: "title", Label: phrase.New("Title"), Required: true},
+		{Name: "timezone", Label: phrase.New("Time zone"), Hint: phrase.New("Such as `Europe/Berlin`. The dates that you type are read in it.")},
+		{Name: "members", Label: phrase.New("Who may take part"), Type: form.Radio, Choices: admissions},
+		{Name: "language", Label: phrase.New("Language"), Hint: phrase.New("Of Agon’s own words to students. Each can choose another."), Choices: languages(), Half: true},
+	}}}
+}
+
+func languages() (choices []form.Choice) {
+	for _, l := range language.Choices() {
+		choices = append(choices, form.Choice{Value: l.Tag(), Label: form.Text(l.String())})
+	}
+	return choices
+}
 
 func backToCourse(r *page.Request) form.Link {
 	return form.Link{Label: phrase.New("The course"), Path: r.Path("manage")}
@@ -47,16 +57,17 @@ func showCourse(r *page.Request) error {
 	return r.Show(coursePage, struct {
 		Settings setting.Values
 		Admitted phrase.Phrase
-	}{classroom.Settings(r.Course), admitted})
+		Language string
+	}{classroom.Settings(r.Course), admitted, language.ByTag(r.Course.Language).String()})
 }
 
 func askSettings(r *page.Request) error {
-	groups := form.Settings(settingFields, classroom.Settings(r.Course))
+	groups := form.Settings(settingFields(), classroom.Settings(r.Course))
 	return form.Form{Title: phrase.New("Settings"), Back: backToCourse(r), Groups: groups, Submit: phrase.New("Save")}.Show(r)
 }
 
 func (p pages) configure(r *page.Request) error {
-	change, err := classroom.Configure(r.Teacher(), form.Changed(r, settingFields))
+	change, err := classroom.Configure(r.Teacher(), form.Changed(r, settingFields()))
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-// Package manage has the pages about a course itself: its settings, roster, staff, exports, usage and audit record.
+// Package manage has the pages about a course itself: its settings, roster, staff, LMS, exports, usage and audit record.
 package manage
 
 import (
@@ -40,6 +40,11 @@ func Routes(c core.Core) []page.Route {
 			{Pattern: post + ofPerson + "/unlink", Who: page.Teacher, Handle: p.unlink, Form: showPerson, Action: "roster unlink"},
 			{Pattern: post + ofPerson + "/keep", Who: page.Teacher, Handle: p.keep, Form: showPerson, Action: "course keep"},
 			{Pattern: get + "/staff", Who: page.Teacher, Handle: showStaff},
+			{Pattern: get + "/lms", Who: page.Teacher, Handle: p.showLMS},
+			{Pattern: post + "/lms/invite", Who: page.Teacher, Handle: p.inviteLMS, Form: p.showLMS, Action: "course lms"},
+			{Pattern: post + "/lms/register", Who: page.Teacher, Handle: registerByHand, Form: p.showLMS, Action: "lms register"},
+			{Pattern: post + "/lms/refresh", Who: page.Teacher, Handle: refreshLMS, Form: p.showLMS, Action: "lms refresh", Archives: true},
+			{Pattern: post + "/lms/untie", Who: page.Teacher, Handle: untieLMS, Form: p.showLMS, Action: "lms untie", Archives: true},
 			{Pattern: get + "/usage", Who: page.Teacher, Handle: showUsage},
 			{Pattern: get + "/audit", Who: page.Teacher, Handle: showAudit},
 			{Pattern: get + "/exports", Who: page.Staff, Handle: showExports},

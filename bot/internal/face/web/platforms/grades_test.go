@@ -41,7 +41,7 @@ func TestGradesSurviveFaults(t *testing.T) {
 	s.score("week1", "ana", "11/20")
 	s.Wait(time.Hour)
 	s.score("week1", "ana", "12/20")
-	s.SignIn(s.Teacher()).Get("/courses/1/lms").Says("Grades are waiting", "503", "The night bus 0 1 0")
+	s.SignIn(s.Teacher()).Get("/courses/1/manage/lms").Says("Grades are waiting", "503", "The night bus 0 1 0")
 	before, _ := s.LMS.Counts()
 	s.LMS.SetFault(nil)
 	s.hasMarks("c", bus, marks{"ana": 12})
@@ -105,21 +105,21 @@ func TestATeachersMarkStaysUntilTheyOverwriteIt(t *testing.T) {
 	s.score("week1", "ana", "12/20")
 	s.hasMarks("c", bus, marks{"ana": 19}).To("teacher").Says("did not take 1 grade")
 	teacher := s.SignIn(s.Teacher())
-	teacher.Get("/courses/1/lms").Says("Ana Student", "someone gave 95%", "Agon has 60%")
+	teacher.Get("/courses/1/manage/lms").Says("Ana Student", "someone gave 95%", "Agon has 60%")
 	teacher.Get("/courses/1/class").Says("0 sent, 0 waiting, 1 refused", "See why")
-	teacher.Post("/courses/1/lms/refresh", "tie", "1")
+	teacher.Post("/courses/1/manage/lms/refresh", "tie", "1")
 	s.hasMarks("c", bus, marks{"ana": 19})
-	teacher.Post("/courses/1/lms/refresh", "tie", "1", "overwrite", "yes")
+	teacher.Post("/courses/1/manage/lms/refresh", "tie", "1", "overwrite", "yes")
 	s.hasMarks("c", bus, marks{"ana": 12})
 
 	s.failScores(1, 422)
 	s.score("week1", "ben", "3/20")
 	s.hasMarks("c", bus, marks{"ana": 12})
-	teacher.Get("/courses/1/lms").Says("Ben Student", "422")
-	teacher.Post("/courses/1/lms/refresh", "tie", "1")
+	teacher.Get("/courses/1/manage/lms").Says("Ben Student", "422")
+	teacher.Post("/courses/1/manage/lms/refresh", "tie", "1")
 	s.hasMarks("c", bus, marks{"ana": 12, "ben": 3})
 
-	teacher.Post("/courses/1/lms/untie", "tie", "1").Lacks("Course c")
+	teacher.Post("/courses/1/manage/lms/untie", "tie", "1").Lacks("Course c")
 	s.score("week1", "ben", "4/20")
 	s.hasMarks("c", bus, marks{"ana": 12, "ben": 3})
 }
@@ -147,13 +147,13 @@ func sendClass(t testing.TB, size int) (took time.Duration) {
 		s.LMS.Enrol("c", student(fmt.Sprint("s", i)))
 	}
 	teacher := s.SignIn(s.Teacher())
-	teacher.Post("/courses/1/lms/refresh", "tie", "1")
+	teacher.Post("/courses/1/manage/lms/refresh", "tie", "1")
 	s.LMS.SetRateLimit(25)
 	for i := range size {
 		s.score("week1", fmt.Sprint("s", i), "75")
 	}
 	s.Wait(4 * time.Second)
-	teacher.Get("/courses/1/lms").Says(fmt.Sprint("The night bus 20 ", phrase.Number(size-20), " 0"))
+	teacher.Get("/courses/1/manage/lms").Says(fmt.Sprint("The night bus 20 ", phrase.Number(size-20), " 0"))
 	for took = 4 * time.Second; len(s.LMS.Marks("c", bus)) < size && took < time.Hour; took += 2 * time.Second {
 		s.Wait(2 * time.Second)
 	}

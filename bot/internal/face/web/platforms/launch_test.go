@@ -44,7 +44,7 @@ func TestATermInEachLMS(t *testing.T) {
 			s.Teacher().Do("/challenge-admin close cup")
 			s.hasMarks("c", "The cup", marks{"cai": 0})
 			prof, _ := s.Launch("prof", fakelms.Navigation)
-			prof.Get("/courses/1/lms").Says("Course c", "3 students", "The night bus 2 0 0")
+			prof.Get("/courses/1/manage/lms").Says("Course c", "3 students", "The night bus 2 0 0")
 		})
 	}
 }
@@ -99,7 +99,7 @@ func TestALaunchReachesOnlyItsRoleAndCourse(t *testing.T) {
 	s.LMS.Enrol("c", fakelms.Member{ID: "lee", Name: "Lee", Roles: []string{fakelms.Lecturer, fakelms.Learner}})
 	for person, want := range map[string]int{"lee": 403, "tia": 403, "prof": 200} {
 		c, _ := s.Launch(person, bus)
-		c.Get("/courses/1/lms").Is(want)
+		c.Get("/courses/1/manage/lms").Is(want)
 		c.Get("/courses/2").Is(404)
 	}
 	s.Teacher().Do("/challenge-admin staff list").Says("Tia", "assistant", "Prof Rao").Lacks("Lee")
@@ -145,7 +145,7 @@ func TestTheOperatorLetsInstructorsStartCoursesAndRotatesTheKey(t *testing.T) {
 	prof.Post("/lti/tie", "ticket", ticket, "create", "yes").Is(403)
 	operator.Post("/operator/lms", "registration", "1", "action", "allow")
 	prof.Post("/lti/tie", "ticket", ticket, "create", "yes").Says("Course d")
-	prof.Get("/courses/2/lms").Says("1 student")
+	prof.Get("/courses/2/manage/lms").Says("1 student")
 	operator.Post("/operator/lms", "registration", "1", "action", "remove").Says("A course is tied")
 
 	s.Wait(48 * time.Hour)
@@ -166,7 +166,7 @@ func TestARegistrationByHand(t *testing.T) {
 	s.LMS.RegisterByHand(fakelms.Tool{LoginURL: s.URL + "/lti/login", Redirects: []string{s.URL + "/lti/launch"}, KeysURL: s.URL + "/lti/jwks", Scope: string(lti.ScopeScores)})
 	teacher := s.SignIn(s.Teacher())
 	register := func(deployment, keys string) webtest.Page {
-		return teacher.Post("/courses/1/lms/register", "issuer", s.LMS.Issuer(), "client_id", " "+fakelms.ClientID, "deployment", deployment,
+		return teacher.Post("/courses/1/manage/lms/register", "issuer", s.LMS.Issuer(), "client_id", " "+fakelms.ClientID, "deployment", deployment,
 			"auth_url", s.LMS.AuthURL(), "token_url", s.LMS.URL+"/token", "keys_url", keys)
 	}
 	register("first", "jwks").Refuses("keys_url", "whole address").Find(`name="deployment"[^>]*value="(first)"`)
@@ -174,8 +174,8 @@ func TestARegistrationByHand(t *testing.T) {
 	register("first", "https://elsewhere.example/jwks").Refuses("client_id", "other addresses")
 	_, refused := s.Launch("prof", fakelms.Navigation)
 	refused.Says("deployment", fakelms.Deployment)
-	teacher.Post("/courses/1/lms/register", "issuer", s.LMS.Issuer(), "client_id", fakelms.ClientID, "deployment", fakelms.Deployment).Says("Registered")
-	s.Tie("c", teacher.Post("/courses/1/lms/invite").Find(`<code>(\w{5}-\w{5})`)).Says("Reasoning Well")
+	teacher.Post("/courses/1/manage/lms/register", "issuer", s.LMS.Issuer(), "client_id", fakelms.ClientID, "deployment", fakelms.Deployment).Says("Registered")
+	s.Tie("c", teacher.Post("/courses/1/manage/lms/invite").Find(`<code>(\w{5}-\w{5})`)).Says("Reasoning Well")
 
 	for _, fault := range []int{0, 401} {
 		s.LMS.SetFault(func(*http.Request) int { return fault })
@@ -229,7 +229,7 @@ func TestBrowserInAFrameWithThirdPartyCookiesBlocked(t *testing.T) {
 	s.Wait(time.Minute)
 	b.Go(s.LMS.StartURL("c", "prof", fakelms.Choose)).Sees("Choose what to link to").Check("lms-choose")
 	b.Go(s.LMS.StartURL("c", "prof", fakelms.Navigation)).Sees("Reasoning Well")
-	b.Go(s.URL + "/courses/1/lms").Follow("Get an address and a code").Click("Register by hand").Check("lms")
+	b.Go(s.URL + "/courses/1/manage/lms").Follow("Get an address and a code").Click("Register by hand").Check("lms")
 	b.Go(s.URL + "/courses/1/logins").Check("lms-join")
 	s.LMS.Enrol("d", instructor)
 	b.Go(s.LMS.StartURL("d", "prof", fakelms.Navigation)).Sees("Connect this course").Check("lms-tie")

@@ -56,7 +56,7 @@ func TestTheRosterFollowsTheLMSAndMeetsAnUpload(t *testing.T) {
 	s.LMS.SetFault(func(r *http.Request) int { return map[bool]int{true: 500}[r.URL.Query().Has("from")] })
 	s.Wait(25 * time.Hour)
 	s.hasRoster("Ana Lima", "B. Student", "Cai Student", "Zoe Uploaded")
-	s.SignIn(s.Teacher()).Get("/courses/1/lms").Says("The roster could not be read")
+	s.SignIn(s.Teacher()).Get("/courses/1/manage/lms").Says("The roster could not be read")
 	s.LMS.SetFault(nil)
 	s.Wait(25 * time.Hour)
 	s.hasRoster("Ana Lima", "B. Student", "Dee Student", "Zoe Uploaded")
@@ -94,7 +94,7 @@ func TestAStudentJoinsTheirChatLoginAndHasOneGrade(t *testing.T) {
 	s.Teacher().Do("/challenge-admin erase @ana2")
 	s.Teacher().Press("Erase")
 	onSite.Get("/courses/1").Is(401)
-	s.SignIn(s.Teacher()).Get("/courses/1/lms").Says("2 students").Lacks(bus)
+	s.SignIn(s.Teacher()).Get("/courses/1/manage/lms").Says("2 students").Lacks(bus)
 }
 
 func TestScoresAndLinksStayWithTheirStudentWhenIDsAreHandedOn(t *testing.T) {

@@ -1,4 +1,4 @@
-package platforms
+package manage
 
 import (
 	"cmp"
@@ -10,29 +10,29 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 )
 
-var settingsPage = page.Parse(files, "settings.html")
+var lmsPage = parse("lms.html")
 
-type settings struct {
+type lmsSettings struct {
 	Ties       []lms.Status
 	Invitation lms.Invitation // if one has just been made
 	// Login, Launch and Keys are the addresses for a registration by hand.
 	Login, Launch, Keys string
 }
 
-func (p pages) settingsOf(r *page.Request) settings {
-	site := p.Tool.URL
-	return settings{Ties: lms.Statuses(r.Teacher()), Login: site + lti.LoginPath, Launch: site + lti.LaunchPath, Keys: site + lti.KeysPath}
+func (p pages) lmsSettingsOf(r *page.Request) lmsSettings {
+	site := p.LMS.Tool.URL
+	return lmsSettings{Ties: lms.Statuses(r.Teacher()), Login: site + lti.LoginPath, Launch: site + lti.LaunchPath, Keys: site + lti.KeysPath}
 }
 
-func (p pages) showSettings(r *page.Request) error {
-	r.Live(r.Path("lms"))
-	return r.Show(settingsPage, p.settingsOf(r))
+func (p pages) showLMS(r *page.Request) error {
+	r.Live(r.Path("manage", "lms"))
+	return r.Show(lmsPage, p.lmsSettingsOf(r))
 }
 
-func (p pages) invite(r *page.Request) (err error) {
-	data := p.settingsOf(r)
+func (p pages) inviteLMS(r *page.Request) (err error) {
+	data := p.lmsSettingsOf(r)
 	data.Invitation, err = lms.Invite(r.Teacher())
-	return cmp.Or(err, r.Show(settingsPage, data))
+	return cmp.Or(err, r.Show(lmsPage, data))
 }
 
 func registerByHand(r *page.Request) error {
@@ -44,19 +44,19 @@ func registerByHand(r *page.Request) error {
 	if err := lms.Register(r.Teacher(), platform, typed("deployment")); err != nil {
 		return err
 	}
-	return r.Done(r.Path("lms"), phrase.New("Registered. Now get a code, and open Agon from your course in the LMS."))
+	return r.Done(r.Path("manage", "lms"), phrase.New("Registered. Now get a code, and open Agon from your course in the LMS."))
 }
 
-func refresh(r *page.Request) error {
+func refreshLMS(r *page.Request) error {
 	if err := lms.Refresh(r.Teacher(), int64(r.Number("tie")), r.Form("overwrite") != ""); err != nil {
 		return err
 	}
-	return r.Done(r.Path("lms"), phrase.New("The roster is being read, and the grades that are missing are being sent."))
+	return r.Done(r.Path("manage", "lms"), phrase.New("The roster is being read, and the grades that are missing are being sent."))
 }
 
-func untie(r *page.Request) error {
+func untieLMS(r *page.Request) error {
 	if err := lms.Untie(r.Teacher(), int64(r.Number("tie"))); err != nil {
 		return err
 	}
-	return r.Done(r.Path("lms"), phrase.New("That course is no longer connected. Its students and grades stay, here and there."))
+	return r.Done(r.Path("manage", "lms"), phrase.New("That course is no longer connected. Its students and grades stay, here and there."))
 }
