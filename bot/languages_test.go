@@ -28,6 +28,8 @@ var studentFiles = strings.Fields(`
 	face/slash/dialogues/notices.go face/slash/dialogues/play.go face/slash/dialogues/report.go face/slash/dialogues/result.go
 	face/web/home/* face/web/dialogues/* face/web/accounts/* face/web/page/*.go face/web/page/templates/*
 	machinery/outbox/kept.go core/course/activity.go core/course/language.go core/course/rights.go core/course/site.go core/signin/link.go core/classroom/alias.go
+	core/account/code.go core/account/link.go core/account/merge.go core/boardname/boardname.go core/gradebook/join.go core/signin/token.go
+	face/web/platforms/join.* face/web/platforms/window.html
 	core/dialogue/talk/*.go core/dialogue/report/result.go core/dialogue/report/rubric.go core/dialogue/grade/appeal.go`)
 
 // forStaff names the functions in those files that only staff reach, though nothing in them shows it.
@@ -35,11 +37,16 @@ var forStaff = strings.Fields(`otherCriteria dossier history doubt ParseID onlyT
 
 // forStudents names functions of other files that students reach.
 var forStudents = map[string][]string{
-	"face/slash/activities/class.go":    {"tellAccommodation", "accommodation"},
-	"face/slash/activities/extend.go":   {"tellTerms", "describe"},
-	"face/slash/command/answer.go":      {"conclude"},
-	"face/slash/dialogues/marking.go":   {"appeal"},
-	"face/slash/templates/materials.go": {"Rubric", "Readings"},
+	"face/slash/accounts/accounts.go":     {"platformName", "show", "link", "proposal", "outcome", "unlink"},
+	"face/slash/classrooms/people.go":     {"alias", "myData"},
+	"face/slash/contests/card.go":         {"standingText"},
+	"face/slash/gradebooks/claims.go":     {"join"},
+	"face/slash/gradebooks/gradebooks.go": {"tellLinked", "tellUnlinked", "tellDeclined"},
+	"face/slash/activities/class.go":      {"tellAccommodation", "accommodation"},
+	"face/slash/activities/extend.go":     {"tellTerms", "describe"},
+	"face/slash/command/answer.go":        {"conclude"},
+	"face/slash/dialogues/marking.go":     {"appeal"},
+	"face/slash/templates/materials.go":   {"Rubric", "Readings"},
 }
 
 // wording names the functions whose first argument is a format or a label.
@@ -172,8 +179,12 @@ func studentTexts(t *testing.T) englishTexts {
 	}
 	e.addSession(t)
 	for _, c := range New(Config{}).router.Table {
-		if !c.Admin() {
-			e.add(c.Help)
+		if c.Admin() {
+			continue
+		}
+		e.add(c.Help)
+		for _, arg := range c.Args {
+			e.add(arg.Help)
 		}
 	}
 	for _, text := range []string{"Attempt #", "Edit and send again", "Private conversation", "Did you mean %q?", "# d", "# h", "# min", "# s"} {

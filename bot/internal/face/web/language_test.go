@@ -10,7 +10,7 @@ import (
 )
 
 // english matches common English words that are none in Chinese pages and messages, whose scenario and answers are in capitals.
-var english = regexp.MustCompile(`\b(the|of|and|your?|to|is|not|turns?|Attempt|attempts|min|Mon|Jan)\b`)
+var english = regexp.MustCompile(`\b(the|of|and|your?|to|is|not|turns?|Attempt|attempts|entered|as|min|Mon|Jan)\b`)
 
 const capitals = `
 title: LOGIC
@@ -19,6 +19,8 @@ templates:
   - {id: bus, title: BUS, type: revision, rounds: 1, scenario: WHICH BUS STAYS, time_limit: 90m}
 assignments:
   - {id: week1, template: bus, closes: 2027-01-18, due: 2027-01-15, late: 10% a day, points: 20, reply_in: student}
+contests:
+  - {id: cup, challenges: 1, cases: 4}
 `
 
 func TestAStudentReadsNoEnglishFromTheListToTheReport(t *testing.T) {
@@ -29,10 +31,11 @@ func TestAStudentReadsNoEnglishFromTheListToTheReport(t *testing.T) {
 	s.Teacher().Do("/challenge-admin apply", bottest.File{Name: "course.yaml", Data: capitals}).To("teacher").Says("week1")
 	ana := s.Person("ana")
 	var read []string
-	for _, command := range []string{"list", "help", "show week1", "start", "start week1"} {
+	for _, command := range []string{"list", "help", "help start", "show week1", "start", "join", "alias 1", "mydata", "account show", "account link", "start week1"} {
 		read = append(read, ana.Do("/challenge "+command).String())
 	}
 	read = append(read, ana.Say("帮助").Says("每条消息都算一轮").String(), ana.Say("状态").Says("0/12 轮").String(), ana.Say("离开").Says("已暂停").String())
+	read = append(read, ana.Say("状态").Says("0/12 轮").String()) // with no dialogue under way
 	read = append(read, ana.Do("/challenge resume").String(), ana.Say("NIGHT BUS").String())
 	site := s.SignIn(ana)
 	read = append(read, site.Get("/courses/1/dialogues/week1").Text(), ana.Say("改动：范围 原因：太宽").String())

@@ -14,6 +14,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/face/slash/command"
 	"github.com/agon-chat/agon/bot/internal/face/slash/send"
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
+	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
 	"github.com/agon-chat/agon/bot/internal/machinery/refusal"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 )
@@ -46,11 +47,11 @@ func Feature(core account.Accounts) command.Feature {
 }
 
 // platformName spells a platform as people do.
-func platformName(p chat.PlatformName) string {
+func platformName(p chat.PlatformName) phrase.Phrase {
 	if course.OnlyOnSite(p) {
-		return "Agon's site"
+		return phrase.New("Agon's site")
 	}
-	return cases.Title(language.English).String(string(p))
+	return phrase.New("%s", cases.Title(language.English).String(string(p)))
 }
 
 func show(c *command.Call) error {

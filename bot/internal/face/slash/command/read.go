@@ -9,6 +9,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/machinery/outbox"
 	"github.com/agon-chat/agon/bot/internal/machinery/view"
 	"github.com/agon-chat/agon/internal/base/spell"
+	"github.com/agon-chat/agon/session"
 )
 
 // read finds the command and arguments that a person gave, and puts them in
@@ -83,6 +84,18 @@ func (r *Router) cutSlash(text string) (line string, admin, found bool) {
 	default:
 		return text, !slices.Contains(r.Table.firstWords(false), first) && slices.Contains(r.Table.firstWords(true), first), false
 	}
+}
+
+// inEnglish turns a message that is only a word such as "ayuda" into its command, so that it works outside a dialogue too.
+func inEnglish(action chat.Action) chat.Action {
+	text, ok := action.(chat.Text)
+	if !ok || len(text.Files) > 0 {
+		return action
+	}
+	if word, ok := session.CommandWord(text.Text); ok {
+		text.Text = word
+	}
+	return text
 }
 
 // plainlyCommand reports whether a message is a command even in the middle of

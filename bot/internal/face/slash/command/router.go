@@ -104,6 +104,7 @@ func opensForms(a chat.Action) bool {
 }
 
 func (r *Router) carryOut(c *Call, e chat.Event) error {
+	e.Action = inEnglish(e.Action)
 	if text, ok := e.Action.(chat.Text); ok && !r.plainlyCommand(text) {
 		c.Prose = r.prose(text)
 		if err := c.admit(); err != nil {
