@@ -67,6 +67,15 @@ func TestTheCardsLeadToThePublicPage(t *testing.T) {
 	s.SignIn(s.Outsider()).Get(open).Says("Heron").Lacks("You are here", "/courses/1")
 }
 
+func TestTheSitesCardHasTheOrganisersRules(t *testing.T) {
+	t.Parallel()
+	s := newCup(t, `description="A *book* for the winner."`)
+	s.Teacher().Do("/challenge-admin contest words challenges=1001 teams=3 entry_by=prompt allowance=50000")
+	ana := s.SignIn(s.Person("ana"))
+	ana.Get("/courses/1/contests/open").Says("A book for the winner.", "The board is public", "Submit").Lacks("by prompt", "team create")
+	ana.Get("/courses/1/contests/words").Says("/challenge ask words/1001", "/challenge team create words").Lacks("Submit", "The board is public")
+}
+
 func TestNoPublicRouteShowsWhatIsPrivate(t *testing.T) {
 	t.Parallel()
 	s := newCup(t, "programs=public")
