@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"sync"
 
 	"github.com/agon-chat/agon/internal/base/fastjson"
@@ -85,11 +86,8 @@ func (t Table[T]) ScanFrom(tx *Tx, prefix, from Key) iter.Seq2[Key, T] {
 }
 
 // All returns the records whose keys start with prefix, in order.
-func (t Table[T]) All(tx *Tx, prefix Key) (records []T) {
-	for p := range tx.scan(t.under(prefix), false, largestPage) {
-		records = append(records, t.decode(p.Value))
-	}
-	return records
+func (t Table[T]) All(tx *Tx, prefix Key) []T {
+	return t.decodeAll(slices.Collect(tx.scan(t.under(prefix), false, largestPage)))
 }
 
 // First returns the first record whose key starts with prefix.
@@ -107,19 +105,12 @@ func (t Table[T]) end(tx *Tx, prefix Key, last bool) (record T, ok bool) {
 
 // Page returns up to limit of the records under prefix, after skipping offset.
 func (t Table[T]) Page(tx *Tx, prefix Key, offset, limit int) (records []T) {
-	return t.page(tx, kv.Query{Range: t.under(prefix), Offset: offset, Limit: limit})
+	return t.decodeAll(tx.page(kv.Query{Range: t.under(prefix), Offset: offset, Limit: limit}))
 }
 
 // PageFromEnd is like Page, but counts from the last record and returns the records in reverse order.
 func (t Table[T]) PageFromEnd(tx *Tx, prefix Key, offset, limit int) []T {
-	return t.page(tx, kv.Query{Range: t.under(prefix), Reverse: true, Offset: offset, Limit: limit})
-}
-
-func (t Table[T]) page(tx *Tx, q kv.Query) (records []T) {
-	for _, p := range tx.page(q) {
-		records = append(records, t.decode(p.Value))
-	}
-	return records
+	return t.decodeAll(tx.page(kv.Query{Range: t.under(prefix), Reverse: true, Offset: offset, Limit: limit}))
 }
 
 // Count returns how many keys start with prefix.
@@ -136,10 +127,26 @@ func (t Table[T]) CountBefore(tx *Tx, prefix, key Key) int {
 func (t Table[T]) under(prefix Key) kv.Range { return (t.prefix + prefix).under() }
 
 func (t Table[T]) decode(value []byte) (record T) {
-	if err := fastjson.Unmarshal(value, &record); err != nil {
+	t.decodeInto(&record, value)
+	return record
+}
+
+// decodeAll returns nil if there are no pairs.
+func (t Table[T]) decodeAll(pairs []kv.Pair) []T {
+	if len(pairs) == 0 {
+		return nil
+	}
+	records := make([]T, len(pairs))
+	for i, p := range pairs {
+		t.decodeInto(&records[i], p.Value)
+	}
+	return records
+}
+
+func (t Table[T]) decodeInto(record *T, value []byte) {
+	if err := fastjson.Unmarshal(value, record); err != nil {
 		t.fail(fmt.Errorf("a record cannot be read: %w", err))
 	}
-	return record
 }
 
 func (t Table[T]) fail(err error) { panic(abort{fmt.Errorf("store: table %s: %w", t.name, err)}) }
