@@ -37,21 +37,23 @@ type Kind interface {
 
 	// Standing says how a person is doing, in terms that they may see.
 	Standing(s *course.Scope, a course.Activity, user course.MemberID) Standing
-	// Grades returns the grades, from 0 to 100, of those who have one, by
-	// [course.Person.ID]. A refusal says why there are none yet.
-	Grades(s *course.Scope, a course.Activity) (map[course.MemberID]float64, error)
-	// Released is like Grades, but has only what is released, and has those who are excused too.
+	// Grades returns the activity's column of the gradebook. A refusal says why there are no grades yet.
+	Grades(s *course.Scope, a course.Activity) (Grades, error)
+	// Released is like Grades, but has only what is released.
 	// Whatever changes its answer calls [course.Scope.NoteGrades], as [Save] does.
 	Released(s *course.Scope, a course.Activity) map[course.MemberID]Grade
 }
 
+// Grades are all the grades of one activity, by [course.Person.ID], including those that are held back.
+// They may include a member who was merged into another, whose grade counts nowhere.
+type Grades struct {
+	Scores        map[course.MemberID]float64 // from 0 to 100
+	Excused       []course.MemberID           // they have no score
+	Held, Flagged int                         // how many are held back from students, and flagged for review
+}
+
 // A Reviewed Kind has grades that staff release or review.
 type Reviewed interface {
-	// Unsettled counts, among those of [Kind.Grades], the grades that are held
-	// back from students and those that are flagged for review.
-	Unsettled(s *course.Scope, a course.Activity) (held, flagged int)
-	// Excused returns those whom staff have excused. They are not among [Kind.Grades].
-	Excused(s *course.Scope, a course.Activity) []course.MemberID
 	// StandingForStaff is like [Kind.Standing], but includes a grade that is held back.
 	StandingForStaff(s *course.Scope, a course.Activity, user course.MemberID) (st Standing, held, needsReview bool)
 }

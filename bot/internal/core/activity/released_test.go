@@ -3,6 +3,7 @@ package activity_test
 import (
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -181,14 +182,12 @@ func TestAMergedMembersGradeCountsNowhere(t *testing.T) {
 	w.score("ben", grade.Score{Percent: 30})
 	w.do(func(by course.Teacher) error {
 		by.Merge("ben", "ana")
-		a, _ := by.Activity(w.id)
-		all, err := w.Kinds.Of(a).Grades(by.Scope, a)
-		if !maps.Equal(all, map[course.MemberID]float64{"ana": 80}) {
-			t.Errorf("the gradebook gets %v", all)
-		}
-		return err
+		return nil
 	})
 	w.expect("the merger", grades{"ana": {Score: 80}})
+	if got := string(w.Export("teacher").Data); !strings.Contains(got, ",80") || strings.Contains(got, ",30") {
+		t.Errorf("the gradebook is:\n%s", got)
+	}
 }
 
 func TestAFollowUpsGradesAreNotGivenOut(t *testing.T) {

@@ -31,8 +31,8 @@ func (r Rules) earns(e standings.Entry) bool {
 }
 
 // Grades implements activity.Kind.
-func (Kind) Grades(s *course.Scope, a course.Activity) (map[course.MemberID]float64, error) {
-	return load(s, a).grades(), nil
+func (Kind) Grades(s *course.Scope, a course.Activity) (activity.Grades, error) {
+	return activity.Grades{Scores: load(s, a).grades()}, nil
 }
 
 // Released implements activity.Kind. A contest's grades are released once its standings are final.

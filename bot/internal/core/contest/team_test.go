@@ -50,8 +50,8 @@ func wantGrades(t *testing.T, w *coretest.World, want map[course.MemberID]float6
 	w.Must(w.Teacher("teacher", func(by course.Teacher) error {
 		a, _ := by.Activity("cup")
 		got, err := contest.Kind{}.Grades(by.Scope, a)
-		if !maps.Equal(got, want) {
-			t.Errorf("the grades are %v, want %v", got, want)
+		if !maps.Equal(got.Scores, want) {
+			t.Errorf("the grades are %v, want %v", got.Scores, want)
 		}
 		return err
 	}))

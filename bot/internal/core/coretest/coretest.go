@@ -16,6 +16,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/coursefile"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/talk"
+	"github.com/agon-chat/agon/bot/internal/core/gradebook"
 	"github.com/agon-chat/agon/bot/internal/machinery/job"
 	"github.com/agon-chat/agon/bot/internal/machinery/scheduler"
 	"github.com/agon-chat/agon/internal/app/scripted"
@@ -159,6 +160,19 @@ func (w *World) Play(user chat.UserID, id course.ActivityID, turns ...string) {
 			return err
 		}))
 	}
+}
+
+// Export returns the gradebook, as a teacher gets it.
+func (w *World) Export(teacher chat.UserID) gradebook.Exported {
+	x, err := w.Gradebook.Export(func() (book *gradebook.Book, err error) {
+		err = w.Teacher(teacher, func(by course.Teacher) error {
+			book, err = w.Gradebook.Gather(by)
+			return err
+		})
+		return book, err
+	}, false)
+	w.Must(err)
+	return x
 }
 
 // Now tells the World's time.

@@ -49,29 +49,33 @@ func (kind) Standing(s *course.Scope, a course.Activity, user course.MemberID) a
 	return report.StandingOf(s, record.Of(s, a), user)
 }
 
-func (kind) Grades(s *course.Scope, a course.Activity) (map[course.MemberID]float64, error) {
-	grades := map[course.MemberID]float64{}
-	for user, mark := range marks(s, a) {
-		if !mark.Excused {
-			grades[user] = mark.Score
+func (kind) Grades(s *course.Scope, a course.Activity) (activity.Grades, error) {
+	as, grades := record.Of(s, a), activity.Grades{Scores: map[course.MemberID]float64{}}
+	holds := as.HoldsFunc(s)
+	for user, theirs := range as.AllSummaries(s) {
+		best, ok := theirs.Counting()
+		if !ok {
+			continue
+		}
+		if mark, _ := best.Mark(); mark.Excused {
+			grades.Excused = append(grades.Excused, user)
+		} else {
+			grades.Scores[user] = mark.Score
+		}
+		if holds(best) {
+			grades.Held++
+		}
+		if best.Flagged() {
+			grades.Flagged++
 		}
 	}
 	return grades, nil
 }
 
-func (kind) Excused(s *course.Scope, a course.Activity) (excused []course.MemberID) {
-	for user, mark := range marks(s, a) {
-		if mark.Excused {
-			excused = append(excused, user)
-		}
-	}
-	return excused
-}
-
 // Released goes by the best attempt that the student can see, though a better one may be held back.
 func (kind) Released(s *course.Scope, a course.Activity) map[course.MemberID]activity.Grade {
 	as, grades := record.Of(s, a), map[course.MemberID]activity.Grade{}
-	for user, theirs := range record.AllWork(s, a.ID) {
+	for user, theirs := range as.AllSummaries(s) {
 		shown := slices.DeleteFunc(theirs, func(at *record.Attempt) bool { return as.Holds(s, at) })
 		if best, ok := shown.Counting(); ok {
 			mark, _ := best.Mark()
@@ -81,32 +85,6 @@ func (kind) Released(s *course.Scope, a course.Activity) map[course.MemberID]act
 	return grades
 }
 
-// marks returns the mark that counts for each person who has one. It leaves out those who were merged into another member.
-func marks(s *course.Scope, a course.Activity) map[course.MemberID]record.Mark {
-	all := map[course.MemberID]record.Mark{}
-	for user, theirs := range record.AllWork(s, a.ID) {
-		m, _ := s.Member(user)
-		if best, ok := theirs.Counting(); ok && m.MergedInto == "" {
-			all[user], _ = best.Mark()
-		}
-	}
-	return all
-}
-
 func (kind) StandingForStaff(s *course.Scope, a course.Activity, user course.MemberID) (_ activity.Standing, held, needsReview bool) {
 	return report.StandingForStaff(s, record.Of(s, a), user)
-}
-
-func (kind) Unsettled(s *course.Scope, a course.Activity) (held, flagged int) {
-	as := record.Of(s, a)
-	for _, theirs := range record.AllWork(s, a.ID) {
-		best, ok := theirs.Counting()
-		if ok && as.Holds(s, best) {
-			held++
-		}
-		if ok && best.Flagged() {
-			flagged++
-		}
-	}
-	return held, flagged
 }

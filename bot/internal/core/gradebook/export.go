@@ -18,7 +18,7 @@ import (
 type Book struct {
 	file    storedFile
 	columns []column
-	people  map[course.MemberID]course.Person
+	people  map[course.MemberID]course.Person // only their grades are written
 	caveats []Caveat
 }
 
@@ -89,13 +89,13 @@ func (g Gradebook) Gather(by course.Teacher) (*Book, error) {
 		if err != nil && !refused {
 			return nil, err
 		}
-		c, caveat := columnOf(a, activities, grades), Caveat{Activity: a.ID, Blank: blank, Points: a.Points}
-		if kind, ok := g.kinds.Of(a).(activity.Reviewed); ok {
-			caveat.Held, caveat.Flagged = kind.Unsettled(s, a)
-			c.excused = kind.Excused(s, a)
-		}
-		for _, user := range append(slices.Collect(maps.Keys(grades)), c.excused...) {
-			if _, ok := b.people[user]; !ok {
+		c := columnOf(a, activities, grades)
+		caveat := Caveat{Activity: a.ID, Blank: blank, Points: a.Points, Held: grades.Held, Flagged: grades.Flagged}
+		for _, user := range slices.AppendSeq(slices.Clone(c.excused), maps.Keys(c.scores)) {
+			if _, ok := b.people[user]; ok {
+				continue
+			}
+			if m, _ := s.Member(user); m.MergedInto == "" {
 				b.people[user] = s.Person(user)
 			}
 		}
@@ -121,9 +121,12 @@ func (g Gradebook) Gather(by course.Teacher) (*Book, error) {
 
 // columnOf heads a column with the id too, since assignments of one template
 // share a title. A column that the teacher made may go by either.
-func columnOf(a course.Activity, all []course.Activity, scores map[course.MemberID]float64) column {
+func columnOf(a course.Activity, all []course.Activity, grades activity.Grades) column {
 	id := string(a.ID)
-	c := column{title: a.Title + " (" + id + ")", aliases: []string{id}, points: cmp.Or(a.Points, 100), scores: scores}
+	c := column{
+		title: a.Title + " (" + id + ")", aliases: []string{id}, points: cmp.Or(a.Points, 100),
+		scores: grades.Scores, excused: grades.Excused,
+	}
 	sharesTitle := func(o course.Activity) bool { return o.ID != a.ID && strings.EqualFold(o.Title, a.Title) }
 	if strings.EqualFold(a.Title, id) {
 		c.title = a.Title

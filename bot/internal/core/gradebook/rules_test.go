@@ -112,15 +112,8 @@ func TestTheLastUploadIsWhatIsExported(t *testing.T) {
 	if !errors.Is(err, gradebook.ErrUnreadable) {
 		t.Errorf("WithFile(a PDF) = %v", err)
 	}
-	x, err := w.Gradebook.Export(func() (b *gradebook.Book, err error) {
-		err = w.Teacher("teacher", func(by course.Teacher) error {
-			b, err = w.Gradebook.Gather(by)
-			return err
-		})
-		return b, err
-	}, false)
 	const want = "Name,Email,Student ID,Cup\nAna Abreu,aa@school.test,001,\nCy Diaz,cd@school.test,003,\n"
-	if err != nil || string(x.Data) != want {
-		t.Errorf("Export() = %q, %v; want %q", x.Data, err, want)
+	if x := w.Export("teacher"); string(x.Data) != want {
+		t.Errorf("Export() = %q; want %q", x.Data, want)
 	}
 }

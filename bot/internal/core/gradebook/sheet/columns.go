@@ -244,6 +244,8 @@ func FormatScore(score float64) string {
 	return strconv.FormatFloat(math.Round(score*100)/100, 'f', -1, 64)
 }
 
+var withoutGrouping = strings.NewReplacer(",", "", ".", "", " ", "")
+
 // parseNumber takes a last point or comma for the decimal mark, unless exactly
 // three digits follow it: gradebooks show two, or five.
 func parseNumber(text string) (float64, bool) {
@@ -251,7 +253,7 @@ func parseNumber(text string) (float64, bool) {
 	if i := strings.LastIndexAny(text, ".,"); i >= 0 && len(text)-i != 4 {
 		whole, fraction = text[:i], text[i+1:]
 	}
-	digits := strings.NewReplacer(",", "", ".", "", " ", "").Replace(whole) + "." + fraction
+	digits := withoutGrouping.Replace(whole) + "." + fraction
 	n, err := strconv.ParseFloat(digits, 64)
 	return n, err == nil
 }

@@ -115,6 +115,19 @@ func (as Assignment) Holds(s *course.Scope, at *Attempt) bool {
 	return !at.Released && (!ok || due.After(s.Now))
 }
 
+// HoldsFunc returns [Assignment.Holds] for use on a whole class. It looks up people's terms only
+// between the class's close and the end of the last extension.
+func (as Assignment) HoldsFunc(s *course.Scope) func(*Attempt) bool {
+	switch {
+	case as.Release != AtClose:
+	case !as.Terms().Closed(s.Now): // nobody's close is earlier than the class's
+		return func(at *Attempt) bool { return !at.Released }
+	case !s.LastClose(as.Activity).After(s.Now):
+		return func(*Attempt) bool { return false }
+	}
+	return func(at *Attempt) bool { return as.Holds(s, at) }
+}
+
 // Shown returns an attempt as its student may see it. The copy is not to be saved.
 func (as Assignment) Shown(s *course.Scope, at *Attempt) *Attempt {
 	shown, played := *at, *at.Session
