@@ -21,7 +21,8 @@ type Dialogue struct {
 }
 
 const (
-	runLength = 3 // words in a feature
+	runLength = 3   // words in a feature
+	usualRuns = 400 // about how many runs the agent says in one dialogue
 
 	// Two dialogues are alike if they share a good part of the shorter,
 	// or a long stretch that few others have.
@@ -73,7 +74,7 @@ type run struct {
 // ownRuns returns the student's runs, less those that are discounted or that the agent said first.
 func ownRuns(transcript []session.Line, discounted map[uint64]bool) iter.Seq[run] {
 	return func(yield func(run) bool) {
-		heard := map[uint64]bool{}
+		heard := make(map[uint64]bool, usualRuns)
 		var list []run
 		for i, line := range transcript {
 			list = runs(list, line.Text)

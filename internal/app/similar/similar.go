@@ -9,7 +9,9 @@ package similar
 import (
 	"cmp"
 	"math"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 )
 
@@ -56,15 +58,37 @@ type class struct {
 	ids      map[uint64]int32
 }
 
-// newClass indexes the hashes of each work's features.
-func newClass(authors []Author, hashes func(work int) []uint64) *class {
-	c := &class{authors: authors, features: make([][]int32, len(authors)), ids: map[uint64]int32{}}
+// inParallel returns fn(0) to fn(n-1), using all cores.
+func inParallel[T any](n int, fn func(int) T) []T {
+	results, cores := make([]T, n), runtime.GOMAXPROCS(0)
+	var workers sync.WaitGroup
+	for first := range cores {
+		workers.Go(func() {
+			for i := first; i < n; i += cores {
+				results[i] = fn(i)
+			}
+		})
+	}
+	workers.Wait()
+	return results
+}
+
+// newClass indexes the hashes of each work's features. It calls hashesOf from several goroutines.
+func newClass(authors []Author, hashesOf func(work int) []uint64) *class {
+	hashes, total := inParallel(len(authors), hashesOf), 0
+	for _, list := range hashes {
+		total += len(list)
+	}
+	c := &class{
+		authors: authors, features: make([][]int32, len(authors)),
+		holders: make([][holdersAsked]int32, 0, total), count: make([]int32, 0, total), ids: make(map[uint64]int32, total),
+	}
 	for work := range authors {
 		c.order = append(c.order, work)
 	}
 	slices.SortStableFunc(c.order, func(a, b int) int { return authors[a].At.Compare(authors[b].At) })
 	for _, work := range c.order {
-		list := hashes(work)
+		list := hashes[work]
 		features := make([]int32, len(list))
 		for i, hash := range list {
 			features[i] = c.intern(hash)
@@ -165,7 +189,10 @@ func (c *class) candidates(work int) []int {
 		}
 	}
 	slices.SortFunc(list, func(a, b int) int {
-		return cmp.Or(cmp.Compare(votes[b], votes[a]), c.authors[a].At.Compare(c.authors[b].At), cmp.Compare(a, b))
+		if order := cmp.Compare(votes[b], votes[a]); order != 0 {
+			return order
+		}
+		return cmp.Or(c.authors[a].At.Compare(c.authors[b].At), cmp.Compare(a, b))
 	})
 	return list[:min(compared, len(list))]
 }
@@ -173,17 +200,16 @@ func (c *class) candidates(work int) []int {
 // pairs returns the pairs whose overlap is alike, the most alike first.
 func (c *class) pairs(alike func(overlap) bool) []Pair {
 	mostAlike := func(a, b Pair) int { return cmp.Compare(b.Share, a.Share) }
-	var all []Pair
-	for _, work := range c.order {
-		var found []Pair
+	all := slices.Concat(inParallel(len(c.order), func(i int) (found []Pair) {
+		work := c.order[i]
 		for _, other := range c.candidates(work) {
 			if o := c.overlap(other, work); alike(o) {
 				found = append(found, Pair{First: other, Second: work, Share: o.share})
 			}
 		}
 		slices.SortStableFunc(found, mostAlike)
-		all = append(all, found[:min(pairsKept, len(found))]...)
-	}
+		return found[:min(pairsKept, len(found))]
+	})...)
 	slices.SortStableFunc(all, mostAlike)
 	return all
 }
