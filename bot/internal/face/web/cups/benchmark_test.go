@@ -5,9 +5,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"log"
 	"net"
 	"net/http"
+	"os"
+	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -15,11 +19,13 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/agon-chat/agon/bot"
 	"github.com/agon-chat/agon/bot/internal/face/web/webtest"
 )
 
-// A crowd is a cup with many entrants, on a clock that runs. The clients of these benchmarks share the server's process and cores.
+// A crowd is a cup with many entrants, on a clock that runs. The clients of these benchmarks share the server's cores.
 type crowd struct {
 	*webtest.Site
 	b       *testing.B
@@ -79,13 +85,18 @@ type connection struct {
 	answers *bufio.Reader
 }
 
+func dial(site string) (connection, error) {
+	conn, err := net.Dial("tcp", strings.TrimPrefix(site, "http://"))
+	return connection{conn, bufio.NewReader(conn)}, err
+}
+
 func (c *crowd) connect() connection {
-	conn, err := net.Dial("tcp", strings.TrimPrefix(c.URL, "http://"))
+	conn, err := dial(c.URL)
 	if err != nil {
 		c.b.Fatal(err)
 	}
 	c.b.Cleanup(func() { conn.Close() })
-	return connection{conn, bufio.NewReaderSize(conn, 1024)}
+	return conn
 }
 
 // get fetches a page, compressed, unless it has that ETag. The status is 0 if there was no answer.
@@ -147,45 +158,66 @@ func BenchmarkPublicBoard(b *testing.B) {
 	reportTimes(b, times)
 }
 
-// BenchmarkSpectators has 5,000 connections follow a board as its page does, every 3 seconds, while entries
-// arrive. The memory is the most that heap and stacks held, with the clients and with no collection forced.
+// BenchmarkSpectators has 5,000 connections, from another process, follow a board while entries arrive. The memory
+// is the most that Go held from the system in the server's process, with garbage and with no collection forced.
 func BenchmarkSpectators(b *testing.B) {
-	const spectators, interval, rounds = 5000, 3 * time.Second, 5
 	c := newCrowd(b, 1000)
 	defer c.stop()
+	debug.FreeOSMemory() // what an earlier benchmark left
 	c.every(50*time.Millisecond, c.enter)
-	var most, updates atomic.Uint64
-	c.every(250*time.Millisecond, func() {
+	var most atomic.Uint64
+	c.every(100*time.Millisecond, func() {
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)
-		most.Store(max(most.Load(), memory.HeapInuse+memory.StackInuse))
+		most.Store(max(most.Load(), memory.Sys-memory.HeapReleased))
 	})
 	for b.Loop() {
-		var watching sync.WaitGroup
-		const group = 100 // one goroutine drives that many, so that the clients' stacks add little
-		for range spectators / group {
-			conns, etags := make([]connection, group), make([]string, group)
-			for i := range conns {
-				conns[i] = c.connect()
-			}
-			watching.Go(func() {
-				tick := time.Tick(interval / group)
-				for n := range rounds * group {
-					<-tick
-					status, etag := conns[n%group].get(open, etags[n%group])
-					etags[n%group] = etag
-					if status == http.StatusOK {
-						updates.Add(1)
-					} else if status != http.StatusNotModified {
-						b.Errorf("the status is %d", status)
-					}
-				}
-			})
+		clients := exec.CommandContext(b.Context(), os.Args[0])
+		clients.Env = append(os.Environ(), spectateVariable+"="+c.URL)
+		if out, err := clients.CombinedOutput(); err != nil {
+			b.Fatalf("the spectators failed: %v\n%s", err, out)
 		}
-		watching.Wait()
 	}
 	b.ReportMetric(float64(most.Load())/1e6, "MB")
-	b.ReportMetric(float64(updates.Load())/spectators, "pages/spectator")
+}
+
+// spectateVariable has the test binary act as the spectators of the site at that address.
+const spectateVariable = "AGON_TEST_SPECTATE"
+
+func TestMain(m *testing.M) {
+	site := os.Getenv(spectateVariable)
+	if site == "" {
+		os.Exit(m.Run())
+	}
+	if err := spectate(site); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// spectate has each spectator ask for the page every 3 seconds, as the page's script does, for half a minute.
+func spectate(site string) error {
+	const spectators, interval, rounds = 5000, 3 * time.Second, 10
+	var watching errgroup.Group
+	for i := range spectators {
+		watching.Go(func() error {
+			time.Sleep(interval * time.Duration(i) / spectators)
+			conn, err := dial(site)
+			if err != nil {
+				return err
+			}
+			defer conn.Close()
+			status, etag, tick := 0, "", time.Tick(interval)
+			for range rounds {
+				status, etag = conn.get(open, etag)
+				if status != http.StatusOK && status != http.StatusNotModified {
+					return fmt.Errorf("the status is %d", status)
+				}
+				<-tick
+			}
+			return nil
+		})
+	}
+	return watching.Wait()
 }
 
 // BenchmarkEntryDuringAFlood times the acknowledgement of entries, alone and while 100 connections ask the

@@ -104,16 +104,18 @@ func (r *Request) SignOut() {
 }
 
 // cookieName has the prefix with which a browser keeps other hosts of the domain from setting the cookie.
-func (r *Request) cookieName(name string) string {
-	if r.site.secure() {
+func (s *site) cookieName(name string) string {
+	if s.secure() {
 		return "__Host-" + name
 	}
 	return name
 }
 
 // Cookie returns one of the site's cookies, or "" if the browser sent none.
-func (r *Request) Cookie(name string) string {
-	c, err := r.HTTP.Cookie(r.cookieName(name))
+func (r *Request) Cookie(name string) string { return r.site.cookie(r.HTTP, name) }
+
+func (s *site) cookie(r *http.Request, name string) string {
+	c, err := r.Cookie(s.cookieName(name))
 	if err != nil {
 		return ""
 	}
@@ -127,7 +129,7 @@ func (r *Request) SetCookie(name, value string, life time.Duration) {
 
 func (r *Request) writeCookie(name, value string, life time.Duration, forFrames bool) {
 	c := http.Cookie{
-		Name: r.cookieName(name), Value: value, Path: "/", MaxAge: int(life.Seconds()),
+		Name: r.site.cookieName(name), Value: value, Path: "/", MaxAge: int(life.Seconds()),
 		HttpOnly: true, Secure: r.site.secure(), SameSite: http.SameSiteLaxMode,
 	}
 	if forFrames { // a browser that blocks third-party cookies still keeps a partitioned one

@@ -29,15 +29,17 @@ var errNotShared = errors.New("the answer is for one reader")
 
 // sharing answers those who are not signed in with a recent copy. Sending a copy opens no transaction
 // and costs no more than a refusal would, so only the request that makes the copy counts against a limit.
-func (s *site) sharing(route Route, handler http.Handler) http.Handler {
+//
+// A copy is already compressed, and does not pass through the compressing handler. That also keeps the
+// stack of each spectator's connection at 8 KiB and not 16; see BenchmarkSpectators in package cups.
+func (s *site) sharing(plain, compressed http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, httpRequest *http.Request) {
-		r := s.newRequest(route, httpRequest)
-		if r.Cookie(sessionCookie) != "" {
-			handler.ServeHTTP(w, httpRequest)
+		if s.cookie(httpRequest, sessionCookie) != "" {
+			compressed.ServeHTTP(w, httpRequest)
 			return
 		}
 		key := digest(httpRequest.URL.RequestURI())
-		c, err := s.copies.Get(key, s.Now, func() (*sharedCopy, error) { return record(handler, httpRequest) })
+		c, err := s.copies.Get(key, s.Now, func() (*sharedCopy, error) { return record(plain, httpRequest) })
 		maps.Copy(w.Header(), c.header)
 		if err != nil {
 			w.WriteHeader(c.status)
@@ -69,7 +71,7 @@ func (c *sharedCopy) send(w http.ResponseWriter, r *http.Request) {
 	h := w.Header()
 	h.Set("ETag", c.etag)
 	h.Set("Cache-Control", "no-cache")
-	h.Add("Vary", "Cookie")
+	h.Add("Vary", "Accept-Encoding, Cookie")
 	if strings.Contains(r.Header.Get("If-None-Match"), c.etag) {
 		w.WriteHeader(http.StatusNotModified)
 		return

@@ -48,17 +48,18 @@ type site struct {
 // Serve returns the handler of some routes.
 func Serve(cfg Config, routes []Route) http.Handler {
 	s := &site{Config: cfg, routes: routes}
+	compress, _ := gzhttp.NewWrapper(gzhttp.ExceptContentTypes([]string{eventStream, "image/png", "image/gif"})) // the option is valid
 	mux := http.NewServeMux()
 	for _, route := range routes {
 		route.check()
-		handler := s.handler(route)
 		if route.Shared {
-			handler = s.sharing(route, handler)
+			mux.Handle(route.Pattern, s.sharing(s.handler(route), compress(s.handler(route))))
+		} else {
+			mux.Handle(route.Pattern, compress(s.handler(route)))
 		}
-		mux.Handle(route.Pattern, handler)
 	}
-	mux.Handle("GET /static/", http.HandlerFunc(serveStatic))
-	mux.Handle("/", s.refusing(refusal.NotFound("There is no such page.")))
+	mux.Handle("GET /static/", compress(http.HandlerFunc(serveStatic)))
+	mux.Handle("/", compress(s.refusing(refusal.NotFound("There is no such page."))))
 
 	sameOrigin := http.NewCrossOriginProtection()
 	if err := sameOrigin.AddTrustedOrigin(cfg.Env.SiteURL); err != nil {
@@ -70,8 +71,7 @@ func Serve(cfg Config, routes []Route) http.Handler {
 		}
 	}
 	sameOrigin.SetDenyHandler(s.refusing(refusal.Forbidden("That form was sent from another site, so nothing was done.")))
-	compress, _ := gzhttp.NewWrapper(gzhttp.ExceptContentTypes([]string{eventStream, "image/png", "image/gif"})) // the option is valid
-	return s.withHeaders(sameOrigin.Handler(compress(mux)))
+	return s.withHeaders(sameOrigin.Handler(mux))
 }
 
 // policy lets a page load nothing but this site's own files, and run no inline script.
