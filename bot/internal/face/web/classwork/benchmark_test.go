@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agon-chat/agon/bot/internal/bottest"
 	"github.com/agon-chat/agon/bot/internal/core/course"
 	"github.com/agon-chat/agon/bot/internal/core/dialogue/dialoguetest"
 	"github.com/agon-chat/agon/bot/internal/face/web/webtest"
@@ -22,14 +23,18 @@ import (
 const (
 	students    = 1500
 	assignments = 20
+	// longestCase cuts short the repeats of a slow page.
+	longestCase = 15 * time.Second
 )
 
 // largeClass has every student's graded session of about 600 words at every assignment, and staff have marked none.
-// There are 30 sections, and tia assists in S1. The odd assignments have a rubric.
+// There are 30 sections, and tia assists in S1. The odd assignments have a rubric. The even ones have closed,
+// which released their grades.
 func largeClass(b *testing.B) *webtest.Site {
 	s := newClass(b)
 	for i := range assignments {
-		s.Teacher().Do(fmt.Sprintf("/challenge-admin assign %s id=a%d due=2027-01-20", []string{"bus", "coffee"}[i%2], i))
+		terms := []string{"bus closes=2027-01-13 release=close", "coffee due=2027-01-20"}[i%2]
+		s.Teacher().Do(fmt.Sprintf("/challenge-admin assign %s id=a%d", terms, i))
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	vocabulary := rand.NewZipf(random, 1.1, 3, 5000)
@@ -54,13 +59,19 @@ func largeClass(b *testing.B) *webtest.Site {
 		}
 	}
 	var ids []course.MemberID
+	roster := "Name,Email,Section\nAna Lima,ana@example.edu,A\n"
 	for i := range students {
 		ids = append(ids, course.MemberID(fmt.Sprint("s", i)))
+		roster += fmt.Sprintf("Student %d,s%d@example.edu,S%d\n", random.IntN(1e6), i, i%30)
 	}
+	s.Teacher().Do("/challenge-admin roster upload", bottest.File{Name: "roster.csv", Data: roster})
 	update(func(in *course.Scope) {
-		for i, id := range ids {
-			in.SaveStudent(course.Student{Key: course.StudentKey(id), Name: fmt.Sprint("Student ", random.IntN(1e6)), Section: fmt.Sprint("S", i%30)})
-			in.Link(id, course.StudentKey(id))
+		for _, id := range ids {
+			row, ok := in.StudentByEmail(string(id) + "@example.edu")
+			if !ok {
+				b.Fatalf("%s is not on the roster", id)
+			}
+			in.Link(id, row.Key)
 		}
 	})
 	for i := range assignments {
@@ -70,6 +81,7 @@ func largeClass(b *testing.B) *webtest.Site {
 		})
 	}
 	s.Teacher().Do("/challenge-admin staff add @tia role=assistant section=S1")
+	s.Wait(4 * 24 * time.Hour)
 	return s
 }
 
@@ -84,6 +96,8 @@ func processorTime(b *testing.B) time.Duration {
 
 func reportTimes(b *testing.B, times []time.Duration, processorBefore time.Duration) {
 	b.ReportMetric((processorTime(b)-processorBefore).Seconds()*1000/float64(len(times)), "cpu-ms")
+	b.ReportMetric(0, "ns/op") // which would count the repeats that were skipped
+	b.ReportMetric(float64(len(times)), "requests")
 	slices.Sort(times)
 	b.ReportMetric(times[len(times)/2].Seconds()*1000, "p50-ms")
 	b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
@@ -109,22 +123,38 @@ func BenchmarkLargeClass(b *testing.B) {
 		{"desk", teacher, desk + "/a1/2000"},
 		{"insights", teacher, insights + "?in=a1"},
 		{"misconceptions", teacher, insights + "/misconceptions?in=a1"},
+		{"exceptions", teacher, class + "/exceptions"},
 		{"overview", teacher, "/courses/1"},
 		{"assignments", teacher, "/courses/1/author"},
 		{"assignment", teacher, "/courses/1/author/activities/a1"},
+		{"settings", teacher, "/courses/1/author/activities/a1/edit"},
 		{"release", teacher, "/courses/1/author/activities/a1/release"},
+		{"template", teacher, "/courses/1/author/templates/coffee"},
+		{"example", teacher, "/courses/1/author/templates/coffee/example"},
 		{"publish", teacher, "/courses/1/author/templates/coffee/publish"},
+		{"course", teacher, "/courses/1/manage"},
 		{"roster", teacher, "/courses/1/manage/roster?page=12"},
+		{"invitations", teacher, "/courses/1/manage/roster/invite"},
+		{"person", teacher, "/courses/1/manage/people/s7"},
+		{"link", teacher, "/courses/1/manage/people/s7/link"},
+		{"erase", teacher, "/courses/1/manage/people/s7/erase"},
+		{"staff", teacher, "/courses/1/manage/staff"},
 		{"usage", teacher, "/courses/1/manage/usage"},
 		{"audit", teacher, "/courses/1/manage/audit"},
+		{"lms", teacher, "/courses/1/lms"},
+		{"exports", teacher, "/courses/1/manage/exports"},
+		{"course-file", teacher, "/courses/1/manage/exports/course"},
 		{"gradebook", teacher, "/courses/1/manage/exports/grades"},
 		{"search", teacher, class + "/search?in=a1&text=w900x"},
 		{"compare", teacher, insights + "/similar?in=a1&compare=yes"},
 	} {
 		b.Run(page.name, func(b *testing.B) {
 			var times []time.Duration
-			before := processorTime(b)
+			before, end := processorTime(b), time.Now().Add(longestCase)
 			for b.Loop() {
+				if time.Now().After(end) {
+					continue
+				}
 				s.Jump(time.Second) // for the limit on one person
 				start := time.Now()
 				page.as.Get(page.path).Is(http.StatusOK)
