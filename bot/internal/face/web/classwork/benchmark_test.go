@@ -24,7 +24,7 @@ const (
 	students    = 1500
 	assignments = 20
 	// longestCase cuts short the repeats of a slow page.
-	longestCase = 15 * time.Second
+	longestCase = 10 * time.Second
 )
 
 // largeClass has every student's graded session of about 600 words at every assignment, and staff have marked none.
