@@ -210,7 +210,7 @@ func shape(format string) string {
 	return fmt.Sprint(verbs, strings.Count(format, "*"), strings.Count(format, "`"), strings.Contains(format, "#"), strings.Count(placeholder.ReplaceAllString(format, ""), "%"))
 }
 
-func TestEachLanguageHasEveryPhraseWithItsPlaceholders(t *testing.T) {
+func TestEachLanguageHasEveryPhrase(t *testing.T) {
 	english := studentTexts(t)
 	for _, l := range language.All() {
 		var missing []string
@@ -227,6 +227,12 @@ func TestEachLanguageHasEveryPhraseWithItsPlaceholders(t *testing.T) {
 		if len(missing) > 0 {
 			t.Errorf("%s.yaml lacks:\n%s", l.Tag(), strings.Join(missing, "\n"))
 		}
+	}
+}
+
+func TestEachLanguageKeepsThePlaceholders(t *testing.T) {
+	english := studentTexts(t)
+	for _, l := range language.All() {
 		for text, translation := range l.Phrases {
 			if !english.phrases[text] {
 				t.Errorf("%s.yaml has %q, which no student reads", l.Tag(), text)

@@ -180,7 +180,7 @@ func finishSeminar(s *webtest.Site, link, token string) {
 	s.SignIn(s.Person("tia")).Post("/courses/1/desk/s1").Says("Yuri Y", "Name a cause.")
 	s.Stranger().Get("/cups/1/pairs").Says("Owls")
 	enter(s, token).Is(http.StatusAccepted)
-	s.Teacher().Do("/challenge-admin course entries solo @zuleika").Says("2 entries")
+	s.Teacher().Do("/challenge-admin course entries solo @zuleika").Says("0/4").Lacks("3 |") // the same key cost no further entry
 
 	s.Open(link).Get("/courses/1/dialogues/s2").Says("Where would you begin?")
 	second := s.Person("zq-phone")

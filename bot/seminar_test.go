@@ -79,13 +79,14 @@ func (s *seminar) takePart() {
 	zuleika.Say("I think link-as-cause, and myth: big-is-true, says the xylophone.").Says("Score")
 	yuri.Do("/challenge start s1")
 	yuri.Say("Smokers drink more of it, which could explain the link.").Says("Score")
-	yuri.Do("/challenge team join pairs " + regexp.MustCompile(`team join pairs (\w+)`).FindStringSubmatch(zuleika.Do("/challenge team create pairs Owls").String())[1])
+	code := regexp.MustCompile(`team join pairs ([\w-]+)`).FindStringSubmatch(zuleika.Do("/challenge team create pairs Owls").String())[1]
+	yuri.Do("/challenge team join pairs " + code).Says("Owls")
 	yuri.Do("/challenge submit pairs " + wallFollower).Says("Rank")
 	zuleika.Do("/challenge ask solo Hug the wall.")
 	zuleika.Press("Submit it").Says("Rank")
 	zuleika.Do("/challenge learn move else: move forward")
 
-	s.Launch("lms-4711", "Coffee")
+	s.Launch("lms-4711", "Coffee (s1)")
 	s.SignIn(zuleika).Post("/courses/1/dialogues/s2/start").Is(http.StatusOK)
 	s.link = s.Invited("Quartermaine")
 	s.Open(s.link)
@@ -123,9 +124,10 @@ func (s *seminar) mark() {
 	s.Teacher().Press("Start reading").Says("big-is-true")
 	s.admin("class followup s1 link-as-cause coffee").Says("s1-followup")
 	s.admin("template rehearse coffee")
-	s.Teacher().Press("Rehearse")
+	s.Teacher().Press("Start the rehearsal").Says("strong")
 	tia := s.SignIn(s.Person("tia"))
 	tia.Post("/courses/1/desk/s1").Says("Yuri Y")
 	tia.Post("/courses/1/desk/s1/2/edit", "reason", "Name a cause.", "save", "yes").Says("Remove")
 	s.Wait(time.Minute)
+	s.Operator().Post("/operator", "title", "Evening class").Says("Evening class")
 }

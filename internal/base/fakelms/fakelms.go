@@ -39,8 +39,10 @@ const (
 	spec = "https://purl.imsglobal.org/spec/"
 	// RegistrationToken is what dynamic registration takes.
 	RegistrationToken = "registration-token"
-	// ClientID and Deployment are the tool's.
-	ClientID, Deployment = "10000000000042", "7:deployment"
+	// ClientID is the tool's id in the LMS.
+	ClientID = "10000000000042"
+	// Deployment is the tool's only deployment.
+	Deployment = "7:deployment"
 )
 
 // The roles.

@@ -102,7 +102,8 @@ func (l LMS) AnswerDeepLink(s *course.Scope, in Launch, chosen []string) (_ stri
 	var items []lti.Item
 	for _, a := range Choices(s) {
 		if slices.Contains(chosen, string(a.ID)) {
-			items = append(items, lti.Item{Title: a.Title, Custom: map[string]string{activityParameter: string(a.ID)}, Column: columnFor(a)})
+			column := columnFor(s, a)
+			items = append(items, lti.Item{Title: column.Label, Custom: map[string]string{activityParameter: string(a.ID)}, Column: column})
 		}
 	}
 	reg, err := in.check(s.Tx)

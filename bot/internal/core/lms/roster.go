@@ -59,7 +59,7 @@ func (l LMS) readRoster(ctx context.Context, r *job.Run, tieID int64) error {
 		rosterJob.Schedule(s.Tx, c.rosterLane(s), s.Now.Add(rosterEvery), tieID)
 		if failure != nil {
 			changeTie(s, tieID, func(t *tie) { t.RosterProblem = failure.Error() })
-			return nil
+			return nil //nolint:nilerr // the failure is shown to the teacher, and the next read is scheduled
 		}
 		changeTie(s, tieID, func(t *tie) { t.RosterRead, t.RosterProblem = s.Now, "" })
 		return l.follow(s, c.tie, people)

@@ -41,8 +41,13 @@ type column struct {
 
 var columns = store.NewTable[column]("lms.column") // by tie and activity
 
-func columnFor(a course.Activity) lti.Column {
-	return lti.Column{Label: a.Title, OutOf: cmp.Or(a.Points, 100), Resource: string(a.ID)}
+// columnFor adds the id to a title that another activity has too, as assignments of one template do.
+func columnFor(s *course.Scope, a course.Activity) lti.Column {
+	label := a.Title
+	if slices.ContainsFunc(s.Activities(), func(other course.Activity) bool { return other.ID != a.ID && other.Title == a.Title }) {
+		label += " (" + string(a.ID) + ")"
+	}
+	return lti.Column{Label: label, OutOf: cmp.Or(a.Points, 100), Resource: string(a.ID)}
 }
 
 // A RefusedNotice tells the teachers that an LMS has not taken some grades.
@@ -122,7 +127,7 @@ func nextBatch(s *course.Scope, t tie) (b batch) {
 	}
 	if len(b.marks) > 0 {
 		a, _ := s.Activity(b.marks[0].Activity)
-		b.wanted = columnFor(a)
+		b.wanted = columnFor(s, a)
 		b.before, _ = columns.Get(s.Tx, t.key().Str(string(a.ID)))
 		b.after = b.before
 	}
