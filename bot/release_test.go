@@ -174,7 +174,7 @@ func finishTerm(w *bottest.World) {
 // finishSeminar shows that the links, tokens, teams and marking that were stored still work.
 func finishSeminar(s *webtest.Site, link, token string) {
 	teacher := s.SignIn(s.Teacher())
-	teacher.Get("/courses/1/lms").Says("Connected", "Coffee 2 0 0")
+	teacher.Get("/courses/1/manage/lms").Says("Connected", "Coffee 2 0 0")
 	teacher.Get("/courses/1/insights/misconceptions").Says("the xylophone")
 	teacher.Get("/courses/1/class/students/zuleika").Says("A letter from the doctor")
 	s.SignIn(s.Person("tia")).Post("/courses/1/desk/s1").Says("Yuri Y", "Name a cause.")
@@ -188,7 +188,8 @@ func finishSeminar(s *webtest.Site, link, token string) {
 	second.Do("/challenge resume s2")
 	second.Say("Smoking could explain it.")
 	s.Teacher().Do("/challenge-admin release s2").Says("100")
-	s.Wait(10*24*time.Hour).In("general").Says("Owls", "Moonbeam")
+	s.Jump(10 * 24 * time.Hour) // Wait would stop at each try to reach the LMS, which is gone
+	s.Settle().In("general").Says("Owls", "Moonbeam")
 }
 
 func unpack(t *testing.T, file string) string {
