@@ -235,3 +235,27 @@ func TestReadingsAndTheRubricAreBesideTheDialogue(t *testing.T) {
 		t.Errorf("the reading is %q", got)
 	}
 }
+
+func TestWithNoModelThePagesPromiseNothingOfOne(t *testing.T) {
+	t.Parallel()
+	s := webtest.NewClass(t)
+	ben, teacher := s.SignIn(s.Person("ben")), s.SignIn(s.Teacher())
+	ben.Get(week2).Says("Milestones")
+	teacher.Get(authorPath + "/templates/bus").Says("Rehearse")
+
+	s.World.Restart(func(cfg *bot.Config) { cfg.Agent, cfg.Judge = nil, nil })
+	s.Serve(s.Bot.Handler())
+	ben.Get(week2).Lacks("Milestones")
+	ben.Post(ben.Post(week2+"/start").Find(turnAction), "text", "Exams are fair.").Says("Turn 2").Lacks("Milestones", "milestones")
+	ben.Get(week2 + "/report").Says("Exams are fair.").Lacks("the judge")
+	teacher.Get(authorPath + "/templates/bus").Lacks("Rehearse")
+}
+
+func TestAStudentIsToldWhatLatenessCostsBeforeBeginning(t *testing.T) {
+	t.Parallel()
+	s := webtest.NewClass(t)
+	ben := s.SignIn(s.Person("ben"))
+	ben.Get(week2).Lacks("Late work")
+	s.Teacher().Do("/challenge-admin set week2 due=2027-01-20 late=12.5% a day")
+	ben.Get(week2).Says("Late work loses 12.5% of the full marks")
+}

@@ -73,4 +73,17 @@ func TestAPersonsLanguageComesBeforeTheCoursesAndTheBrowsers(t *testing.T) {
 	ben.Do("/challenge board cup").Lacks("Anzeigen")
 	ben.Do("/challenge account language none").Says("Español")
 	s.Teacher().Do("/challenge-admin progress week1").Lacks("Informe", "intento")
+	s.SignIn(s.Teacher()).Get("/courses/1").Says("Overview Class Desk Insights Assignments Course", "Corregir su trabajo")
+	s.SignIn(ben).Get("/courses/1").Lacks("Corregir su trabajo")
+}
+
+func TestBrowserGermanPagesFitAPhoneAndOfferTheBrowsersLanguage(t *testing.T) {
+	s := webtest.NewClass(t)
+	s.Teacher().Do("/challenge-admin course set language=de timezone=Asia/Kathmandu")
+	b := s.Browser(s.SignIn(s.Person("ana"))).Go("/courses/1").Sees("Jetzt offen").Check("overview-de")
+	b.Go(week1 + "/report").Check("report-de").Go(week2).Check("dialogue-de")
+	b.Follow("English").Sees("Open now")
+	// The browser is not in the course's zone, so a date names the zone that it is shown in.
+	b.Until(`document.querySelector("time").textContent.endsWith(
+		new Intl.DateTimeFormat("en-US", {timeZoneName: "short"}).formatToParts(new Date(document.querySelector("time").dateTime)).pop().value)`)
 }

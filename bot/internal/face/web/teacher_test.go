@@ -119,14 +119,14 @@ func TestATemplatesMistakesAreAllAtTheirFields(t *testing.T) {
 	send := func(changes ...string) webtest.Page { return teacher.Post(p.Path, filledIn(p, changes...)...) }
 	at := regexp.QuoteMeta
 	p = send("do", "add rubric", "goal", "Kept throughout").Is(http.StatusOK)
-	p = send("rubric[1].title", "Other causes!", "rubric[1].levels[0].points", "x").Refuses(at("rubric[1].levels[0].points"), "Give a number")
+	p = send("rubric[1].title", "Other causés!", "rubric[1].levels[0].points", "x").Refuses(at("rubric[1].levels[0].points"), "Give a number")
 	p = send("rubric[1].levels[0].points", "1").Is(http.StatusUnprocessableEntity).
 		Refuses(at("rubric[1].levels[1].points"), "as an earlier level does").Refuses(at("rubric[1].levels[2].means"), "Fill this in.")
 	p = send("do", "remove rubric[0]").Lacks("Names none.")
 	p = send("do", "remove rubric[0].levels[0]", "rubric[0].levels[1].means", "Some.", "rubric[0].levels[2].means", "Many.")
 	send("do", "remove rubric[0].levels[0]").Lacks("Some.")
 	send("type", "custom").Refuses("checkpoints", "needs 1 to 8")
-	send().Says("The draft is saved.", "Kept throughout", "Other causes! 1 Some. 2 Many.")
+	send().Says("The draft is saved.", "Kept throughout", "Other causés! 1 Some. 2 Many.")
 	teacher.Get(authorPath+"/templates/coffee/versions").Says("Goal", "Names none.", "other-causes")
 	teacher.Post(authorPath + "/templates/coffee/discard").Says("discarded").Lacks("Draft")
 
@@ -262,4 +262,12 @@ func TestVenuesAndCopying(t *testing.T) {
 	operator.Post("/courses/4/manage/copy", "course", "3", "shift", "later").Refuses("shift", "how much later")
 	operator.Post("/courses/4/manage/copy", "course", "3", "shift", "+1w").Says("Old cup")
 	operator.Get("/courses/4/author/activities/old-cup").Says("8 Feb")
+}
+
+func TestTheDeskOffersATeacherTheReleaseOfHeldGrades(t *testing.T) {
+	_, teacher := signedInTeacher(t)
+	release := teacher.Get("/courses/1/desk").Find(`href="([^"]*/release)"`)
+	if want := authorPath + "/activities/held/release"; release != want {
+		t.Errorf("the desk leads to %s, want %s", release, want)
+	}
 }

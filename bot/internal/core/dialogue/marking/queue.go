@@ -54,6 +54,7 @@ func inSection(by course.Staff, section string) (func(course.MemberID) bool, err
 type Backlog struct {
 	Assignment                 course.Activity
 	Waiting, Flagged, Appealed int
+	AwaitsRelease              bool // students see its grades only when a teacher releases them
 }
 
 // Backlogs counts the queues of each assignment that has opened, newest first. It keeps to a section, if one is named.
@@ -66,7 +67,7 @@ func Backlogs(by course.Staff, section string) (all []Backlog, err error) {
 		if as.Withdrawn || as.Opens.After(by.Now) {
 			continue
 		}
-		b := Backlog{Assignment: as.Activity}
+		b := Backlog{Assignment: as.Activity, AwaitsRelease: as.Release == record.OnReview}
 		for _, w := range as.Waiting(by.Scope) {
 			if included(w.User) {
 				b.add(w)

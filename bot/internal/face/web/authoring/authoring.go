@@ -35,11 +35,11 @@ func Routes(c core.Core) []page.Route {
 	return slices.Concat(
 		[]page.Route{
 			{Pattern: get + "/author", Who: page.Teacher, Handle: list, Tab: phrase.New("Assignments")},
-			{Pattern: get + ofTemplate, Who: page.Teacher, Handle: showTemplate},
+			{Pattern: get + ofTemplate, Who: page.Teacher, Handle: p.showTemplate},
 			{Pattern: get + ofTemplate + "/text", Who: page.Teacher, Handle: showReadings},
 			{Pattern: get + ofTemplate + "/versions", Who: page.Teacher, Handle: compareVersions},
-			{Pattern: post + ofTemplate + "/reading/remove", Who: page.Teacher, Handle: removeReading, Form: showTemplate, Action: "template reading"},
-			{Pattern: post + ofTemplate + "/example/remove", Who: page.Teacher, Handle: removeExample, Form: showTemplate, Action: "template example"},
+			{Pattern: post + ofTemplate + "/reading/remove", Who: page.Teacher, Handle: removeReading, Form: p.showTemplate, Action: "template reading"},
+			{Pattern: post + ofTemplate + "/example/remove", Who: page.Teacher, Handle: removeExample, Form: p.showTemplate, Action: "template example"},
 			{Pattern: get + ofActivity, Who: page.Teacher, Handle: p.showActivity},
 			{Pattern: post + ofActivity + "/regrade/decide", Who: page.Teacher, Handle: decideRegrade, Form: showComparison, Action: "regrade"},
 			{Pattern: get + ofActivity + "/regrade/compare", Who: page.Teacher, Handle: showComparison},

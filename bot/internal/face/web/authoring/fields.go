@@ -9,6 +9,7 @@ import (
 	"github.com/agon-chat/agon/bot/internal/core/template"
 	"github.com/agon-chat/agon/bot/internal/face/web/form"
 	"github.com/agon-chat/agon/bot/internal/machinery/phrase"
+	"github.com/agon-chat/agon/internal/base/language"
 	"github.com/agon-chat/agon/session"
 )
 
@@ -22,7 +23,7 @@ var notInID = regexp.MustCompile(`[^a-z0-9]+`)
 func idFrom(text, fallback string) string {
 	const longest = 32
 	id := ""
-	for word := range strings.FieldsSeq(notInID.ReplaceAllString(strings.ToLower(text), " ")) {
+	for word := range strings.FieldsSeq(notInID.ReplaceAllString(language.Fold(text), " ")) {
 		if len(id)+len(word) > longest {
 			break
 		}

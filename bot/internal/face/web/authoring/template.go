@@ -44,7 +44,7 @@ func askAbout(r *page.Request, f form.Form) error {
 	return f.Show(r)
 }
 
-func showTemplate(r *page.Request) error {
+func (p pages) showTemplate(r *page.Request) error {
 	d, examples, err := template.ListExamples(r.Teacher(), templateName(r))
 	if err != nil {
 		return err
@@ -59,11 +59,12 @@ func showTemplate(r *page.Request) error {
 		Marked   []example
 		Steps    []session.Checkpoint
 		PassMark int
+		HasModel bool
 		// Superseded says that this is neither the draft nor, for want of one, the newest version.
 		Superseded bool
 	}{
 		Details: d, Path: templatePath(r, d.ShortName()), Steps: d.Outline().Checkpoints(),
-		PassMark: cmp.Or(d.Materials.PassMark, session.PassMark), Superseded: d.ShortName() != d.Template,
+		PassMark: cmp.Or(d.Materials.PassMark, session.PassMark), Superseded: d.ShortName() != d.Template, HasModel: p.Dialogues.Talk.Agent != nil,
 	}
 	for _, x := range examples {
 		data.Marked = append(data.Marked, example{x, r.Person(x.Student).Name})

@@ -22,11 +22,11 @@ func Routes(core talk.Dialogues) []page.Route {
 	p := pages{core}
 	const path = page.InCourse + "/dialogues/{id}"
 	return []page.Route{
-		{Pattern: "GET " + path, Who: page.Member, Handle: show},
-		{Pattern: "POST " + path + "/start", Who: page.Member, Handle: p.start, Form: show},
-		{Pattern: "POST " + path + "/resume", Who: page.Member, Handle: p.resume, Form: show},
-		{Pattern: "POST " + path + "/turn", Who: page.Member, Handle: p.turn, Form: show, Turn: true},
-		{Pattern: "POST " + path + "/leave", Who: page.Member, Handle: p.leave, Form: show},
+		{Pattern: "GET " + path, Who: page.Member, Handle: p.show},
+		{Pattern: "POST " + path + "/start", Who: page.Member, Handle: p.start, Form: p.show},
+		{Pattern: "POST " + path + "/resume", Who: page.Member, Handle: p.resume, Form: p.show},
+		{Pattern: "POST " + path + "/turn", Who: page.Member, Handle: p.turn, Form: p.show, Turn: true},
+		{Pattern: "POST " + path + "/leave", Who: page.Member, Handle: p.leave, Form: p.show},
 		{Pattern: "GET " + path + "/abandon", Who: page.Member, Handle: confirmAbandon},
 		{Pattern: "POST " + path + "/abandon", Who: page.Member, Handle: p.abandon, Form: confirmAbandon},
 		{Pattern: "GET " + path + "/readings/{name}", Who: page.Member, Handle: downloadReading},

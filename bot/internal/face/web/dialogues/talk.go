@@ -24,18 +24,21 @@ type dialogue struct {
 	Numbered string // the readings' text
 	// MayStart says that an attempt can begin now, and Writing that the student can take a turn here.
 	MayStart, Writing bool
+	Worksheet         bool // the attempt is one or, before any, would be
 	Met, Required     int
 	Turn, Time        phrase.Phrase // where the session stands
 	MaxTurns, MaxText int
 }
 
-func show(r *page.Request) error {
+func (p pages) show(r *page.Request) error {
 	c, err := report.ConversationOf(r.Participant(), assignment(r))
 	if err != nil {
 		return err
 	}
 	d := dialogue{Conversation: c, Path: path(r), MayStart: c.Terms.Open(r.Now), MaxTurns: session.MaxTurns, MaxText: session.MaxTurnLength}
+	d.Worksheet = p.Agent == nil
 	if at := c.Latest; at != nil {
+		d.Worksheet = at.Terms.Worksheet
 		d.Lines = linesOf(*at, nil)
 		d.MayStart, d.Writing = at.MayRetry, at.Live && c.OnSite
 		d.Met, d.Required = at.Reached()

@@ -146,3 +146,8 @@ func (v *View) Failed() bool { return v.request.problem != nil }
 
 // IsAt reports whether the page is the one at that path of the course.
 func (v *View) IsAt(parts ...any) bool { return v.request.HTTP.URL.EscapedPath() == v.Path(parts...) }
+
+// IsUnder reports whether the page is at that path of the course or below it, as the answer to one of its forms is.
+func (v *View) IsUnder(parts ...any) bool {
+	return strings.HasPrefix(v.request.HTTP.URL.EscapedPath()+"/", v.Path(parts...)+"/")
+}

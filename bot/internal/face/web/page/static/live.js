@@ -17,7 +17,7 @@ for (const child of document.querySelectorAll("[data-live] > *")) {
 }
 
 /**
- * Shows dates in the reader's own zone.
+ * Shows dates in the reader's own zone, and names that zone where the course's clock reads otherwise.
  * @param {ParentNode} root
  */
 export function showLocalTimes(root) {
@@ -27,7 +27,9 @@ export function showLocalTimes(root) {
     const date = new Date(time.dateTime);
     const year = Math.abs(date.getTime() - Date.now()) < halfAYear ? undefined : "numeric";
     time.title ||= time.textContent ?? "";
-    time.textContent = date.toLocaleString(language, { weekday: "short", day: "numeric", month: "short", year, hour: "numeric", minute: "2-digit" });
+    const localClock = date.toTimeString().slice(0, "23:59".length);
+    const timeZoneName = time.title.includes(localClock) ? undefined : "short";
+    time.textContent = date.toLocaleString(language, { weekday: "short", day: "numeric", month: "short", year, hour: "numeric", minute: "2-digit", timeZoneName });
   }
 }
 
