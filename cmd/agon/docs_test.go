@@ -94,6 +94,9 @@ func TestTheManualsExamplesRun(t *testing.T) {
 		"readme": "exec agon demo\n" + expectLines(listings("console", page("README.md"))[0]),
 	}
 	for path, text := range pages {
+		if filepath.Base(path) == "languages.md" { // its YAML is a translation, not a course file
+			continue
+		}
 		for i, file := range listings("yaml", text) {
 			scripts[fmt.Sprint(filepath.Base(path), "-", i)] = "exec agon check course.yaml\n-- course.yaml --\n" + file
 		}
