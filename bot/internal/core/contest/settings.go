@@ -201,15 +201,15 @@ func parsePassMark(text string) (int, error) {
 // checkChange refuses a change of settings that would be unfair to those who have entered.
 func (k *contest) checkChange(before *contest) error {
 	fixed := func(key string) error {
-		return refusal.Conflict("`%s` has opened, so its `%s` cannot change.", k.ID, key).
+		return refusal.Conflict("`%s` has opened, so its setting `%s` cannot change.", k.ID, key).
 			And("Withdraw it and set up another, or leave it as it is.").At(key)
 	}
 	final := func(key string) error {
-		return refusal.Conflict("The standings of `%s` are final, so its `%s` cannot change.", k.ID, key).
+		return refusal.Conflict("The standings of `%s` are final, so its setting `%s` cannot change.", k.ID, key).
 			And("For another round, set up a new contest.").At(key)
 	}
 	promised := func(key string) error {
-		return refusal.Conflict("People have entered `%s`, so its `%s` cannot change.", k.ID, key).At(key)
+		return refusal.Conflict("People have entered `%s`, so its setting `%s` cannot change.", k.ID, key).At(key)
 	}
 	entered := k.anyoneEntered()
 	switch {

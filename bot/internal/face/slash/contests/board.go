@@ -236,7 +236,7 @@ func sendPrograms(c *command.Call, k contest.Info) error {
 	}
 	m := view.Say("Here is everyone's best program in *%s*.", k.Title).File(id+"-programs.txt", text.Bytes())
 	if published.Season != nil {
-		addSeason(m, k.Target(contest.All), published.Season)
+		addSeason(m, k, k.Target(contest.All), published.Season)
 	}
 	return c.Reply(m.Button("Board", "board "+id))
 }

@@ -32,7 +32,7 @@ func TestAPilotCupFromItsCardToItsPrograms(t *testing.T) {
 	if text := string(ana.Press("Programs").File("programs.txt")); !strings.Contains(text, pilotPar) {
 		t.Errorf("programs.txt is %q", text)
 	}
-	season := teacher.Do("/challenge-admin export cup json").File(".zip")
+	season := teacher.Do("/challenge-admin export cup json").Says("--overall cases").File(".zip")
 	if n := len(must(zip.NewReader(bytes.NewReader(season), int64(len(season)))).File); n != 2 {
 		t.Errorf("the season has %d files", n)
 	}

@@ -194,5 +194,5 @@ func TestArchivingACourseRevealsItsContests(t *testing.T) {
 	teacher.Do("/challenge-admin course archive")
 	teacher.Press("Archive")
 	w.Wait(2 * day).Silent()
-	teacher.Do("/challenge-admin export cup json").Says("<cup.zip>")
+	teacher.Do("/challenge-admin export cup json").Says("<cup.zip>", "--overall clears")
 }

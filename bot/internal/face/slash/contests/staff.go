@@ -231,15 +231,19 @@ func exportSeason(c *command.Call, k contest.Info, t contest.Target) error {
 		return view.Advise(err, nil, asTable)
 	}
 	m := view.Say("Here is the season of *%s*: its manifest, and each entrant's best entries.", k.Title)
-	addSeason(m, t, season)
+	addSeason(m, k, t, season)
 	if k.Programs == contest.PrivatePrograms {
 		m.Note("It holds their programs, which this contest keeps private.")
 	}
 	return c.Reply(m.Append(asTable))
 }
 
-func addSeason(m *view.Message, t contest.Target, season []byte) {
-	m.Line("To check every score, unpack the zip and run `agon season board manifest.json entries`.")
+func addSeason(m *view.Message, k contest.Info, t contest.Target, season []byte) {
+	overall := "cases"
+	if k.CountsClears(contest.All) {
+		overall = "clears"
+	}
+	m.Line("To check every score, unpack the zip and run `agon season board --overall %s manifest.json entries`.", overall)
 	m.File(fileName(t)+".zip", season)
 }
 

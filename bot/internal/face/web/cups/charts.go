@@ -139,7 +139,8 @@ func newHistogram(values []int) histogram {
 	slices.Sort(values)
 	lower, upper := values[len(values)/4], values[len(values)*3/4]
 	top := min(values[len(values)-1], max(upper+3*(upper-lower), values[len(values)*98/100]))
-	h := histogram{Median: values[len(values)/2], unit: roundUp((top-values[0])/mostBars + 1)}
+	median := (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+	h := histogram{Median: median, unit: roundUp((top-values[0])/mostBars + 1)}
 	h.Low = values[0] / h.unit * h.unit
 	h.counts = make([]int, max((top-h.Low)/h.unit+1, mostBars/4))
 	h.High = h.Low + len(h.counts)*h.unit - 1

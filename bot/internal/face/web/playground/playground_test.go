@@ -109,6 +109,7 @@ func TestBrowserAStrangerPlays(t *testing.T) {
 
 	b.Eval(`document.getElementById("program").setSelectionRange(0, 0)`)
 	b.Type("program", "fly\r").Sees("Line 1.").Until(`document.querySelector(".mirror .bad").innerText === "fly"`)
+	b.Click("One tick back").Until(`!document.querySelector(".mirror .firing")`)
 	b.Go("/play/2002").Sees("keeper to port 0").Check("play-pilot")
 	b.Go("/play/lessons/if").Click("turn left").Sees("Passed.").Check("lesson").Follow("Go on").Sees("The first rule wins")
 	b.Until(`document.querySelector(".lessons .met")`).Click("Move the rule down").Sees("Passed.").Until(`document.querySelectorAll(".lessons .met").length === 2`)

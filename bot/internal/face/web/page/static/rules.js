@@ -101,12 +101,14 @@ export class Editor {
 
   /** @param {number[]} lines those whose rules have just fired, from 1 */
   showFired(lines) {
-    [...this.#mirror.children].forEach((row, i) => row.classList.toggle("firing", lines.includes(i + 1)));
+    const current = this.#badLine ? [] : lines; // after a mistake, the replay is of an earlier program
+    [...this.#mirror.children].forEach((row, i) => row.classList.toggle("firing", current.includes(i + 1)));
   }
 
   /** @param {number} line the one with a mistake, or 0 */
   showMistake(line) {
     this.#badLine = line;
+    this.showFired([]);
     this.#markAt(this.#mark);
   }
 
