@@ -55,6 +55,7 @@ func (r Classroom) Copy(by course.Teacher, name, shift string) (Copied, error) {
 		by.Course.Title = from.Course.Title
 	}
 	by.Course.Timezone = cmp.Or(by.Course.Timezone, from.Course.Timezone)
+	by.Course.Language = cmp.Or(by.Course.Language, from.Course.Language)
 	if by.Course.Members == course.ByChannel {
 		by.Course.Members = from.Course.Members
 	}
