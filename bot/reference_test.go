@@ -22,7 +22,7 @@ A command means the course of its channel. Anywhere else it means the course tha
 Replies are private. In a private conversation with no dialogue under way, the slash command may be left out: ` + "`list`, `admin review`" + `.
 
 - Ids, keys and commands may be in any letter case. ` + "`cup/3`" + ` is challenge 3 of the contest ` + "`cup`" + `.
-- A ` + "`key=value`" + ` runs to the next key, so ` + "`closes=friday 17:00`" + ` needs no quotation marks. Where a command ends in free text, a value of several words needs them. On Discord each key is an option.
+- A ` + "`key=value`" + ` runs to the next key, so ` + "`closes=friday 17:00`" + ` needs no quotation marks. Where a command ends in free text, a value of several words needs them. On Discord each key is an option, and keys that have no option of their own go in the option ` + "`more`" + `.
 - A USER is a mention, or a member's name, alias, e-mail address or student number.
 - A program or another file may be typed after the command, attached (Discord), put in the form that opens when it is missing, or sent in a DM with the command as its caption.
 - A student may send 30 commands a minute.
