@@ -141,7 +141,7 @@ func BenchmarkLargeClass(b *testing.B) {
 		{"staff", teacher, "/courses/1/manage/staff"},
 		{"usage", teacher, "/courses/1/manage/usage"},
 		{"audit", teacher, "/courses/1/manage/audit"},
-		{"lms", teacher, "/courses/1/lms"},
+		{"lms", teacher, "/courses/1/manage/lms"},
 		{"exports", teacher, "/courses/1/manage/exports"},
 		{"course-file", teacher, "/courses/1/manage/exports/course"},
 		{"gradebook", teacher, "/courses/1/manage/exports/grades"},
