@@ -44,15 +44,6 @@ type Choice struct {
 // All returns the lessons in order. Their lists are shared, and must not be changed.
 func All() []Lesson { return course }
 
-// Find returns the lesson with an id.
-func Find(id string) (Lesson, bool) {
-	i := slices.IndexFunc(course, func(l Lesson) bool { return l.ID == id })
-	if i < 0 {
-		return Lesson{}, false
-	}
-	return course[i], true
-}
-
 // Starter returns the program to begin with.
 func (l Lesson) Starter() string { return l.Choices[0].Program }
 

@@ -23,7 +23,7 @@ func TestEachLessonIsPassedByOneChoiceThatIsNotItsStarter(t *testing.T) {
 		t.Fatalf("there are %d lessons, and %d answers", len(All()), len(answers))
 	}
 	for id, answer := range answers {
-		l, ok := Find(id)
+		l, ok := find(id)
 		if !ok {
 			t.Fatalf("there is no lesson %q", id)
 		}
@@ -58,7 +58,7 @@ func TestTypedAnswers(t *testing.T) {
 		{"if", "if blocked forward move left\nmove forward", true, "reached the beacon at tick 6"},
 		{"carry", "if at beacon then drop\nif not carrying then pick up\nmove forward", true, "arrived at tick 6"},
 	} {
-		l, _ := Find(c.id)
+		l, _ := find(c.id)
 		got, err := l.Play([]byte(c.program))
 		if err != nil || got.Passed != c.passed || !strings.Contains(got.Example.Explanation, c.explanation) {
 			t.Errorf("%q: passed %v, %q, %v; want %v, %q", c.program, got.Passed, got.Example.Explanation, err, c.passed, c.explanation)
@@ -67,7 +67,7 @@ func TestTypedAnswers(t *testing.T) {
 }
 
 func TestOneProgramInALessonOfTwoCells(t *testing.T) {
-	l, _ := Find("valve")
+	l, _ := find("valve")
 	_, err := l.Play([]byte("move forward"))
 	if e, ok := errors.AsType[*notation.Error](err); !ok || !strings.Contains(e.Message, "[keeper]") {
 		t.Errorf("got %v, want an error that shows the headings", err)
@@ -96,4 +96,13 @@ func TestAPictureShowsTheCourierAndSaysWhatToDo(t *testing.T) {
 			t.Errorf("the picture of %s has no courier", l.ID)
 		}
 	}
+}
+
+func find(id string) (Lesson, bool) {
+	for _, l := range All() {
+		if l.ID == id {
+			return l, true
+		}
+	}
+	return Lesson{}, false
 }

@@ -122,14 +122,6 @@ func (s *Scope) findActivity(id ActivityID, kind Kind, visible bool) (Activity, 
 	return a, nil
 }
 
-// WithArticle returns "an assignment" or "a contest".
-func (k Kind) WithArticle() string {
-	if k == Assignment {
-		return "an assignment"
-	}
-	return "a " + string(k)
-}
-
 // A Ref names an activity, or a part of one: "week1", "cup/3" or a bare "3".
 type Ref struct {
 	ID   ActivityID
