@@ -191,7 +191,7 @@ func TestABrowserThatKeepsNoCookieIsOfferedAWindow(t *testing.T) {
 	frame := s.Stranger()
 	frame.HTTP.Jar = nil
 	frame.Header.Set("Sec-Fetch-Dest", "iframe")
-	_, login := webtest.FormOf(s.Read(frame.HTTP.Get(s.LMS.StartURL("c", "ana", bus))))
+	_, login := webtest.FormOf(s.Read(frame.HTTP.Get(s.LMS.StartURL("c", "ana", bus)))) //nolint:bodyclose // Read closes it
 	again := frame.Get("/lti/login?" + login.Encode()).Says("inside this page").Find(`href="([^"]+)" target="_blank"`)
 	window := s.Stranger()
 	_, launch := webtest.FormOf(window.Get(again).Body)
