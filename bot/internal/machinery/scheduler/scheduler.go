@@ -25,6 +25,10 @@ import (
 	"github.com/agon-chat/agon/session"
 )
 
+// untriedRate is how many calls a second may go beyond what the provider is known to take.
+// Once it has taken more than that at once, that number is the rate, or a large class would never get further.
+const untriedRate = 200
+
 // A Scheduler is shared by all the jobs that call a model.
 type Scheduler struct {
 	now func() time.Time
@@ -49,7 +53,7 @@ type Scheduler struct {
 // New makes a Scheduler. MaxCalls caps the calls in flight; with 0, it starts low and finds the cap.
 func New(maxCalls int, now func() time.Time, log *slog.Logger) *Scheduler {
 	return &Scheduler{
-		now: now, log: log, untried: rate.NewLimiter(200, 4),
+		now: now, log: log, untried: rate.NewLimiter(untriedRate, 4),
 		limit: newLimit(maxCalls), pause: pause{failedAt: map[int64]time.Time{}},
 	}
 }
@@ -173,6 +177,7 @@ func (s *Scheduler) begin(ctx context.Context, jobID int64, kind session.Call) (
 	defer s.mu.Unlock()
 	if s.inFlight+s.pending >= s.limit.proven && s.inFlight > 0 {
 		s.pending++
+		s.untried.SetLimit(rate.Limit(max(untriedRate, s.limit.proven)))
 		s.mu.Unlock()
 		err := s.untried.Wait(ctx)
 		s.mu.Lock()
