@@ -25,8 +25,8 @@ import (
 	"github.com/agon-chat/agon/session"
 )
 
-// untriedRate is how many calls a second may go beyond what the provider is known to take.
-// Once it has taken more than that at once, that number is the rate, or a large class would never get further.
+// untriedRate is how many calls a second are sent, at first, while more are in flight than the provider is known to take.
+// The rate rises with that number, since a large class needs more calls than this.
 const untriedRate = 200
 
 // A Scheduler is shared by all the jobs that call a model.
@@ -177,7 +177,7 @@ func (s *Scheduler) begin(ctx context.Context, jobID int64, kind session.Call) (
 	defer s.mu.Unlock()
 	if s.inFlight+s.pending >= s.limit.proven && s.inFlight > 0 {
 		s.pending++
-		s.untried.SetLimit(rate.Limit(max(untriedRate, s.limit.proven)))
+		s.untried.SetLimit(rate.Limit(max(untriedRate, 2*s.limit.proven)))
 		s.mu.Unlock()
 		err := s.untried.Wait(ctx)
 		s.mu.Lock()
