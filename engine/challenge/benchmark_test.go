@@ -70,7 +70,7 @@ func BenchmarkDerive(b *testing.B) {
 
 // BenchmarkBoard verifies 1,000 result files, of 36 challenges. The target is
 // at most 10 x-sha256. The hashing is of bytes already in memory, on one core,
-// so -cpu 1 compares like with like.
+// so GOMAXPROCS=1 compares like with like.
 func BenchmarkBoard(b *testing.B) {
 	for _, form := range []string{"canonical", "indented"} {
 		b.Run(form, func(b *testing.B) {
