@@ -3,7 +3,6 @@ package activity_test
 import (
 	"maps"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -185,8 +184,9 @@ func TestAMergedMembersGradeCountsNowhere(t *testing.T) {
 		return nil
 	})
 	w.expect("the merger", grades{"ana": {Score: 80}})
-	if got := string(w.Export("teacher").Data); !strings.Contains(got, ",80") || strings.Contains(got, ",30") {
-		t.Errorf("the gradebook is:\n%s", got)
+	const want = "\ufeffname,user_id,student_id,email,section,The bus (week1)\r\nana,ana,,ana@example.edu,,80\r\n"
+	if got := string(w.Export("teacher").Data); got != want {
+		t.Errorf("the gradebook is %q, want %q", got, want)
 	}
 }
 

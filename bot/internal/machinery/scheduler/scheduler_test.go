@@ -182,7 +182,7 @@ func TestCallsGrowToAHallWithinSeconds(t *testing.T) {
 	for students, within := range map[int]time.Duration{300: 8 * time.Second, 500: 12 * time.Second, 1500: 20 * time.Second} {
 		bubble(t, fmt.Sprint(students), func(t *testing.T) {
 			began := time.Now()
-			h := play(0, students, 40*time.Second, takes(2*time.Second))
+			h := play(0, students, time.Minute, takes(2*time.Second))
 			if longest := h.longest(t, began.Add(within)); longest > 4400*time.Millisecond {
 				t.Errorf("a turn took %v", longest)
 			}
