@@ -52,10 +52,11 @@ func Serve(cfg Config, routes []Route) http.Handler {
 	mux := http.NewServeMux()
 	for _, route := range routes {
 		route.check()
+		handler := s.handler(route)
 		if route.Shared {
-			mux.Handle(route.Pattern, s.sharing(s.handler(route), compress(s.handler(route))))
+			mux.Handle(route.Pattern, s.sharing(handler, compress(handler)))
 		} else {
-			mux.Handle(route.Pattern, compress(s.handler(route)))
+			mux.Handle(route.Pattern, compress(handler))
 		}
 	}
 	mux.Handle("GET /static/", compress(http.HandlerFunc(serveStatic)))
