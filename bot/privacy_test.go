@@ -1,28 +1,15 @@
 package bot_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/agon-chat/agon/store"
 )
-
-// stored returns every key and value, as a backup holds them.
-func stored(t *testing.T, db *store.DB) []byte {
-	backup := filepath.Join(t.TempDir(), "backup.db")
-	check(t, db.Backup(t.Context(), backup))
-	data, err := os.ReadFile(backup)
-	check(t, err)
-	return data
-}
 
 func TestMyDataAndErasureReachEveryKindOfRecord(t *testing.T) {
 	t.Parallel()
 	s := newSeminar(t)
-	own, before := string(s.zuleika.Do("/challenge mydata").File(".json")), string(stored(t, s.Store))
+	own, before := string(s.zuleika.Do("/challenge mydata").File(".json")), string(s.Backup())
 	if strings.Contains(own, "yuri@") || strings.Contains(own, "Smokers") {
 		t.Errorf("her data has another student's:\n%s", own)
 	}
@@ -30,7 +17,7 @@ func TestMyDataAndErasureReachEveryKindOfRecord(t *testing.T) {
 	s.admin("erase @zuleika")
 	s.Teacher().Press("Erase").Says("deleted")
 	s.Wait(time.Hour)
-	after := string(stored(t, s.Store))
+	after := string(s.Backup())
 	for _, trace := range zuleikasTraces {
 		if !strings.Contains(before, trace) || !strings.Contains(own, trace) {
 			t.Errorf("%q was never stored, or is missing from her data", trace)

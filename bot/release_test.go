@@ -94,19 +94,19 @@ func TestRecord(t *testing.T) {
 	model := new(scripted.Model)
 	w := bottest.New(t, bot.Config{Agent: model})
 	midTerm(w, model)
-	saveData(t, *record, w.Store)
+	saveData(t, *record, w)
 	w.SetState(chat.Ready)
 	saveExports(t, *record, w, "", releasedExports...)
 
 	s := newSeminar(t)
-	saveData(t, *record+"-seminar", s.Store)
+	saveData(t, *record+"-seminar", s.World)
 	saveExports(t, *record+"-seminar", s.World, s.link+" "+s.token, "s1", "oral", "pairs", "solo", "grades")
 }
 
-func saveData(t *testing.T, name string, db *store.DB) {
+func saveData(t *testing.T, name string, w *bottest.World) {
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
-	_, err := packer.Write(stored(t, db))
+	_, err := packer.Write(w.Backup())
 	check(t, err, packer.Close(), os.WriteFile("testdata/"+name+".db.gz", packed.Bytes(), 0o644))
 }
 

@@ -49,7 +49,7 @@ var zuleikasTraces = []string{
 
 func newSeminar(t *testing.T) seminar {
 	site := webtest.New(t, bot.Config{LTIAllow: []string{"localhost"}})
-	s := seminar{School: webtest.School{Site: site, LMS: fakelms.Start(t, fakelms.Canvas, site.Now)}, zuleika: site.Person("zuleika")}
+	s := seminar{School: webtest.School{Site: site, Title: "The seminar", LMS: fakelms.Start(t, fakelms.Canvas, site.Now)}, zuleika: site.Person("zuleika")}
 	s.setUp()
 	s.takePart()
 	s.mark()
@@ -79,8 +79,7 @@ func (s *seminar) takePart() {
 	zuleika.Say("I think link-as-cause, and myth: big-is-true, says the xylophone.").Says("Score")
 	yuri.Do("/challenge start s1")
 	yuri.Say("Smokers drink more of it, which could explain the link.").Says("Score")
-	code := regexp.MustCompile(`team join pairs ([\w-]+)`).FindStringSubmatch(zuleika.Do("/challenge team create pairs Owls").String())[1]
-	yuri.Do("/challenge team join pairs " + code).Says("Owls")
+	yuri.Do("/challenge team join pairs " + zuleika.Do("/challenge team create pairs Owls").Code()).Says("Owls")
 	yuri.Do("/challenge submit pairs " + wallFollower).Says("Rank")
 	zuleika.Do("/challenge ask solo Hug the wall.")
 	zuleika.Press("Submit it").Says("Rank")
@@ -97,9 +96,8 @@ func (s *seminar) takePart() {
 }
 
 func (s *seminar) joinSecondLogin() {
-	code := regexp.MustCompile(`[A-Z2-7]{5}-[A-Z2-7]{5}`)
 	second := s.Person("zq-phone")
-	second.Do("/challenge account link " + code.FindString(s.zuleika.Do("/challenge account link").String()))
+	second.Do("/challenge account link " + s.zuleika.Do("/challenge account link").Code())
 	second.Press("That is me")
 	s.zuleika.Press("That is me").Says("joined")
 	second.Do("/challenge account link") // a code that is never used

@@ -2,6 +2,7 @@ package bottest
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -82,6 +83,18 @@ func (h Heard) Silent() {
 	if len(h.Posts) > 0 {
 		h.t.Fatalf("want silence, but the bot said:\n%s", h)
 	}
+}
+
+var codePattern = regexp.MustCompile(`[A-Z2-7]{5}-[A-Z2-7]{5}`)
+
+// Code returns the first code, such as one that joins logins or a team, or fails the test.
+func (h Heard) Code() string {
+	h.t.Helper()
+	code := codePattern.FindString(h.String())
+	if code == "" {
+		h.t.Fatalf("want a code, but the bot said:\n%s", h)
+	}
+	return code
 }
 
 // File returns the first file whose name ends so, or fails the test.

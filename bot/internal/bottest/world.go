@@ -13,6 +13,7 @@ package bottest
 import (
 	"context"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -110,6 +111,20 @@ func (w *World) Restart(changes ...func(*bot.Config)) Heard {
 	}
 	w.start()
 	return w.Settle()
+}
+
+// Backup returns a backup's bytes, which hold every key and value.
+func (w *World) Backup() []byte {
+	w.t.Helper()
+	path := filepath.Join(w.t.TempDir(), "backup.db")
+	if err := w.Store.Backup(w.t.Context(), path); err != nil {
+		w.t.Fatal(err)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	return data
 }
 
 // Now tells the World's time.

@@ -3,8 +3,6 @@ package api_test
 import (
 	"bytes"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -47,12 +45,8 @@ func TestATokenIsShownOnceAndStoredHashed(t *testing.T) {
 	bearing(s, "agon_"+strings.TrimPrefix(s.Invited("Ana"), "/login/")).Get(contests).Is(http.StatusUnauthorized)
 	bearing(s, token).Get("/account").Is(http.StatusUnauthorized)
 
-	backup := filepath.Join(t.TempDir(), "backup.db")
-	if err := s.Store.Backup(t.Context(), backup); err != nil {
-		t.Fatal(err)
-	}
-	if data, err := os.ReadFile(backup); err != nil || bytes.Contains(data, []byte(text)) {
-		t.Errorf("the store has the token (%v)", err)
+	if bytes.Contains(s.Backup(), []byte(text)) {
+		t.Error("the store has the token")
 	}
 
 	id := page.Find(`name="token" value="(\w+)"`)

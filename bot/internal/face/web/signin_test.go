@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -45,13 +43,9 @@ func TestNoTokenIsStoredAndNoneServesAsAnotherKind(t *testing.T) {
 	address, _ := url.Parse(s.URL)
 	session, token := ana.HTTP.Jar.Cookies(address)[0].Value, strings.TrimPrefix(link, "/login/")
 
-	backup := filepath.Join(t.TempDir(), "backup.db")
-	if err := s.Store.Backup(t.Context(), backup); err != nil {
-		t.Fatal(err)
-	}
-	data, err := os.ReadFile(backup)
-	if err != nil || !bytes.Contains(data, []byte("Cai Wen")) || bytes.Contains(data, []byte(session)) || bytes.Contains(data, []byte(token)) {
-		t.Errorf("the backup has a token, or cannot be searched: %v", err)
+	data := s.Backup()
+	if !bytes.Contains(data, []byte("Cai Wen")) || bytes.Contains(data, []byte(session)) || bytes.Contains(data, []byte(token)) {
+		t.Error("the backup has a token, or cannot be searched")
 	}
 	c := s.Stranger()
 	c.Post("/login/" + session).Is(http.StatusNotFound)

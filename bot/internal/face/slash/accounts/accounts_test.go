@@ -3,7 +3,6 @@ package accounts_test
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -44,7 +43,7 @@ func newClub(t *testing.T) *club {
 	c := &club{w, t, w.Teacher(), w.Elsewhere("moderator"), w.Person("ana"), w.Elsewhere("annie")}
 	c.moderator.User.Admin = true
 	c.teacher.Do("/challenge-admin apply", bottest.File{Name: "c.yaml", Data: clubFile}).Says("New contest")
-	c.moderator.Do("/challenge-admin course venue " + code(t, c.admin("course venue"))).Says("The club now runs in this channel too")
+	c.moderator.Do("/challenge-admin course venue " + c.admin("course venue").Code()).Says("The club now runs in this channel too")
 	t.Cleanup(func() {
 		if err := w.Bot.Check(context.Background()); err != nil {
 			t.Error(err)
@@ -58,27 +57,16 @@ func (c *club) admin(line string) bottest.Heard {
 	return c.teacher.Do("/challenge-admin " + line)
 }
 
-var codePattern = regexp.MustCompile(`[A-Z2-7]{5}-[A-Z2-7]{5}`)
-
-func code(t testing.TB, h bottest.Heard) string {
-	t.Helper()
-	found := codePattern.FindString(h.String())
-	if found == "" {
-		t.Fatalf("no code in:\n%s", h)
-	}
-	return found
-}
-
 func (c *club) join(a, b bottest.Person) bottest.Heard {
 	c.t.Helper()
-	b.Do("/challenge account link " + code(c.t, a.Do("/challenge account link")))
+	b.Do("/challenge account link " + a.Do("/challenge account link").Code())
 	b.Press("That is me").Says("Now confirm it")
 	return a.Press("That is me").Says("is joined to")
 }
 
 func TestBothLoginsAreShownTheOtherAndMustConfirm(t *testing.T) {
 	c := newClub(t)
-	typed := strings.ToLower(strings.ReplaceAll(code(t, c.ana.Do("/challenge account link")), "-", " "))
+	typed := strings.ToLower(strings.ReplaceAll(c.ana.Do("/challenge account link").Code(), "-", " "))
 	asked := c.annie.Do("/challenge account link " + typed)
 	asked.To("annie").Says("Join this login to ana on Test")
 	asked.To("ana").Says("Join this login to annie on Other")
@@ -95,19 +83,19 @@ func TestBothLoginsAreShownTheOtherAndMustConfirm(t *testing.T) {
 func TestAWrongUsedOrExpiredCodeIsRefusedAndGuessingIsLimited(t *testing.T) {
 	c := newClub(t)
 	link := func(p bottest.Person, code string) bottest.Heard { return p.Do("/challenge account link " + code) }
-	good := code(t, c.ana.Do("/challenge account link"))
+	good := c.ana.Do("/challenge account link").Code()
 	link(c.ana, good).Says("this login's own")
-	link(c.annie, code(t, c.admin("course venue"))).Says("for adding a channel")
+	link(c.annie, c.admin("course venue").Code()).Says("for adding a channel")
 	link(c.annie, good).Says("Join this login")
 	link(c.Elsewhere("eve"), good).Says("has been used")
 
-	late := code(t, c.ana.Do("/challenge account link"))
+	late := c.ana.Do("/challenge account link").Code()
 	c.Wait(10 * time.Minute)
 	link(c.annie, late).Says("has expired")
 	c.Wait(time.Minute)
 	c.annie.Press("That is me").Says("has expired")
 
-	good = code(t, c.ana.Do("/challenge account link"))
+	good = c.ana.Do("/challenge account link").Code()
 	for i := range 5 {
 		link(c.Elsewhere("eve"), fmt.Sprint("AAAAA-AAAA", i+2)).Says("no such code")
 	}
@@ -116,7 +104,7 @@ func TestAWrongUsedOrExpiredCodeIsRefusedAndGuessingIsLimited(t *testing.T) {
 
 func TestOnlyAnAdministratorAddsAFreeChannelAndGainsNoRights(t *testing.T) {
 	c := newClub(t)
-	venue := "/challenge-admin course venue " + code(t, c.admin("course venue"))
+	venue := "/challenge-admin course venue " + c.admin("course venue").Code()
 	c.annie.In("games").Do(venue).Says("Only an administrator")
 	c.moderator.Do(venue).Says("has a course already")
 	c.annie.Do("/challenge-admin course venue").Says("Only the staff")

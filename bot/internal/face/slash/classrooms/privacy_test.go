@@ -3,8 +3,6 @@ package classrooms_test
 import (
 	"bytes"
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -70,27 +68,13 @@ func TestMyDataHasOnesOwnRecordsAndNoOthers(t *testing.T) {
 	}
 }
 
-// stored returns every key and value, as a backup holds them.
-func stored(t *testing.T, w *bottest.World) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "backup.db")
-	if err := w.Store.Backup(t.Context(), path); err != nil {
-		t.Fatal(err)
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
 func TestErasingLeavesNoTraceInTheStore(t *testing.T) {
 	w, teacher, _ := busyCourse(t)
 	teacher.Do("/challenge-admin erase @zuleika").Says("cannot be undone")
-	before := stored(t, w)
+	before := string(w.Backup())
 	teacher.Press("Erase").Says("deleted")
 	w.Wait(day)
-	after := stored(t, w)
+	after := string(w.Backup())
 	for _, trace := range traces {
 		if !strings.Contains(before, trace) {
 			t.Errorf("%q was never stored", trace)

@@ -14,7 +14,7 @@ import (
 func TestALoginCannotEnterBesideItsAccountsTeam(t *testing.T) {
 	w := twoPlatformCup(t, new(scripted.Model), "entries=3 teams=2 allowance=50000")
 	ana, annie, ben := w.Person("ana"), w.Elsewhere("annie"), w.Person("ben")
-	annie.Do("/challenge team join cup " + codeIn(ben.Do("/challenge team create cup Owls")))
+	annie.Do("/challenge team join cup " + ben.Do("/challenge team create cup Owls").Code())
 	ana.Do("/challenge submit cup " + variant(0))
 	annie.Do("/challenge submit cup " + variant(1))
 	link(ana, annie)
@@ -28,7 +28,7 @@ func TestALoginCannotEnterBesideItsAccountsTeam(t *testing.T) {
 func TestErasingATeammateDeletesTheirPromptsThatWereNeverEntered(t *testing.T) {
 	w := twoPlatformCup(t, new(scripted.Model), "teams=2 allowance=50000 entry_by=prompt")
 	ana, ben := w.Person("ana"), w.Person("ben")
-	ben.Do("/challenge team join cup " + codeIn(ana.Do("/challenge team create cup Owls")))
+	ben.Do("/challenge team join cup " + ana.Do("/challenge team create cup Owls").Code())
 	ana.Do("/challenge ask cup Follow the wall.")
 	ana.Press("Submit it")
 	// The scripted model ends a program with the length of its prompt.

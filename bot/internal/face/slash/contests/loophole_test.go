@@ -3,7 +3,6 @@ package contests_test
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -30,10 +29,6 @@ func (m *greedyModel) Complete(ctx context.Context, req session.Request) (sessio
 	return resp, err
 }
 
-var codePattern = regexp.MustCompile(`[A-Z2-7]{5}-[A-Z2-7]{5}`)
-
-func codeIn(h bottest.Heard) string { return codePattern.FindString(h.String()) }
-
 // twoPlatformCup starts the contest "cup" in a course that is on two platforms.
 func twoPlatformCup(t *testing.T, model session.Model, settings string) *bottest.World {
 	t.Helper()
@@ -42,7 +37,7 @@ func twoPlatformCup(t *testing.T, model session.Model, settings string) *bottest
 	w.Teacher().Do("/challenge-admin contest cup challenges=1 cases=4 " + settings).Says("New contest")
 	moderator := w.Elsewhere("moderator")
 	moderator.User.Admin = true
-	moderator.Do("/challenge-admin course venue " + codeIn(w.Teacher().Do("/challenge-admin course venue")))
+	moderator.Do("/challenge-admin course venue " + w.Teacher().Do("/challenge-admin course venue").Code())
 	checkAtEnd(t, w)
 	return w
 }
@@ -56,7 +51,7 @@ func checkAtEnd(t *testing.T, w *bottest.World) {
 }
 
 func link(a, b bottest.Person) {
-	b.Do("/challenge account link " + codeIn(a.Do("/challenge account link")))
+	b.Do("/challenge account link " + a.Do("/challenge account link").Code())
 	b.Press("That is me")
 	a.Press("That is me")
 }
@@ -90,7 +85,7 @@ func TestAnAccountHasOneSeatInTeams(t *testing.T) {
 	w := twoPlatformCup(t, new(greedyModel), "teams=2 allowance=20000")
 	ana, annie, ben := w.Person("ana"), w.Elsewhere("annie"), w.Person("ben")
 	ana.Do("/challenge list")
-	annie.Do("/challenge team join cup " + codeIn(ben.Do("/challenge team create cup Owls"))).Says("Owls")
+	annie.Do("/challenge team join cup " + ben.Do("/challenge team create cup Owls").Code()).Says("Owls")
 	link(ana, annie)
 	ana.Do("/challenge team create cup Larks").Says("in the team Owls already")
 	ben.Do("/challenge ask cup Go.").Says("The model wrote")
@@ -102,7 +97,7 @@ func TestAnAccountHasOneSeatInTeams(t *testing.T) {
 func TestTeammatesOnTwoPlatformsKeepTheirOrder(t *testing.T) {
 	w := twoPlatformCup(t, nil, "teams=2 entries=2 worlds=personal")
 	ana, ben := w.Person("ana"), w.Elsewhere("ben")
-	ben.Do("/challenge team join cup " + codeIn(ana.Do("/challenge team create cup Owls")))
+	ben.Do("/challenge team join cup " + ana.Do("/challenge team create cup Owls").Code())
 	holdDownloads(w)
 	ana.Do("/challenge submit cup", file(idle))
 	ben.Do("/challenge submit cup " + lean).Lacks("passed")
@@ -119,7 +114,7 @@ func TestRacesYieldNoExtraEntryOrToken(t *testing.T) {
 	w := bottest.NewParallel(t, bot.Config{Agent: model})
 	checkAtEnd(t, w)
 	w.Teacher().Do(fmt.Sprintf("/challenge-admin contest cup challenges=1 cases=4 teams=4 entries=%d allowance=%d budget=%d", quota, allowance, budget))
-	code := codeIn(w.Person("p0").Do("/challenge team create cup Owls"))
+	code := w.Person("p0").Do("/challenge team create cup Owls").Code()
 	var people []bottest.Person
 	var events []chat.Event
 	for i := range 4 {

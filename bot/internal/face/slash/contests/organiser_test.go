@@ -10,7 +10,7 @@ import (
 func TestASeriesGivesPointsForFinishedRoundsAndWarnsOfPublicPrograms(t *testing.T) {
 	w, teacher, ana, ben := cup(t, "challenges=1 cases=4 series=league programs=public teams=2 closes=+1h")
 	cy := w.Person("cy")
-	cy.Do("/challenge team join cup " + codeIn(ana.Do("/challenge team create cup Owls"))).To("ana").Says("cy is now in your team")
+	cy.Do("/challenge team join cup " + ana.Do("/challenge team create cup Owls").Code()).To("ana").Says("cy is now in your team")
 	ana.Do("/challenge submit cup " + lean)
 	ben.Do("/challenge submit cup " + par)
 	ben.Do("/challenge board league").Says("Rounds finished: 0 of 1").Lacks("ana")

@@ -3,8 +3,6 @@ package gradebooks_test
 import (
 	"bytes"
 	"encoding/base64"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -124,14 +122,14 @@ func TestEraseReachesTheStoredFile(t *testing.T) {
 	w.Person("cy")
 	upload(w, canvas)
 	w.Person("ben").Do("/challenge join bb@school.test")
-	if !stored(t, w, "Abreu, Ana") {
+	if !stored(w, "Abreu, Ana") {
 		t.Fatal("the test cannot see the stored file")
 	}
 	for _, name := range []string{"ana", "ben"} {
 		teacher.Do("/challenge-admin erase " + name)
 		teacher.Press("Erase").Says("deleted")
 	}
-	if stored(t, w, "Abreu") || stored(t, w, "ana@example.edu") || !stored(t, w, "Céspedes, Cy") {
+	if stored(w, "Abreu") || stored(w, "ana@example.edu") || !stored(w, "Céspedes, Cy") {
 		t.Error("the store should have lost Ana's row, and only hers")
 	}
 	teacher.Do("/challenge-admin roster claims").Says("No claims", "1 of 2")
@@ -145,16 +143,8 @@ func TestEraseReachesTheStoredFile(t *testing.T) {
 var encoded = regexp.MustCompile(`"([A-Za-z0-9+/]{20,}=*)"`)
 
 // stored looks for text in a copy of all the records, and in the files among them.
-func stored(t *testing.T, w *bottest.World, text string) bool {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "copy.db")
-	if err := w.Store.Backup(t.Context(), path); err != nil {
-		t.Fatal(err)
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
+func stored(w *bottest.World, text string) bool {
+	data := w.Backup()
 	for _, match := range encoded.FindAllSubmatch(data, -1) {
 		file, _ := base64.StdEncoding.DecodeString(string(match[1]))
 		data = append(data, file...)

@@ -3,7 +3,6 @@ package platforms_test
 import (
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -72,9 +71,7 @@ func TestAStudentJoinsTheirChatLoginAndHasOneGrade(t *testing.T) {
 	onSite, _ := s.Launch("ana", bus)
 	begin(onSite, "week1", turns[0])
 
-	code := func(p bottest.Person) string {
-		return regexp.MustCompile(`\w{5}-\w{5}`).FindString(strings.ReplaceAll(p.Do("/challenge account link").String(), "challenge", ""))
-	}
+	code := func(p bottest.Person) string { return p.Do("/challenge account link").Code() }
 	inChat := s.Person("ana2")
 	request := onSite.Post("/courses/1/logins", "code", code(inChat)).Says("Is this you?").Find(`name="request" value="(\d+)"`)
 	onSite.Post("/courses/1/logins", "request", request, "confirm", "yes").Says("Now confirm in chat")

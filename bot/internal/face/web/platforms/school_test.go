@@ -40,7 +40,7 @@ func student(id string) fakelms.Member {
 var instructor = fakelms.Member{ID: "prof", Name: "Prof Rao", Roles: []string{fakelms.Instructor}}
 
 func newSchool(t testing.TB, v fakelms.Vendor) *school {
-	s := &school{webtest.School{Site: webtest.New(t, bot.Config{LTIAllow: []string{"localhost"}})}, t}
+	s := &school{webtest.School{Site: webtest.New(t, bot.Config{LTIAllow: []string{"localhost"}}), Title: "Reasoning Well"}, t}
 	s.Teacher().Do("/challenge-admin apply", bottest.File{Name: "class.yaml", Data: classFile}).Says("week1", "cup")
 	s.LMS = fakelms.Start(t, v, s.Now)
 	s.LMS.Enrol("c", instructor, fakelms.Member{ID: "tia", Name: "Tia", Roles: []string{fakelms.Instructor, fakelms.Assistant}},

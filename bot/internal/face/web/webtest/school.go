@@ -14,7 +14,8 @@ import (
 // A School is a site beside a fake LMS, whose course "c" has the instructor "prof".
 type School struct {
 	*Site
-	LMS *fakelms.LMS
+	Title string // of the course in #general
+	LMS   *fakelms.LMS
 }
 
 // Connect registers the LMS, ties its course to the one in #general, and adds a link to an activity.
@@ -22,20 +23,20 @@ func (s School) Connect(activity string) {
 	s.t.Helper()
 	address, code := s.Invitation()
 	s.Register(address)
-	s.Tie("c", code).Is(http.StatusOK)
+	s.Tie("c", code).Is(http.StatusOK).Says(s.Title)
 	s.AddLink(activity)
 }
 
 // Invitation returns what `course lms` gives the teacher.
 func (s School) Invitation() (address, code string) {
-	found := regexp.MustCompile(`(?s)(http\S+invitation=\w+).*([A-Z2-7]{5}-[A-Z2-7]{5})`).FindStringSubmatch(s.Teacher().Do("/challenge-admin course lms").Says("type the code").String())
-	return found[1], found[2]
+	heard := s.Teacher().Do("/challenge-admin course lms").Says("type the code")
+	return regexp.MustCompile(`http\S+invitation=\w+`).FindString(heard.String()), heard.Code()
 }
 
 // Register has the LMS's administrator use an invitation.
 func (s School) Register(address string) {
 	admin, path := s.Stranger(), strings.TrimPrefix(s.LMS.Invite(address), s.URL)
-	admin.Get(path).Says("A teacher of")
+	admin.Get(path).Says("A teacher of " + s.Title)
 	admin.Post(path).Says("Agon is registered")
 }
 
